@@ -1,0 +1,1 @@
+"""After play: transcripts, rankings and exports."""

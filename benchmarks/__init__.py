@@ -1,0 +1,1 @@
+"""Parlour measured beside its peers: `python -m benchmarks.NAME --json`."""

@@ -1,0 +1,91 @@
+"""One conversation from a program's seat. It outlives the sockets that carry it."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+from bots.protocol import BACKSPACE, MAX_LINE_CHARS, RETURN, Edit, EndLine, Key, Open
+from bots.teletype import UNTYPABLE, Paper
+
+_EPOCH = time.time() - time.monotonic()
+
+
+def clock_ms() -> int:
+    """Close to Unix time, but it never steps."""
+    return int((_EPOCH + time.monotonic()) * 1000)
+
+
+class Chat:
+    def __init__(self, opening: Open, send: Callable[[Edit | EndLine], None]) -> None:
+        self.id = opening.conversation
+        self.side = opening.side
+        self.paper = Paper(opening.lines)
+        self.seq = opening.seq
+        """The number of this seat's last edit."""
+        self.cursor = opening.cursor
+        """How many of the other party's keys have come."""
+        self.outbox: deque[Edit | EndLine] = deque()
+        self.closed = False
+        self._send = send
+        self._key_came = asyncio.Event()
+        self._unread: list[str] = []
+        for line in opening.lines:
+            if line.ended and line.mine:
+                self._unread.clear()
+            elif line.ended and line.text.strip():
+                self._unread.append(line.text)
+
+    @property
+    def my_line(self) -> str:
+        """This seat's half-typed line, which a restarted program may find already begun."""
+        return self.paper.unfinished(mine=True)
+
+    @property
+    def their_line(self) -> str:
+        return self.paper.unfinished(mine=False)
+
+    @property
+    def has_unread(self) -> bool:
+        return bool(self._unread)
+
+    def read(self) -> list[str]:
+        """Takes the lines that the other party has ended since the last call."""
+        lines, self._unread = self._unread, []
+        return lines
+
+    async def wait_for_key(self, seconds: float | None = None) -> bool:
+        """Whether the other party struck a key within that time."""
+        self._key_came.clear()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._key_came.wait(), seconds)
+        return self._key_came.is_set()
+
+    def press(self, key: str) -> None:
+        """Types a character, BACKSPACE or RETURN. What a keyboard would ignore is ignored."""
+        length = len(self.my_line)
+        edit: Edit | EndLine
+        if key == RETURN:
+            edit = EndLine(self.id, self.seq + 1, clock_ms())
+        elif key == BACKSPACE and length:
+            edit = Edit(self.id, self.seq + 1, clock_ms(), length - 1, deleted=1)
+        elif len(key) == 1 and length < MAX_LINE_CHARS and not UNTYPABLE.match(key):
+            edit = Edit(self.id, self.seq + 1, clock_ms(), length, text=key)
+        else:
+            return
+        self.seq += 1
+        self.paper.strike(True, key)
+        self.outbox.append(edit)
+        self._send(edit)
+
+    def receive(self, frame: Key) -> None:
+        if frame.key == RETURN and self.their_line.strip():
+            self._unread.append(self.their_line)
+        self.cursor = frame.n
+        self.paper.strike(False, frame.key)
+        self._key_came.set()
+
+    def acknowledge(self, seq: int) -> None:
+        while self.outbox and self.outbox[0].seq <= seq:
+            self.outbox.popleft()

@@ -1,0 +1,117 @@
+"""The seat protocol's frames, the same for people and programs. See docs/protocol.md."""
+
+from enum import IntEnum
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+VERSION = 1
+
+BACKSPACE = "BackSpace"
+RETURN = "Return"
+
+MAX_FRAME_CHARS = 32_768
+MAX_LINE_CHARS = 2_000
+
+Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Milliseconds = Annotated[int, Meta(ge=0, le=2**53)]
+ConversationId = Annotated[str, Meta(max_length=32)]
+Step = Literal["wait", "chat", "verdict", "ballot", "done", "revealed"]
+
+
+class CloseCode(IntEnum):
+    """Why the server closed a socket. A client reconnects unless the code is final."""
+
+    BAD_HELLO = 4400
+    UNKNOWN_LINK = 4403
+    TOO_SLOW = 4408
+    REPLACED = 4409
+    TOO_LARGE = 4413
+    FLOODING = 4429
+
+
+FINAL_CLOSE_CODES = {CloseCode.BAD_HELLO, CloseCode.UNKNOWN_LINK, CloseCode.REPLACED}
+
+
+class Frame(Struct, tag_field="type", gc=False):
+    pass
+
+
+class Hello(Frame, tag="hello"):
+    version: int
+    time: Milliseconds
+    cursors: Annotated[dict[ConversationId, Count], Meta(max_length=1_000)] = {}
+
+
+class Edit(Frame, tag="edit"):
+    conversation: ConversationId
+    seq: Count
+    time: Milliseconds
+    at: Count
+    deleted: Count = 0
+    text: str = ""
+
+
+class EndLine(Frame, tag="end_line"):
+    conversation: ConversationId
+    seq: Count
+    time: Milliseconds
+
+
+class Pong(Frame, tag="pong"):
+    id: Count
+    time: Milliseconds
+
+
+class Line(Struct):
+    mine: bool
+    text: str = ""
+    ended: bool = False
+
+
+class State(Frame, tag="state"):
+    step: Step
+    round: int | None
+
+
+class Open(Frame, tag="open"):
+    conversation: str
+    side: str | None
+    remaining: int
+    seq: int
+    cursor: int
+    lines: list[Line]
+
+
+class Key(Frame, tag="key"):
+    conversation: str
+    n: int
+    key: str
+
+
+class Ack(Frame, tag="ack"):
+    conversation: str
+    seq: int
+
+
+class Clock(Frame, tag="clock"):
+    conversation: str
+    remaining: int
+
+
+class Close(Frame, tag="close"):
+    conversation: str
+
+
+class Ping(Frame, tag="ping"):
+    id: int
+
+
+class Error(Frame, tag="error"):
+    code: str
+    message: str
+    conversation: str | None = None
+
+
+SeatFrame = Hello | Edit | EndLine | Pong
+ServerFrame = State | Open | Key | Ack | Clock | Close | Ping | Error

@@ -1,0 +1,1 @@
+"""Before play: organisers, contests, people, the schedule, entries, and what every app needs."""

@@ -1,0 +1,1 @@
+"""The one place where users' text and table files come in."""

@@ -1,0 +1,1 @@
+"""The wiring. It names the apps only as dotted strings."""
