@@ -1,0 +1,194 @@
+"""Holds a conversation for a built-in bot as a person would: reads, thinks, then types."""
+
+import asyncio
+import logging
+import textwrap
+from os.path import commonprefix
+from random import Random
+
+from bots.chat import Chat
+from bots.engine import Talk
+from bots.protocol import MAX_LINE_CHARS, RETURN
+from bots.typist import Stroke, Typist
+
+logger = logging.getLogger(__name__)
+
+# Times are in seconds. These are choices of manners, not fitted figures.
+GREETING_CHANCE = 0.6
+GREETING_AFTER = (4.0, 14.0)
+PATIENCE = (8.0, 14.0)
+"""How long after a line the player lets the judge go on typing before it answers anyway."""
+LULL = 4.0
+"""A judge who has stopped for this long after a full stop or question mark has finished."""
+LONG_LULL = 9.0
+"""The same, in the middle of a sentence."""
+LONGEST_WAIT = 18.0
+READING_SHARE = 0.5
+"""The part of a reaction that passes before the bot is asked, so that added lines are heard."""
+RESTART_CHANCE = 0.6
+RESTART_WITHIN_CHARS = 15
+LATE = 0.25
+"""Past this lag the schedule slips: catching up would send a burst that no hand could type."""
+
+
+async def play(chat: Chat, talk: Talk, seed: int) -> None:
+    """Runs until it is cancelled. By then no call to `talk` is still under way."""
+    await _Player(chat, talk, seed).run()
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()
+
+
+async def _sleep_until(moment: float) -> None:
+    await asyncio.sleep(moment - _now())
+
+
+class _Ears:
+    """Hands over each thing that the judge says once, whether or not Return ends it."""
+
+    def __init__(self, chat: Chat) -> None:
+        self._chat = chat
+        self._taken = ""
+        """The part of the judge's unfinished line that has been handed over."""
+
+    async def listen(self) -> list[str]:
+        while True:
+            if lines := self.ended_lines():
+                return lines
+            if not self._news(self._chat.their_line):
+                await self._chat.wait_for_key()
+            elif not await self._chat.wait_for_key(self._lull()):
+                return self._unfinished_line()
+
+    async def hear_out(self, deadline: float) -> list[str]:
+        """What the judge adds, waiting until the deadline for a line that is under way."""
+        while self._news(self._chat.their_line) and (left := deadline - _now()) > 0:
+            lull = self._lull()
+            if not await self._chat.wait_for_key(min(lull, left)) and lull < left:
+                return self.ended_lines() + self._unfinished_line()
+        return self.ended_lines()
+
+    def ended_lines(self) -> list[str]:
+        lines = self._chat.read()
+        if lines:
+            lines[0], self._taken = self._news(lines[0]), ""
+        elif not self._chat.their_line:
+            self._taken = ""
+        return [line for line in lines if line]
+
+    def _unfinished_line(self) -> list[str]:
+        news, self._taken = self._news(self._chat.their_line), self._chat.their_line
+        return [news]
+
+    def _news(self, line: str) -> str:
+        if not self._taken:
+            return line.strip()
+        news = line[len(commonprefix([self._taken, line])) :].strip()  # noqa: RUF071 - not paths
+        # A question mark that comes late is no new question.
+        return news if news.strip(".?!") else ""
+
+    def _lull(self) -> float:
+        finished = self._chat.their_line.rstrip().endswith(tuple(".?!。？！؟"))
+        return LULL if finished else LONG_LULL
+
+
+class _Player:
+    def __init__(self, chat: Chat, talk: Talk, seed: int) -> None:
+        self._chat = chat
+        self._talk = talk
+        self._ears = _Ears(chat)
+        self._typist = Typist(seed)
+        self._random = Random(f"manners {seed}")
+        self._heard: list[str] = []
+        """Lines that the judge added during a reply, and that still want an answer."""
+
+    async def run(self) -> None:
+        if self._chat.my_line:
+            await self._clear_old_line()
+        elif not self._chat.paper.lines:
+            await self._greet_a_silent_judge()
+        while True:
+            said, self._heard = self._heard or await self._ears.listen(), []
+            await self._answer(said)
+
+    async def _clear_old_line(self) -> None:
+        """What the line was going to say is lost, so it is rubbed out, or sent if it is long."""
+        await asyncio.sleep(self._typist.glance(self._chat.my_line))
+        if len(self._chat.my_line) > 2 * RESTART_WITHIN_CHARS:
+            self._chat.press(RETURN)
+        else:
+            await self._erase()
+
+    async def _greet_a_silent_judge(self) -> None:
+        if self._random.random() >= GREETING_CHANCE:
+            return
+        if not await self._chat.wait_for_key(self._random.uniform(*GREETING_AFTER)):
+            await self._type(await self._ask([]), may_restart=False)
+
+    async def _answer(self, said: list[str], may_restart: bool = True) -> None:
+        heard_at = _now()
+        reaction = self._typist.reaction(" ".join(said))
+        start = heard_at + reaction
+        await _sleep_until(heard_at + READING_SHARE * reaction)
+        if added := await self._ears.hear_out(heard_at + self._random.uniform(*PATIENCE)):
+            said = said + added
+            start = max(start, _now() + self._typist.glance(added[-1]))
+        reply = await self._ask(said)
+        await _sleep_until(min(start, heard_at + LONGEST_WAIT))
+        if not await self._type(reply, may_restart):
+            said, self._heard = said + self._heard, []
+            await self._answer(said, may_restart=False)
+
+    async def _ask(self, said: list[str]) -> str:
+        call = asyncio.ensure_future(asyncio.to_thread(self._reply, "\n".join(said)))
+        try:
+            return await asyncio.shield(call)
+        except asyncio.CancelledError:
+            # A thread cannot be stopped, and the host's next call must not overlap this one.
+            await call
+            raise
+
+    def _reply(self, said: str) -> str:
+        try:
+            return self._talk.reply(said).strip()
+        except Exception:
+            logger.exception("The bot failed to reply in conversation %s", self._chat.id)
+            return ""
+
+    async def _type(self, reply: str, may_restart: bool) -> bool:
+        """Returns False if it gave the reply up because the judge added a line."""
+        lines = [
+            line
+            for paragraph in reply.splitlines()
+            for line in textwrap.wrap(paragraph, MAX_LINE_CHARS // 2)
+        ]
+        for number, line in enumerate(lines):
+            due = _now() + (self._typist.glance("") if number else 0)
+            for stroke in self._typist.line(line):
+                due = await self._strike(stroke, due)
+                if added := self._ears.ended_lines():
+                    # Someone who is already behind the judge types on without looking up.
+                    if not self._heard and stroke.key != RETURN:
+                        await asyncio.sleep(self._typist.glance(added[-1]))
+                    self._heard += added
+                    if may_restart and number == 0 and self._would_start_again():
+                        await self._erase()
+                        return False
+        return True
+
+    def _would_start_again(self) -> bool:
+        barely_begun = 0 < len(self._chat.my_line) <= RESTART_WITHIN_CHARS
+        return barely_begun and self._random.random() < RESTART_CHANCE
+
+    async def _erase(self) -> None:
+        due = _now()
+        for stroke in self._typist.erase(len(self._chat.my_line)):
+            due = await self._strike(stroke, due)
+
+    async def _strike(self, stroke: Stroke, previous_due: float) -> float:
+        """Keeps to a schedule, so that the loop's small delays do not add up."""
+        due = (_now() if _now() - previous_due > LATE else previous_due) + stroke.delay
+        await _sleep_until(due)
+        self._chat.press(stroke.key)
+        return due

@@ -1,0 +1,176 @@
+import asyncio
+import selectors
+import threading
+
+import pytest
+
+from bots.chat import Chat
+from bots.player import play
+from bots.protocol import BACKSPACE, MAX_LINE_CHARS, RETURN, Edit, Key, Line, Open
+from bots.typist import Typist
+
+SEEDS = range(20)
+
+
+class VirtualLoop(asyncio.SelectorEventLoop):
+    """Jumps over every wait, always waking `jitter` late. Threads' work takes `latency`."""
+
+    def __init__(self, latency=0.0, jitter=0.0):
+        self.now = 0.0
+        self.latency = latency
+        loop = self
+
+        class Selector(selectors.SelectSelector):
+            def select(self, timeout=None):
+                loop.now += timeout + jitter if timeout else 0
+                return []
+
+        super().__init__(Selector())
+
+    def time(self):
+        return self.now
+
+    def run_in_executor(self, executor, function, *args):
+        future = self.create_future()
+        self.call_later(self.latency, future.set_result, function(*args))
+        return future
+
+
+class Game:
+    """A bot that answers `reply`, and a judge who types each (second, text) of a script."""
+
+    def __init__(self, script, seed, reply="1234 5678", lines=(), seconds=120, **clock):
+        self.asked, self.keys, self.answer = [], [], reply
+        self.chat = Chat(Open("c", None, 0, 0, 0, list(lines)), self.record)
+        with asyncio.Runner(loop_factory=lambda: VirtualLoop(**clock)) as runner:
+            runner.run(self.run(script, seed, seconds))
+
+    def reply(self, said):
+        self.asked.append(said)
+        return self.answer(said) if callable(self.answer) else self.answer
+
+    def record(self, edit):
+        key = (edit.text or BACKSPACE) if isinstance(edit, Edit) else RETURN
+        self.keys.append((asyncio.get_running_loop().time(), key))
+
+    async def run(self, script, seed, seconds):
+        loop = asyncio.get_running_loop()
+        player = asyncio.create_task(play(self.chat, self, seed))
+        for moment, text in script:
+            await asyncio.sleep(moment - loop.time())
+            for key in text:
+                self.chat.receive(Key("c", self.chat.cursor + 1, RETURN if key == "\n" else key))
+        await asyncio.sleep(seconds - loop.time())
+        assert not player.done()
+
+    @property
+    def said(self):
+        return [line.text for line in self.chat.paper.lines if line.mine]
+
+    @property
+    def began(self):
+        return self.keys[0][0]
+
+
+def test_it_reads_before_it_answers_and_mostly_begins_within_ten_seconds():
+    games = [Game([(1, "What did you have for breakfast?\n")], seed) for seed in range(100)]
+    waits = sorted(game.began - 1 for game in games)
+    assert all(game.said == ["1234 5678"] for game in games)
+    assert waits[0] > 0.8
+    assert waits[80] < 10
+    assert waits[-1] < 20
+
+
+def test_the_bots_own_latency_counts_as_thinking():
+    quick, slow = (Game([(1, "How are you today?\n")], 3, latency=lag) for lag in (0, 0.4))
+    assert slow.began == pytest.approx(quick.began)
+
+
+def test_the_loops_delays_do_not_add_up():
+    exact, late = (Game([(1, "Count\n")], 3, "12345" * 20, jitter=lag) for lag in (0, 0.005))
+    assert late.keys[-1][0] - exact.keys[-1][0] == pytest.approx(0, abs=0.05)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_it_waits_for_a_line_under_way_and_answers_both_together(seed):
+    game = Game([(1, "Hello\n"), (1.2, "who"), (4, " are"), (7, " you\n")], seed)
+    assert game.asked == ["Hello\nwho are you"]
+    assert game.began > 7.3
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("more", ["and ", "and another thing\n"])
+def test_a_judge_who_never_stops_still_gets_an_answer(seed, more):
+    game = Game([(1, "Hello\nso ")] + [(second, more) for second in range(2, 60)], seed)
+    assert game.began < 21
+    assert next(moment for moment, key in game.keys if key == RETURN) < 60
+
+
+def test_a_line_with_no_return_is_answered_once():
+    game = Game([(1, "Are you there"), (40, "?"), (50, " Good."), (90, "\n")], 1)
+    assert game.asked == ["Are you there", "? Good."]
+    assert len(game.said) == 2
+
+
+def test_a_line_added_mid_reply_makes_it_pause_or_start_again():
+    outcomes = set()
+    for seed in SEEDS:
+        calm = Game([(1, "First\n")], seed)
+        game = Game([(1, "First\n"), (calm.keys[2][0] - 0.001, "Second\n")], seed)
+        assert game.keys[3][0] > calm.keys[3][0] + 0.3 or game.keys[3][1] == BACKSPACE
+        outcomes.add((*game.asked, len(game.said)))
+        assert set(game.said) == {"1234 5678"}
+    assert outcomes == {("First", "Second", 2), ("First", "First\nSecond", 1)}
+
+
+def test_it_sometimes_greets_a_silent_judge_but_only_once():
+    assert {tuple(Game([], seed).asked) for seed in SEEDS} == {(), ("",)}
+
+
+def test_after_a_restart_a_stub_is_rubbed_out_and_the_question_answered():
+    game = Game([], 1, lines=[Line(False, "Why?", True), Line(True, "Beca")])
+    assert (game.asked, game.said) == (["Why?"], ["1234 5678"])
+
+
+def test_after_a_restart_a_long_line_is_sent_as_it_stands():
+    begun = "Because I have always liked the seaside in"
+    game = Game([], 1, lines=[Line(False, "Why?", True), Line(True, begun)])
+    assert game.said == [begun, "1234 5678"]
+
+
+def test_a_failing_bot_is_logged_and_answers_the_next_line(caplog):
+    game = Game([(1, "0\n"), (40, "4\n")], 1, lambda said: str(100 // int(said)))
+    assert game.said == ["25"]
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_reply_of_several_lines_or_past_the_line_limit_loses_nothing():
+    reply = "1\n\n" + "234 " * (MAX_LINE_CHARS // 3)
+    game = Game([(1, "Go\n")], 1, reply, seconds=5000)
+    assert game.said[0] == "1"
+    assert " ".join(game.said).split() == reply.split()
+
+
+def test_cancelling_waits_for_a_reply_that_is_under_way(monkeypatch):
+    monkeypatch.setattr(Typist, "reaction", lambda self, said: 0.0)
+    entered, release = threading.Event(), threading.Event()
+
+    class SlowTalk:
+        def reply(self, said):
+            entered.set()
+            release.wait(5)
+            return "late"
+
+    async def scenario():
+        chat = Chat(Open("c", None, 0, 0, 0, [Line(False, "Hi", True)]), lambda edit: None)
+        player = asyncio.create_task(play(chat, SlowTalk(), 1))
+        await asyncio.to_thread(entered.wait, 5)
+        player.cancel()
+        await asyncio.sleep(0.02)
+        assert not player.done()
+        release.set()
+        await asyncio.wait([player])
+        assert player.cancelled()
+        assert not chat.outbox
+
+    asyncio.run(scenario())
