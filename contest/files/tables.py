@@ -1,0 +1,139 @@
+"""The one reader of users' tables: CSV, TSV and XLSX, as spreadsheets and people save them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bots.errors import UserError
+from contest.files.sheets import MAX_TABLE_BYTES, Row, Sheet, read_sheets
+
+__all__ = ["MissingColumnError", "Row", "Table", "column_key", "parse_table", "read_table"]
+
+# A column is asked for by its name, or by a tuple of the names that it may go by.
+Column = str | tuple[str, ...]
+
+MAX_ROWS_ABOVE_HEADER = 30
+
+
+class MissingColumnError(UserError):
+    """The file can be read, but no row of it names the columns that were asked for."""
+
+
+def column_key(title: str) -> str:
+    """What is left of a title without case, spacing and punctuation: "Choice 1" is "choice1"."""
+    return re.sub(r"[\W_]+", "", title.casefold())
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of trimmed text, each as wide as the header. Blank rows and columns are gone."""
+
+    name: str
+    header: list[str]
+    rows: list[Row]
+    cut_off_line: int | None = None
+
+    def find(self, *names: str) -> int | None:
+        """The position of the column with the first of these names that the header has."""
+        keys = [column_key(title) for title in self.header]
+        for name in names:
+            if keys.count(key := column_key(name)) > 1:
+                raise UserError(f"{self.name}: two columns are called “{name}”. Rename one.")
+            if key in keys:
+                return keys.index(key)
+        return None
+
+    def column(self, *names: str) -> int:
+        position = self.find(*names)
+        if position is None:
+            raise _missing(self.name, [names], self.header)
+        return position
+
+    def error(self, row: Row, problem: str) -> UserError:
+        return UserError(f"{self.name}, line {row.line}: {problem}")
+
+
+def parse_table(
+    content: bytes, name: str, columns: Sequence[Column] = (), *, allow_cut_off: bool = False
+) -> Table:
+    """Read a table. Its header is the first row that has all `columns`, on any sheet.
+
+    With no `columns`, it is the first row that does not look like a title. With `allow_cut_off`,
+    a file that ends in the middle of its last row is accepted, and `cut_off_line` says so.
+    """
+    wanted = [(column,) if isinstance(column, str) else column for column in columns]
+    sheets = [sheet for sheet in read_sheets(content, name, allow_cut_off) if sheet.rows]
+    if not sheets:
+        raise UserError(f"{name}: the file is empty. It needs a header row, then a row an item.")
+    for sheet in sheets:
+        start = _named_header(sheet.rows, wanted) if wanted else _likely_header(sheet.rows)
+        if start is not None:
+            return _tidy(name, sheet, start)
+    rows = sheets[0].rows
+    if not wanted:
+        return _tidy(name, sheets[0], 0)
+    header = rows[_likely_header(rows) or 0].cells
+    raise _missing(name, [names for names in wanted if not _has(header, names)], header)
+
+
+def read_table(path: Path, columns: Sequence[Column] = ()) -> Table:
+    with path.open("rb") as file:
+        return parse_table(file.read(MAX_TABLE_BYTES + 1), str(path), columns)
+
+
+def _has(cells: list[str], names: tuple[str, ...]) -> bool:
+    return not {column_key(name) for name in names}.isdisjoint(map(column_key, cells))
+
+
+def _missing(name: str, wanted: list[tuple[str, ...]], header: list[str]) -> MissingColumnError:
+    lacking = " or ".join(f"“{names[0]}”" for names in wanted)
+    found = " ".join(", ".join(filter(None, header)).split())[:120]
+    return MissingColumnError(
+        f"{name}: no column is called {lacking}. The header has: {found}. Add or rename a column."
+    )
+
+
+def _named_header(rows: list[Row], wanted: list[tuple[str, ...]]) -> int | None:
+    for position, row in enumerate(rows[: MAX_ROWS_ABOVE_HEADER + 1]):
+        if all(_has(row.cells, names) for names in wanted):
+            return position
+    return None
+
+
+def _likely_header(rows: list[Row]) -> int | None:
+    """The first row that is no title: titles fill few cells, or stand apart and are narrower."""
+    filled = [sum(map(bool, row.cells)) for row in rows[: MAX_ROWS_ABOVE_HEADER + 5]]
+    for position, row in enumerate(rows[: MAX_ROWS_ABOVE_HEADER + 1]):
+        below = max(filled[position + 1 : position + 5], default=0)
+        stands_apart = below > 0 and rows[position + 1].line > row.line + 1 and row.cells[0] != ""
+        is_title = (
+            filled[position] < 2
+            or filled[position] * 2 <= below
+            or (stands_apart and filled[position] < below)
+            or (row.cells[0].startswith("# ") and filled[position] != below)
+        )
+        if not is_title:
+            return position
+    return None
+
+
+def _tidy(name: str, sheet: Sheet, start: int) -> Table:
+    header = sheet.rows[start].cells
+    # Files that were joined end to end repeat their header.
+    rows = [row for row in sheet.rows[start + 1 :] if row.cells != header]
+    width = max(len(row.cells) for row in sheet.rows[start:])
+    for row in rows:
+        if sheet.separator and any(row.cells[len(header) :]):
+            raise UserError(
+                f"{name}, line {row.line}: this row has {len(row.cells)} cells and the header has "
+                f"{len(header)}. Put double quotes around a cell that contains "
+                f"{sheet.separator!r}, or give every column a name."
+            )
+    for cells in (header, *(row.cells for row in rows)):
+        cells.extend([""] * (width - len(cells)))
+    used = [at for at in range(width) if header[at] or any(row.cells[at] for row in rows)]
+    if len(used) < width:
+        header = [header[at] for at in used]
+        rows = [Row(row.line, [row.cells[at] for at in used]) for row in rows]
+    return Table(name, header, rows, sheet.cut_off_line)

@@ -1,0 +1,117 @@
+import csv
+import io
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from bots.errors import UserError
+from contest.files import sheets
+from contest.files.tables import parse_table
+
+CLEAN = [["Zoë", "Well, yes; no"], ["Bob", "NA"]]
+
+
+def cells(table):
+    return [row.cells for row in table.rows]
+
+
+def workbook(*pages):
+    book = Workbook()
+    book.remove(book.active)
+    for rows in pages:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("columns", [(), ("name", ("text", "said"))])
+@pytest.mark.parametrize(
+    "content",
+    [
+        'name,said\nZoë,"Well, yes; no"\nBob,NA'.encode(),
+        'name;said\r\nZoë;"Well, yes; no"\r\nBob;NA\r\n'.encode("cp1252"),
+        "name\tsaid\nZoë\tWell, yes; no\nBob\tNA\n".encode("utf-16"),
+        "sep=|\nname|said\nZoë|Well, yes; no\nBob|NA\n".encode("utf-8-sig"),
+        'Our study,,,\n,,,\n, NAME ,,Said\n,Zoë,, "Well, yes; no" \n\n,Bob,,NA\n,,,\n'.encode(),
+        'name,said\nZoë,"Well, yes; no"\nname,said\nBob,NA\n'.encode(),
+        workbook(
+            [["Notes"]], [["Title"], [], [None, "Name", "Said"], *([None, *r] for r in CLEAN)]
+        ),
+    ],
+    ids=["plain", "semicolons", "tabs", "hint", "untidy", "joined", "workbook"],
+)
+def test_a_table_reads_the_same_however_it_was_saved(content, columns):
+    table = parse_table(content, "t", columns)
+    assert cells(table) == CLEAN
+    assert (table.column("name"), table.column("text", "said")) == (0, 1)
+
+
+def test_rows_keep_their_line_numbers():
+    table = parse_table(b'sep=,\nTitle\na,b\n1,"two\nlines"\n\n3,4\n', "t.csv")
+    assert [row.line for row in table.rows] == [4, 7]
+    assert str(table.error(table.rows[1], "no.")) == "t.csv, line 7: no."
+
+
+def test_an_unnamed_first_column_is_kept():
+    assert parse_table(b",r1,r2\n1,a,b\n", "t").header == ["", "r1", "r2"]
+
+
+def test_quotation_marks_in_unquoted_tabs_are_text():
+    assert cells(parse_table(b'a\tb\n1\t"Hi" I said\n2\t"no\n', "t")) == [
+        ["1", '"Hi" I said'],
+        ["2", '"no'],
+    ]
+
+
+def test_workbook_values_read_as_they_are_shown():
+    table = parse_table(workbook([["a", "b", "c"], [1.0, -0.25, True]]), "t")
+    assert cells(table) == [["1", "-0.25", "TRUE"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"\n\n", "empty"),
+        (b"a,c\n1,2\n", "no column is called “b”. The header has: a, c"),
+        (b"a,b\n1,2\n3,well, no\n", "line 3: this row has 3 cells"),
+        (b'a,b\n1,"oops\n2,x\n3,"y"\n', "line 2: a quotation mark"),
+        (b'a,b\n1,"oops', "line 2: a quotation mark"),
+        (b"PK\x03\x04 broken", "not an XLSX workbook"),
+    ],
+)
+def test_a_bad_table_is_refused_with_the_place_and_cause(content, message):
+    with pytest.raises(UserError, match=message):
+        parse_table(content, "t", ["a", "b"])
+
+
+def test_two_columns_of_one_name_are_ambiguous():
+    with pytest.raises(UserError, match="two columns"):
+        parse_table(b"a,A\n1,2\n", "t").column("a")
+
+
+def test_a_cut_off_table_can_be_accepted():
+    table = parse_table(b'a,b\n1,2\n3,"so, th', "t", allow_cut_off=True)
+    assert (cells(table)[-1], table.cut_off_line) == (["3", "so, th"], 3)
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
+    monkeypatch.setattr(sheets, "MAX_UNPACKED_BYTES", 1000)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", " " * 2000)
+    with pytest.raises(UserError, match="unpacks"):
+        parse_table(packed.getvalue(), "t")
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    st.lists(st.lists(st.text('xé😀,;\t|"\n =').map(lambda s: f"<{s}>"), min_size=3, max_size=3)),
+    st.sampled_from(",;\t|"),
+)
+def test_whatever_a_csv_writer_writes_is_read_back(rows, separator):
+    csv.writer(saved := io.StringIO(), delimiter=separator).writerows([["a", "b", "c"], *rows])
+    assert cells(parse_table(saved.getvalue().encode(), "t", ["a"])) == rows
