@@ -1,0 +1,33 @@
+"""The names of keys in Loebner Prize logs. They come from Tk, which takes them from X11."""
+
+import unicodedata
+from html.entities import html5
+
+from analysis.transcripts.records import ERASE, NEWLINE
+
+# fmt: off
+LONG_NAMES = {
+    "braceleft": "{", "braceright": "}", "bracketleft": "[", "bracketright": "]",
+    "parenleft": "(", "parenright": ")", "space": " ", "comma": ",", "period": ".",
+    "greater": ">", "less": "<", "slash": "/", "backslash": "\\", "bar": "|", "quotedbl": '"',
+    "quoteright": "'", "tab": "\t", "equal": "=", "underscore": "_", "plus": "+", "minus": "-",
+    "exclam": "!", "at": "@", "numbersign": "#", "dollar": "$", "percent": "%", "asterisk": "*",
+    "asciicircum": "^", "asciitilde": "~", "quoteleft": "`", "ampersand": "&", "colon": ":",
+    "semicolon": ";", "question": "?", "return": NEWLINE, "backspace": ERASE,
+    # As other keyboards and entrants' programs spell them.
+    "quotedble": '"', "quotedl": '"', "apostrophe": "'", "grave": "`", "cr": NEWLINE,
+    "enter": NEWLINE, "kp_enter": NEWLINE, "sterling": "£", "eurosign": "€", "ssharp": "ß",
+}
+# fmt: on
+
+
+def key_named(name: str) -> str | None:
+    """The key, or None for one that types nothing, such as Shift_L."""
+    name = name.strip(" ") or " "
+    if len(name) == 1:
+        return name
+    if key := LONG_NAMES.get(name.strip().lower()):
+        return key
+    # Accented letters go by nearly the same names in HTML: eacute, ntilde, udiaeresis.
+    letter = html5.get(name.replace("diaeresis", "uml").replace("circumflex", "circ") + ";", "")
+    return letter if len(letter) == 1 and unicodedata.decomposition(letter) else None

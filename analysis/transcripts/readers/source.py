@@ -1,0 +1,65 @@
+"""A file that is being read, with what its reader has to tell or ask the user."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from bots.errors import UserError
+from contest.files.text import decode_text
+
+Role = Literal["judge", "program", "human", "partner"]
+
+HEAD_CHARS = 16_384
+
+
+class Casting(Struct):
+    """A speaker whose role the user may choose. "partner" is a partner of unknown kind."""
+
+    name: str
+    role: Role
+    sample: str
+    guessed: bool
+    can_judge: bool = True
+
+
+class Source:
+    def __init__(self, content: bytes, name: str, roles: Mapping[str, Role] | None = None) -> None:
+        self.content = content
+        self.name = name
+        self.notes: list[str] = []
+        self.cast: dict[str, Casting] = {}
+        self._roles = {name.casefold(): role for name, role in (roles or {}).items()}
+
+    @cached_property
+    def text(self) -> str:
+        return decode_text(self.content, self.name)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The last is empty, unless the file ends in the middle of a line."""
+        return self.text.split("\n")
+
+    @property
+    def head(self) -> str:
+        return self.text[:HEAD_CHARS]
+
+    def chosen_role(self, name: str) -> Role | None:
+        return self._roles.get(name.casefold())
+
+    def note(self, message: str) -> None:
+        if message not in self.notes:
+            self.notes.append(message)
+
+    def note_cut_off(self, line: int) -> None:
+        self.note(f"The file is cut off in the middle of line {line}. All before that was read.")
+
+    def error(self, line: int, problem: str) -> UserError:
+        return UserError(f"{self.name}, line {line}: {problem}")
+
+
+def quoted(text: str) -> str:
+    """A short, printable excerpt for a message."""
+    shown = "".join(char if char.isprintable() else " " for char in text.strip()[:61])
+    return f"“{shown[:60]}…”" if len(shown) > 60 else f"“{shown}”"

@@ -1,0 +1,100 @@
+"""Transcripts as plain values: what readers give, what is stored, and what writers take."""
+
+from hashlib import sha256
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, json
+
+Speaker = Literal["judge", "partner"]
+PartnerKind = Literal["program", "human"]
+Side = Literal["left", "right", ""]
+Milliseconds = Annotated[int, Meta(ge=0, le=10**14)]
+Seconds = Annotated[float, Meta(ge=0, le=3600)]
+
+PAUSE_TEXT = "[pause]"
+ERASE, NEWLINE = "\b", "\n"
+JUDGE, PARTNER = "j", "p"
+SPEAKERS: dict[str, Speaker] = {JUDGE: "judge", PARTNER: "partner"}
+
+
+class Rule(Struct, frozen=True):
+    """The settings of the rule that turns keys into utterances. Zero seconds means never."""
+
+    sentences: bool = True
+    silence: Seconds = 5.0
+    pause: Seconds = 30.0
+    blank_lines: bool = True
+
+
+class Keys(Struct):
+    """Keys in the order they came, as three columns of one length.
+
+    `times` never fall, and count from the start of the transcript. A character of `typists` is
+    JUDGE or PARTNER. A character of `text` is the key: itself, ERASE or NEWLINE.
+    """
+
+    times: list[Milliseconds] = []
+    typists: str = ""
+    text: str = ""
+
+    def __post_init__(self) -> None:
+        if not len(self.times) == len(self.typists) == len(self.text):
+            raise ValueError("times, typists and text must be of one length")
+        if self.typists.strip(JUDGE + PARTNER) or self.times != sorted(self.times):
+            raise ValueError("typists must be j or p, and times must not fall")
+
+
+class Line(Struct, omit_defaults=True):
+    """An utterance or a pause. `name` is set only where a role has several speakers."""
+
+    speaker: Speaker
+    text: str
+    pause: bool = False
+    start: Milliseconds | None = None
+    end: Milliseconds | None = None
+    first_key: Annotated[int, Meta(ge=0, lt=2**31)] | None = None
+    name: str = ""
+    labels: dict[str, str] = {}
+
+
+class Pane(Struct):
+    """One conversation. Where it has keys, `lines` is None until the rule has been applied."""
+
+    side: Side = ""
+    partner: PartnerKind | None = None
+    partner_name: str = ""
+    keys: Keys | None = None
+    lines: list[Line] | None = None
+    rule: Rule = Rule()
+    hand_edited: bool = False
+
+
+class Record(Struct):
+    """One judge's sitting: one conversation, or two side by side."""
+
+    panes: list[Pane]
+    title: str = ""
+    edition: str = ""
+    round: str = ""
+    judge: str = ""
+    program: str = ""
+    score: float | None = None
+    started: Milliseconds | None = None
+    fingerprint: str = ""
+
+
+def fingerprint(record: Record) -> str:
+    """What makes two transcripts the same, whatever the file's name and whoever is called judge.
+
+    Timed keys identify a sitting by themselves. Bare lines do not: two judges may say the same.
+    """
+    identity: list[object]
+    if any(pane.keys and pane.keys.text for pane in record.panes):
+        identity = [pane.keys for pane in record.panes if pane.keys and pane.keys.text]
+        identity.append(record.started)
+    else:
+        names = {record.judge, record.program, *(pane.partner_name for pane in record.panes)}
+        identity = [sorted(names - {""}), record.edition, record.round, record.started]
+        for pane in record.panes:
+            identity.append([(line.text, line.labels) for line in pane.lines or []])
+    return sha256(json.encode(identity, order="sorted")).hexdigest()
