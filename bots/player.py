@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import textwrap
 from os.path import commonprefix
 from random import Random
@@ -22,6 +23,8 @@ LULL = 4.0
 """A judge who has stopped for this long after a full stop or question mark has finished."""
 LONG_LULL = 9.0
 """The same, in the middle of a sentence."""
+HASTE = 0.7
+"""Real confederates took a median 8 s to begin. A bot that did the same would seem to be dead."""
 LONGEST_WAIT = 18.0
 READING_SHARE = 0.5
 """The part of a reaction that passes before the bot is asked, so that added lines are heard."""
@@ -128,7 +131,9 @@ class _Player:
 
     async def _answer(self, said: list[str], may_restart: bool = True) -> None:
         heard_at = _now()
-        reaction = self._typist.reaction(" ".join(said))
+        unhurried = self._typist.reaction(" ".join(said))
+        # A hard limit would pile the slow replies up on one telltale figure.
+        reaction = LONGEST_WAIT * math.tanh(HASTE * unhurried / LONGEST_WAIT)
         start = heard_at + reaction
         await _sleep_until(heard_at + READING_SHARE * reaction)
         if added := await self._ears.hear_out(heard_at + self._random.uniform(*PATIENCE)):

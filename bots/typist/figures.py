@@ -1,0 +1,75 @@
+"""The figures that `python -m benchmarks.typist.fit` draws from real people's keys."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import TypedDict, cast
+
+VERSION = 1
+PATH = Path(__file__).with_name("figures.json")
+
+Curve = list[float]
+"""A distribution: its quantiles at evenly spaced normal scores from -REACH to REACH."""
+REACH = 3.0
+
+TICK = 0.008
+"""A USB keyboard reports every 8 ms, and real gaps cluster on multiples of that."""
+
+
+class Person(TypedDict):
+    weight: float
+    log_gaps: Curve
+    """Natural logarithms of the seconds between keys."""
+    leanings: dict[str, float]
+    """For each kind of move, how far this person's scores lie from everybody's."""
+    slip_rate: float
+    """Corrections begun per character of finished text."""
+    log_erasures: Curve
+    """Natural logarithms of the number of BackSpaces in a row."""
+
+
+class Figures(TypedDict):
+    version: int
+    people: list[Person]
+    moves: dict[str, Curve]
+    """For each kind of move, where its gaps stand among a person's own, as normal scores."""
+    pairs: dict[str, float]
+    """What a common pair of keys adds to that score."""
+    habit_share: float
+    """The share of the remaining variance that is a person's own way with each pair of keys."""
+    drift_share: float
+    """The share that is a passing spell of quick or slow typing."""
+    drift_memory: float
+    """How much of that spell is left one key later."""
+    off_tick: list[Curve]
+    """Seconds from the nearest tick, for gaps under 100 ms, under 200, under 300, and longer."""
+    slip_kinds: dict[str, float]
+    slip_again: float
+    """The chance that a correction is followed by another within FLUSTERED_CHARS."""
+    hold_chance: float
+    """The chance that BackSpace is held down for an erasure of HOLD_FROM or more."""
+    hold_delay: float
+    hold_repeat: float
+    log_reactions: Curve
+    """Natural logarithms of the seconds from the judge's Return to the first key."""
+
+
+FLUSTERED_CHARS = 4
+HOLD_FROM = 8
+
+
+@cache
+def fitted() -> Figures:
+    return cast(Figures, json.loads(PATH.read_text(encoding="utf-8")))
+
+
+def quantile(curve: Curve, score: float) -> float:
+    """The value at a normal score. A standard normal score gives a draw from the curve."""
+    place = (min(max(score / REACH, -1), 1) + 1) / 2 * (len(curve) - 1)
+    below = min(int(place), len(curve) - 2)
+    return curve[below] + (place - below) * (curve[below + 1] - curve[below])
+
+
+def tick_band(gap: float) -> int:
+    """Which of the `off_tick` curves goes with a gap."""
+    return min(int(gap * 10), 3)
