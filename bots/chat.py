@@ -89,3 +89,8 @@ class Chat:
     def acknowledge(self, seq: int) -> None:
         while self.outbox and self.outbox[0].seq <= seq:
             self.outbox.popleft()
+
+    def can_resume_from(self, opening: Open) -> bool:
+        """Not if the server's record has parted from ours, as after restoring a backup."""
+        saved = self.seq - len(self.outbox)
+        return opening.cursor == self.cursor and saved <= opening.seq <= self.seq

@@ -28,6 +28,7 @@ class CloseCode(IntEnum):
     REPLACED = 4409
     TOO_LARGE = 4413
     FLOODING = 4429
+    TRY_AGAIN = 4503
 
 
 FINAL_CLOSE_CODES = {CloseCode.BAD_HELLO, CloseCode.UNKNOWN_LINK, CloseCode.REPLACED}
@@ -40,7 +41,7 @@ class Frame(Struct, tag_field="type", gc=False):
 class Hello(Frame, tag="hello"):
     version: int
     time: Milliseconds
-    cursors: Annotated[dict[ConversationId, Count], Meta(max_length=1_000)] = {}
+    cursors: Annotated[dict[ConversationId, Count | None], Meta(max_length=1_000)] = {}
 
 
 class Edit(Frame, tag="edit"):

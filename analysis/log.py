@@ -1,0 +1,71 @@
+"""A contest's exact record: every edit, with its times. See docs/log.md."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from heapq import merge
+from operator import attrgetter
+from typing import Any
+
+from contest.models import Contest, Role
+from contest.people import pseudonyms
+from judging import log
+from judging.clock import unix_ms
+from judging.models import Author, Conversation
+
+FORMAT = "parlour-log"
+VERSION = 1
+
+
+def log_records(contest: Contest, *, with_names: bool = False) -> Iterator[dict[str, Any]]:
+    """A heading, then each conversation that has begun, followed by its edits in order of time."""
+    yield {
+        "type": "log",
+        "format": FORMAT,
+        "version": VERSION,
+        "contest": contest.name,
+        "round_seconds": contest.round_seconds,
+        "release_delay_ms": contest.release_delay_ms,
+    }
+    names = (
+        {member.pk: str(member) for member in contest.participants.all()}
+        if with_names
+        else pseudonyms(contest)
+    )
+    conversations = (
+        Conversation.objects.filter(pairing__round__contest=contest)
+        .exclude(pairing__round__started_at=None)
+        .select_related("pairing__round", "partner")
+        .order_by("pairing__round__number", "pairing", "side")
+    )
+    for conversation in conversations:
+        round_ = conversation.pairing.round
+        yield {
+            "type": "conversation",
+            "conversation": conversation.key,
+            "round": round_.number,
+            "side": conversation.side,
+            "judge": names[conversation.pairing.judge_id],
+            "partner": names[conversation.partner_id],
+            "kind": "program" if conversation.partner.role == Role.PROGRAM else "human",
+            "simulated": conversation.partner.simulated,
+            "started_ms": _ms(round_.started_at),
+            "ended_ms": _ms(round_.ends_at) if round_.closed_at else None,
+        }
+        for edit in merge(*log.read([conversation.pk]).values(), key=attrgetter("typed_ms")):
+            yield {
+                "type": "end_line" if edit.ends_line else "edit",
+                "conversation": conversation.key,
+                "author": "judge" if edit.author == Author.JUDGE else "partner",
+                "seq": edit.seq,
+                "at": edit.at,
+                "deleted": edit.deleted,
+                "text": edit.text,
+                "typed_ms": edit.typed_ms,
+                "sent_ms": edit.sent_ms,
+                "received_ms": edit.received_ms,
+                "late": edit.late,
+            }
+
+
+def _ms(moment: datetime | None) -> int | None:
+    return unix_ms(moment) if moment else None

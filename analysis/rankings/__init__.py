@@ -1,0 +1,1 @@
+"""From ballots and verdicts to a result."""

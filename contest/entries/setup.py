@@ -1,0 +1,43 @@
+"""Getting engines and entries ready to play."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from bots.engine import BUILT_INS, Progress
+from contest.changes import changing
+from contest.jobs.queue import latest_job, start_job
+from contest.models import Job, Participant
+
+RETRY_AFTER = timedelta(minutes=1)
+
+
+def configure_entry(entry: Participant, actor: object, **choices: Any) -> None:
+    """Merges these into the entry's settings. They apply from its next conversation."""
+    with changing(entry.contest, actor, "configured an entry", name=entry.name, settings=choices):
+        entry.refresh_from_db(fields=["settings"])
+        entry.settings |= choices
+        entry.save(update_fields=["settings"])
+
+
+def preparation(engine: str) -> Job | None:
+    """The job that builds what this engine needs, started if need be. None once it is ready."""
+    built_in = BUILT_INS[engine]
+    if built_in.engine.is_prepared(settings.BOT_HOME):
+        return None
+    subject = f"prepare:{engine}"
+    with transaction.atomic():
+        job = latest_job(subject)
+        # A failure stands for a while, or a page that waits for the job would repeat it for ever.
+        if job and (not job.is_finished or timezone.now() - job.touched_at < RETRY_AFTER):
+            return job
+        title = f"Preparing {built_in.label}"
+        return start_job(title, prepare_engine, owner=None, subject=subject, engine=engine)
+
+
+def prepare_engine(progress: Progress, engine: str) -> str:
+    BUILT_INS[engine].engine.prepare(settings.BOT_HOME, progress)
+    return f"{BUILT_INS[engine].label} is ready."

@@ -1,0 +1,1 @@
+"""Long work, done by a Celery worker and tracked in rows."""

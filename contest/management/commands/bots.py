@@ -1,0 +1,20 @@
+import asyncio
+from argparse import ArgumentParser
+from typing import Any
+
+from contest.commands import ParlourCommand
+from contest.entries.host import host_entries
+from contest.serving.children import follow_parent
+
+
+class Command(ParlourCommand):
+    help = "Run the host that seats the built-in bots, apart from the server."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--server", default="http://127.0.0.1:8000", help="the server's address"
+        )
+
+    def handle(self, *arguments: str, **options: Any) -> None:
+        follow_parent()
+        asyncio.run(host_entries(options["server"].rstrip("/")))

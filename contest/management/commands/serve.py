@@ -1,0 +1,66 @@
+from argparse import ArgumentParser
+from threading import Thread
+from typing import Any
+
+from django.conf import settings
+
+from contest.commands import ParlourCommand, add_json_option
+from contest.organisers import count_organisers, invitation_path
+from contest.serving.address import Address, claim_address
+from contest.serving.children import follow_parent, supervising
+from contest.serving.startup import migrate_if_needed, prepare_engines, sole_server
+
+
+class Command(ParlourCommand):
+    help = "Run the server, with its worker and bot host."
+    greeting = "Parlour is at {url}"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="0.0.0.0 lets other devices on the network join"
+        )
+        parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
+        parser.add_argument("--no-worker", action="store_true", help="run `parlour worker` apart")
+        parser.add_argument("--no-bots", action="store_true", help="run `parlour bots` apart")
+        add_json_option(parser)
+
+    def handle(self, *arguments: str, **options: Any) -> None:
+        # Imported here because it installs Twisted's reactor.
+        from contest.serving.server import run_server
+
+        follow_parent()
+        with sole_server():
+            address = claim_address(options["host"], options["port"])
+            self.set_up()
+            settings.PUBLIC_URL = settings.PUBLIC_URL or address.network_url
+            if not address.host.is_loopback and settings.ALLOWED_HOSTS == settings.LOOPBACK_HOSTS:
+                # On a venue's network, people reach this computer by whatever name works.
+                settings.ALLOWED_HOSTS = ["*"]
+            settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, str(address.host)]
+
+            children = [] if options["no_worker"] else [["worker"]]
+            children += [] if options["no_bots"] else [["bots", "--server", address.local_url]]
+            announcer = Thread(target=self.announce, args=[address, options], daemon=True)
+            with supervising(children):
+                run_server(address, on_listening=announcer.start)
+
+    def set_up(self) -> None:
+        migrate_if_needed()
+
+    def announce(self, address: Address, options: dict[str, Any]) -> None:
+        url = address.local_url
+        invitation = None if count_organisers() else url + invitation_path()
+        lines = [self.greeting.format(url=url + "/")]
+        if settings.PUBLIC_URL:
+            lines.append(f"Other devices can reach it at {settings.PUBLIC_URL}/")
+        if invitation:
+            lines.append(f"Create the organiser's account with this one-time link:\n  {invitation}")
+        lines.append("Press Ctrl-C to stop.")
+        document = {
+            "url": url,
+            "network_url": settings.PUBLIC_URL or None,
+            "invitation": invitation,
+        }
+        self.report(options, document, "\n".join(lines))
+        if not options["no_worker"]:
+            prepare_engines()

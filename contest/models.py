@@ -1,0 +1,140 @@
+import secrets
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from bots.engine import BUILT_INS
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def new_seed() -> int:
+    return secrets.randbits(31)
+
+
+class Stage(models.TextChoices):
+    SETUP = "setup", "Setting up"
+    PLAYING = "playing", "In play"
+    LOCKED = "locked", "Locked"
+    REVEALED = "revealed", "Revealed"
+
+
+class Role(models.TextChoices):
+    JUDGE = "judge"
+    CONFEDERATE = "confederate"
+    PROGRAM = "program"
+
+
+class Contest(models.Model):
+    name = models.CharField(max_length=120)
+    organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="contests")
+    stage = models.CharField(max_length=12, choices=Stage, default=Stage.SETUP)
+    round_seconds = models.PositiveIntegerField(default=300)
+    release_delay_ms = models.PositiveIntegerField(default=300)
+    self_paced = models.BooleanField(default=False)
+    is_demo = models.BooleanField(default=False)
+    seed = models.PositiveIntegerField(default=new_seed)
+    # Rises with every change, which is how live pages and sockets learn of it.
+    revision = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        pages = {Stage.SETUP.value: "people", Stage.REVEALED.value: "results"}
+        return reverse(pages.get(self.stage, "control-room"), args=[self.pk])
+
+    @property
+    def is_locked(self) -> bool:
+        return self.stage in (Stage.LOCKED, Stage.REVEALED)
+
+
+class Participant(models.Model):
+    """A judge, confederate or program. Whoever holds the token holds the seat."""
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="participants")
+    role = models.CharField(max_length=12, choices=Role)
+    name = models.CharField(max_length=80)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    simulated = models.BooleanField(default=False)
+    # The built-in bot that the bot host seats here. Blank for those who connect by themselves.
+    engine = models.CharField(max_length=32, blank=True)
+    settings = models.JSONField(default=dict)
+    # Why the bot host could not seat it, for the organiser alone.
+    fault = models.TextField(blank=True)
+    connected_until = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint("contest", "name", name="one_name_a_contest")]
+
+    def __str__(self) -> str:
+        return f"{self.name} (simulated)" if self.simulated else self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("seat", args=[self.token])
+
+    @property
+    def is_connected(self) -> bool:
+        return self.connected_until is not None and self.connected_until > timezone.now()
+
+    @property
+    def engine_label(self) -> str:
+        return BUILT_INS[self.engine].label
+
+    @property
+    def folder(self) -> Path:
+        return Path(settings.DATA_HOME, "entries", str(self.pk))
+
+
+class AuditEvent(models.Model):
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="audit_events")
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.CharField(max_length=160)
+    action = models.CharField(max_length=40)
+    details = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.actor}: {self.action}"
+
+
+class Job(models.Model):
+    """Long work. The row is the truth; Celery's message only says which row to look at."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    title = models.CharField(max_length=200)
+    # With no owner it is the server's own work, which any organiser may watch.
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True)
+    subject = models.CharField(max_length=80, db_index=True, blank=True)
+    function = models.CharField(max_length=200)
+    arguments = models.JSONField(default=dict)
+    state = models.CharField(max_length=8, choices=State, default=State.QUEUED, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    share_done = models.FloatField(default=0)
+    # What it is doing, then how it ended.
+    note = models.TextField(blank=True)
+    touched_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state in (self.State.DONE, self.State.FAILED)

@@ -1,0 +1,60 @@
+"""Who takes part, and their private links."""
+
+from collections.abc import Sequence
+
+from bots.errors import UserError
+from contest.changes import changing
+from contest.models import Contest, Participant, Role, Stage, new_token
+
+MAX_OF_A_ROLE = 100
+MAX_NAME_CHARS = 80
+
+
+def add_participants(
+    contest: Contest,
+    actor: object,
+    role: Role,
+    names: Sequence[str],
+    *,
+    engine: str = "",
+    simulated: bool = False,
+) -> list[Participant]:
+    with changing(contest, actor, f"added {role}s", during=Stage.SETUP, names=list(names)):
+        if contest.participants.filter(role=role).count() + len(names) > MAX_OF_A_ROLE:
+            raise UserError(f"A contest has room for {MAX_OF_A_ROLE} {role}s.")
+        taken = {name.casefold() for name in contest.participants.values_list("name", flat=True)}
+        for name in names:
+            if len(name) > MAX_NAME_CHARS:
+                raise UserError(f"“{name[:30]}…” is over {MAX_NAME_CHARS} characters. Shorten it.")
+            if name.casefold() in taken:
+                raise UserError(f"“{name}” would be in the contest twice. Use another name.")
+            taken.add(name.casefold())
+        return Participant.objects.bulk_create(
+            Participant(contest=contest, role=role, name=name, engine=engine, simulated=simulated)
+            for name in names
+        )
+
+
+def remove_participant(participant: Participant, actor: object) -> None:
+    name = participant.name
+    with changing(participant.contest, actor, "removed", during=Stage.SETUP, name=name):
+        participant.delete()
+
+
+def replace_link(participant: Participant, actor: object) -> None:
+    """The old link stops working, also on a socket that is open."""
+    with changing(participant.contest, actor, "replaced a link", name=participant.name):
+        participant.token = new_token()
+        participant.save(update_fields=["token"])
+
+
+def pseudonyms(contest: Contest) -> dict[int, str]:
+    """By participant id: "Judge 1", "Confederate 2". Programs keep their names."""
+    names = {}
+    seen = dict.fromkeys(Role.values, 0)
+    for participant in contest.participants.all():
+        seen[participant.role] += 1
+        if participant.role != Role.PROGRAM:
+            participant.name = f"{participant.get_role_display()} {seen[participant.role]}"
+        names[participant.pk] = str(participant)
+    return names

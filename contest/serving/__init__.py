@@ -1,0 +1,1 @@
+"""Running the server with its worker and bot host, as one command."""

@@ -1,0 +1,29 @@
+"""Daphne, tuned for many small frames."""
+
+import asyncio
+import gc
+from collections.abc import Callable
+
+from daphne.server import Server
+
+from bots.protocol import MAX_FRAME_CHARS
+from contest.serving.address import Address
+from contest.site.asgi import application
+
+# Above the protocol's own limit, so that a frame that is a little too large is told why.
+MAX_MESSAGE_BYTES = MAX_FRAME_CHARS * 8
+LISTEN_BACKLOG = 1024
+
+
+def run_server(address: Address, on_listening: Callable[[], None]) -> None:
+    """Returns after Ctrl-C or SIGTERM."""
+    # What is loaded by now stays, and walking it in every full collection would stall typing.
+    gc.freeze()
+    Server(
+        application,
+        endpoints=[f"tcp:port={address.port}:interface={address.host}:backlog={LISTEN_BACKLOG}"],
+        websocket_timeout=-1,
+        websocket_max_message_size=MAX_MESSAGE_BYTES,
+        websocket_max_frame_size=MAX_MESSAGE_BYTES,
+        ready_callable=lambda: asyncio.get_event_loop().call_soon(on_listening),
+    ).run()

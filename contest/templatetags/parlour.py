@@ -1,0 +1,19 @@
+from django import template
+from django.http import HttpRequest
+from django.utils.safestring import mark_safe
+
+register = template.Library()
+
+
+@register.filter
+def duration(seconds: int) -> str:
+    minutes, rest = divmod(seconds, 60)
+    parts = [(minutes, "minute"), (rest, "second")]
+    return " ".join(f"{n} {unit}{'' if n == 1 else 's'}" for n, unit in parts if n)
+
+
+@register.simple_tag(takes_context=True)
+def current(context: template.Context, path: str) -> str:
+    """Marks the link to the part of the site that the reader is in."""
+    request: HttpRequest = context["request"]
+    return mark_safe('aria-current="page"') if path and request.path.startswith(path) else ""

@@ -1,0 +1,85 @@
+from itertools import count
+
+from django.contrib import messages
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from bots.engine import BUILT_INS
+from bots.errors import UserError
+from contest.access import own_contest, own_participant, refusals_as_messages
+from contest.forms import NamesForm, ProgramForm
+from contest.links import qr_code, reaches_other_devices, shareable_url
+from contest.models import Contest, Role
+from contest.people import add_participants, remove_participant, replace_link
+
+
+@never_cache
+def people(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    everyone = list(contest.participants.all())
+    groups = []
+    for role in Role:
+        form_class = ProgramForm if role == Role.PROGRAM else NamesForm
+        form = form_class(request.POST if request.POST.get("role") == role else None, prefix=role)
+        if form.is_valid() and _add(request, contest, role, form):
+            return redirect(reverse("people", args=[contest.pk], fragment=f"{role}s"))
+        members = [
+            (member, shareable_url(request, member.get_absolute_url()))
+            for member in everyone
+            if member.role == role
+        ]
+        groups.append({"role": role, "form": form, "members": members})
+    context = {
+        "contest": contest,
+        "groups": groups,
+        "is_complete": all(group["members"] for group in groups),
+        "reaches_other_devices": reaches_other_devices(request),
+    }
+    return render(request, "contest/people.html", context)
+
+
+def _add(request: HttpRequest, contest: Contest, role: Role, form: Form) -> bool:
+    typed = form.cleaned_data
+    engine = typed.get("engine", "")
+    names = typed.get("names") or [typed["name"] or _unused_name(contest, engine)]
+    try:
+        add_participants(contest, request.user, role, names, engine=engine)
+    except UserError as error:
+        form.add_error(None, str(error))
+    return not form.errors
+
+
+def _unused_name(contest: Contest, engine: str) -> str:
+    stem = BUILT_INS[engine].label if engine else "Entrant"
+    taken = {member.name.casefold() for member in contest.participants.all()}
+    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name.casefold() not in taken)
+
+
+@never_cache
+def link(request: HttpRequest, participant_id: int) -> HttpResponse:
+    member = own_participant(request, participant_id, engine="")
+    if request.method == "POST":
+        replace_link(member, request.user)
+        messages.success(request, f"The old link no longer works. Give {member} this one.")
+        return redirect("link", member.pk)
+    url = shareable_url(request, member.get_absolute_url())
+    context = {
+        "contest": member.contest,
+        "member": member,
+        "url": url,
+        "qr_code": qr_code(url) if reaches_other_devices(request) else None,
+    }
+    return render(request, "contest/link.html", context)
+
+
+@require_POST
+def remove(request: HttpRequest, participant_id: int) -> HttpResponse:
+    member = own_participant(request, participant_id)
+    with refusals_as_messages(request):
+        remove_participant(member, request.user)
+    return redirect("people", member.contest_id)

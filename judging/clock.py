@@ -1,0 +1,73 @@
+"""What happens to rounds as time passes. Any process may call these, at any time."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime, timedelta
+from time import time
+
+from django.db.models import F
+from django.utils import timezone
+
+from bots.errors import UserError
+from contest.changes import changing
+from contest.models import Contest, Stage
+from judging.models import Round
+from judging.readiness import hold_ups
+from judging.rounds import current_round, start_round
+
+CLOCK = "the clock"
+
+# Keys that were in flight when the time ran out still count.
+GRACE_MS = 1_500
+CLOSING_TIME = timedelta(milliseconds=GRACE_MS + 300)
+
+OUTAGE = timedelta(seconds=1.5)
+TIME_TO_RECONNECT = timedelta(seconds=2)
+
+
+def now_ms() -> int:
+    return int(time() * 1000)
+
+
+def unix_ms(moment: datetime) -> int:
+    return int(moment.timestamp() * 1000)
+
+
+def keep_time() -> None:
+    """Gives back the time for which no server was up, and closes rounds whose time has run out."""
+    now = timezone.now()
+    running = Round.objects.filter(watched_at__isnull=False)
+    rounds = list(running.select_related("contest"))
+    for round_ in rounds:
+        assert round_.watched_at and round_.ends_at
+        # Another process got there first.
+        with suppress(UserError):
+            if now - round_.watched_at > OUTAGE:
+                _give_back(round_, now - round_.watched_at + TIME_TO_RECONNECT)
+            elif now >= round_.ends_at + CLOSING_TIME:
+                _close(round_)
+    if rounds:
+        running.update(watched_at=timezone.now())
+
+
+def _give_back(round_: Round, lost: timedelta) -> None:
+    with changing(round_.contest, CLOCK, "gave back time lost to an outage") as details:
+        details.update(round=round_.number, seconds=round(lost.total_seconds(), 1))
+        unchanged = Round.objects.filter(pk=round_.pk, watched_at=round_.watched_at)
+        if not unchanged.update(ends_at=F("ends_at") + lost, watched_at=timezone.now()):
+            raise UserError(f"{round_} already has its time back.")
+
+
+def _close(round_: Round) -> None:
+    with changing(round_.contest, CLOCK, "closed a round", round=round_.number):
+        unchanged = Round.objects.filter(pk=round_.pk, ends_at=round_.ends_at, closed_at=None)
+        if not unchanged.update(closed_at=timezone.now(), watched_at=None):
+            raise UserError(f"{round_} is already closed.")
+
+
+def start_ready_rounds(contest_ids: Iterable[int]) -> None:
+    for contest in Contest.objects.filter(pk__in=contest_ids, self_paced=True, stage=Stage.PLAYING):
+        round_ = current_round(contest)
+        if round_ and not round_.started_at and not hold_ups(round_):
+            with suppress(UserError):
+                start_round(contest, round_.number, CLOCK)

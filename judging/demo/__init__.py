@@ -1,0 +1,1 @@
+"""A sample contest that one person can play at once."""

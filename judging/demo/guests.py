@@ -1,0 +1,23 @@
+from django.conf import settings
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import User
+
+# The space keeps it from ever being the name of a real account.
+GUEST_NAME = "demo guest"
+
+
+def demo_guest() -> User:
+    return User.objects.get_or_create(
+        username=GUEST_NAME, defaults={"password": make_password(None)}
+    )[0]
+
+
+class GuestBackend(ModelBackend):
+    """Keeps a guest logged in only for as long as the server runs as a demo."""
+
+    def authenticate(self, *arguments: object, **credentials: object) -> None:
+        return None
+
+    def get_user(self, user_id: int) -> User | None:
+        return super().get_user(user_id) if settings.DEMO else None

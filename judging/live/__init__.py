@@ -1,0 +1,1 @@
+"""Live conversations. A key goes: socket, seat, pen, writer, relay, feed, outlet."""

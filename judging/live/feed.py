@@ -1,0 +1,64 @@
+"""The other party's keys on their way to one reader."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterable
+
+from bots.protocol import Key
+from judging.clock import now_ms
+from judging.live.outlet import Outlet
+from judging.log import LoggedEdit, Stream
+from judging.release import Release, ReleasedKey
+
+
+class Feed:
+    """It listens before the log is read, so that no edit can fall between the two."""
+
+    def __init__(self, conversation: str, stream: Stream, outlet: Outlet) -> None:
+        self.stream = stream
+        self._conversation = conversation
+        self._outlet = outlet
+        self._release: Release | None = None
+        self._seq = 0
+        self._early: list[LoggedEdit] = []
+        self._unsent: deque[ReleasedKey] = deque()
+        self._timer: asyncio.TimerHandle | None = None
+
+    def start(self, release: Release, seq: int, unsent: Iterable[ReleasedKey]) -> None:
+        """Carries on from a replay of the log that went up to edit `seq`."""
+        self._release, self._seq = release, seq
+        self._unsent.extend(unsent)
+        self._send_due()
+        for edit in self._early:
+            self.take(edit, now_ms())
+        self._early.clear()
+
+    def take(self, edit: LoggedEdit, at_ms: int) -> None:
+        if self._release is None:
+            self._early.append(edit)
+        elif edit.seq > self._seq:
+            self._seq = edit.seq
+            self._unsent.extend(self._release.keys_of(edit))
+            if self._timer is None:
+                self._send_due(at_ms)
+
+    def finish(self) -> None:
+        """Sends whatever is still being paced out, since the conversation is over."""
+        self.stop()
+        if self._unsent:
+            self._send_due(self._unsent[-1].at_ms)
+
+    def stop(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _send_due(self, at_ms: int | None = None) -> None:
+        at_ms = at_ms or now_ms()
+        self._timer = None
+        unsent = self._unsent
+        while unsent and unsent[0].at_ms <= at_ms:
+            _, n, key = unsent.popleft()
+            self._outlet.put(Key(self._conversation, n, key))
+        if unsent:
+            wait = (unsent[0].at_ms - at_ms) / 1000
+            self._timer = asyncio.get_running_loop().call_later(wait, self._send_due)

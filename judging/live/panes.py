@@ -1,0 +1,65 @@
+"""Reading from the database what connected seats should have open."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from django.db.models import Q
+
+from bots.protocol import State
+from contest.models import Participant
+from judging.clock import unix_ms
+from judging.log import Stream
+from judging.models import Author, Conversation
+from judging.steps import states_of
+
+
+@dataclass(frozen=True, slots=True)
+class Pane:
+    """A conversation from one seat. It says nothing of who sits at the other end."""
+
+    key: str
+    side: str | None
+    stream: Stream
+    their_stream: Stream
+    their_delay_ms: int
+    started_ms: int
+    ends_ms: int
+    is_closed: bool
+
+
+@dataclass
+class Situation:
+    token: str
+    state: State
+    panes: list[Pane] = field(default_factory=list)
+
+
+def situations_of(participant_ids: Collection[int], also: Collection[str]) -> dict[int, Situation]:
+    """With the running conversations, and any of their own finished ones that `also` names."""
+    people = list(Participant.objects.filter(pk__in=participant_ids).select_related("contest"))
+    states = states_of(people)
+    conversations = Conversation.objects.filter(
+        Q(pairing__round__watched_at__isnull=False) | Q(key__in=also),
+        Q(pairing__judge__in=people) | Q(partner__in=people),
+        pairing__round__started_at__isnull=False,
+    ).values_list(
+        "pk",
+        "key",
+        "side",
+        "pairing__judge",
+        "partner",
+        "pairing__round__contest__release_delay_ms",
+        "pairing__round__started_at",
+        "pairing__round__ends_at",
+        "pairing__round__closed_at",
+    )
+    panes = defaultdict(list)
+    for row in conversations.order_by("pairing__round__number", "side"):
+        pk, key, side, judge_id, partner_id, delay_ms, started_at, ends_at, closed_at = row
+        assert started_at and ends_at
+        judges, partners = (pk, Author.JUDGE.value), (pk, Author.PARTNER.value)
+        times = (unix_ms(started_at), unix_ms(ends_at), closed_at is not None)
+        panes[judge_id].append(Pane(key, side, judges, partners, delay_ms, *times))
+        panes[partner_id].append(Pane(key, None, partners, judges, 0, *times))
+    return {one.pk: Situation(one.token, states[one.pk], panes[one.pk]) for one in people}

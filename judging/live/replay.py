@@ -1,0 +1,42 @@
+"""Rebuilding a pane from the log, for a seat that has just connected or whose round has begun."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from operator import attrgetter
+
+from bots.protocol import Line
+from judging import log
+from judging.clock import now_ms
+from judging.live.outlet import Outlet
+from judging.live.panes import Pane
+from judging.live.pen import Pen
+from judging.release import Release, ReleasedKey, lines_seen
+
+# A reader who is further behind than this gets the older keys as lines.
+MAX_REPLAYED_KEYS = 5_000
+
+
+@dataclass
+class Replay:
+    pen: Pen
+    lines: list[Line]
+    cursor: int
+    unsent: list[ReleasedKey]
+    release: Release
+    their_seq: int
+
+
+def replay_panes(wanted: list[tuple[Pane, Outlet, int | None]]) -> list[Replay]:
+    """Each pane comes with how many keys its reader already has, if the reader said."""
+    streams = log.read({pane.stream[0] for pane, _, _ in wanted})
+    replays = []
+    for pane, outlet, cursor in wanted:
+        mine, theirs = streams[pane.stream], streams[pane.their_stream]
+        release = Release(pane.their_delay_ms)
+        keys = release.keys_of_all(theirs)
+        due = len(keys) if pane.is_closed else bisect_right(keys, now_ms(), key=attrgetter("at_ms"))
+        cursor = due if cursor is None else max(min(cursor, due), due - MAX_REPLAYED_KEYS)
+        lines = lines_seen(mine, keys[:cursor])
+        pen = Pen(pane, outlet, mine)
+        replays.append(Replay(pen, lines, cursor, keys[cursor:], release, len(theirs)))
+    return replays

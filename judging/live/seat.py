@@ -1,0 +1,160 @@
+"""One connected participant: the frames that come in, and the conversations that are open."""
+
+import asyncio
+from collections import deque
+
+from msgspec import DecodeError
+from msgspec.json import Decoder
+
+from bots import protocol
+from bots.protocol import CloseCode, Hello, Pong, SeatFrame
+from contest.models import Participant
+from judging.clock import now_ms
+from judging.live import limits
+from judging.live.feed import Feed
+from judging.live.limits import Allowance, Refusal
+from judging.live.outlet import Outlet
+from judging.live.panes import Pane
+from judging.live.pen import Pen
+from judging.live.relay import Relay
+from judging.live.replay import Replay
+
+PING_SECONDS = 5
+MAX_UNANSWERED_PINGS = 3
+CLOCK_SAMPLES = 6
+# How long a finished conversation still takes edits that were on their way.
+LINGER_SECONDS = 60
+
+_decode = Decoder(SeatFrame).decode
+
+
+def parse(text: str | None) -> SeatFrame:
+    if text is None:
+        raise Refusal("malformed", "Send JSON in text frames, not binary ones.")
+    try:
+        frame: SeatFrame = _decode(text)
+    except (DecodeError, UnicodeError, RecursionError) as error:
+        raise Refusal("malformed", str(error)[:200]) from None
+    return frame
+
+
+class Seat:
+    def __init__(
+        self, relay: Relay, outlet: Outlet, participant: Participant, allowance: Allowance
+    ) -> None:
+        self.outlet = outlet
+        self.token = participant.token
+        self.participant_id = participant.pk
+        self.contest_id = participant.contest_id
+        self.state: protocol.State | None = None
+        self.cursors: dict[str, int | None] = {}
+        """Conversations that the hello asked for, until they are opened."""
+        self.feeds: dict[str, Feed] = {}
+        self._pens: dict[str, Pen] = {}
+        self._relay = relay
+        self._allowance = allowance
+        self._loop = asyncio.get_running_loop()
+        self._pinged = self._answered = 0
+        self._clock_samples: deque[int] = deque(maxlen=CLOCK_SAMPLES)
+        self._clock_offset = 0
+
+    def greet(self, hello: Hello, at_ms: int) -> None:
+        self.cursors = dict(hello.cursors)
+        self._read_clock(hello.time, at_ms)
+        self._spend(limits.COST_OF_CONNECTING, at_ms)
+        self._ping()
+
+    def receive(self, text: str | None) -> None:
+        at_ms = now_ms()
+        try:
+            cost = self._handle(parse(text), at_ms)
+        except Refusal as refusal:
+            self.outlet.put(protocol.Error(refusal.code, str(refusal), refusal.conversation))
+            cost = limits.COST_OF_A_REFUSAL
+        self._spend(cost, at_ms)
+
+    def _handle(self, frame: SeatFrame, at_ms: int) -> int:
+        if isinstance(frame, Hello):
+            raise Refusal("malformed", "Say hello only once on a socket.")
+        if isinstance(frame, Pong):
+            if self._answered < frame.id <= self._pinged:
+                self._answered = frame.id
+                self._read_clock(frame.time, at_ms)
+            return 1
+        pen = self._pens.get(frame.conversation)
+        if pen is None:
+            message = "No such conversation is open at this seat. Wait for its open frame."
+            raise Refusal("unknown_conversation", message, frame.conversation)
+        if 0 < frame.seq <= pen.seq:
+            pen.acknowledge_soon()
+            return 1
+        edit, keys = pen.write(frame, frame.time + self._clock_offset, at_ms)
+        self._relay.writer.submit(edit)
+        return keys
+
+    def _spend(self, keys: int, at_ms: int) -> None:
+        if not self._allowance.spend(keys, at_ms):
+            message = f"Too much at once: keep under {limits.KEYS_A_SECOND} keys a second."
+            self.outlet.close(CloseCode.FLOODING, message)
+
+    def _read_clock(self, their_ms: int, at_ms: int) -> None:
+        # The quickest recent frame says most about the clocks and least about the network.
+        self._clock_samples.append(at_ms - their_ms)
+        self._clock_offset = min(self._clock_samples)
+
+    def _ping(self) -> None:
+        # Daphne buffers without limit for a reader that has stalled, and this is what bounds it.
+        if self._pinged - self._answered >= MAX_UNANSWERED_PINGS:
+            self.outlet.close(CloseCode.TOO_SLOW, "Answer each ping with a pong.")
+        elif self.outlet.is_open:
+            self._pinged += 1
+            self.outlet.put(protocol.Ping(self._pinged))
+            self._loop.call_later(PING_SECONDS, self._ping)
+
+    def listen(self, pane: Pane) -> None:
+        feed = Feed(pane.key, pane.their_stream, self.outlet)
+        self.feeds[pane.key] = self._relay.feeds[feed.stream] = feed
+
+    def open(self, replay: Replay) -> None:
+        pen, pane = replay.pen, replay.pen.pane
+        self._pens[pane.key] = self._relay.pens[pane.stream] = pen
+        self.outlet.put(
+            protocol.Open(
+                pane.key, pane.side, _remaining(pane), pen.seq, replay.cursor, replay.lines
+            )
+        )
+        self.feeds[pane.key].start(replay.release, replay.their_seq, replay.unsent)
+        self._allowance.conversations = len(self.feeds)
+
+    def update(self, pane: Pane) -> None:
+        pen = self._pens[pane.key]
+        previous, pen.pane = pen.pane, pane
+        if pane.is_closed:
+            self.feeds.pop(pane.key).finish()
+            del self._relay.feeds[pane.their_stream]
+            self.outlet.put(protocol.Close(pane.key))
+            self._loop.call_later(LINGER_SECONDS, self._forget, pane.key)
+        elif pane.ends_ms != previous.ends_ms:
+            self.outlet.put(protocol.Clock(pane.key, _remaining(pane)))
+
+    def announce(self, state: protocol.State) -> None:
+        if state != self.state:
+            self.state = state
+            self.outlet.put(state)
+
+    def _forget(self, key: str) -> None:
+        if pen := self._pens.pop(key, None):
+            del self._relay.pens[pen.pane.stream]
+
+    def vacate(self) -> None:
+        self.outlet.stop()
+        for key in list(self._pens):
+            self._forget(key)
+        for feed in self.feeds.values():
+            feed.stop()
+            del self._relay.feeds[feed.stream]
+        self.feeds.clear()
+
+
+def _remaining(pane: Pane) -> int:
+    return max(0, pane.ends_ms - now_ms())

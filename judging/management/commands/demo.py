@@ -1,0 +1,14 @@
+from django.conf import settings
+
+from contest.management.commands import serve
+from judging.demo.game import unplayed_game
+
+
+class Command(serve.Command):
+    help = "Run the server with a sample contest that one person can play at once."
+    greeting = "Play the demo at {url}"
+
+    def set_up(self) -> None:
+        super().set_up()
+        settings.DEMO = True
+        unplayed_game()

@@ -1,0 +1,21 @@
+from django.db.models import Q
+
+from contest.models import Participant
+from judging.models import Conversation, Round
+from judging.steps import owed_verdicts
+
+
+def hold_ups(round_: Round) -> list[str]:
+    """Why the round should not start yet, a sentence for each cause."""
+    partners = Conversation.objects.filter(pairing__round=round_).values("partner")
+    players = Participant.objects.filter(
+        Q(pk__in=round_.pairings.values("judge")) | Q(pk__in=partners)
+    )
+    slow_judges = set(owed_verdicts(players).values_list("judge", flat=True))
+    return [
+        f"{player} has not given a verdict."
+        if player.is_connected
+        else f"{player} is not connected."
+        for player in players
+        if not player.is_connected or player.pk in slow_judges
+    ]

@@ -1,0 +1,56 @@
+"""What a participant may look back on: transcripts while judging, and who was who afterwards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bots.protocol import Line
+from contest.models import Participant, Role, Stage
+from judging import log
+from judging.models import Author, Conversation
+from judging.release import Release, lines_seen
+from judging.verdicts import conversations_of, standing_verdicts
+
+
+@dataclass
+class Transcript:
+    """Holds no more than the judge has already seen, so no template can let anything slip."""
+
+    side: str
+    lines: list[Line]
+    taken_for_human: bool
+
+
+@dataclass
+class Outcome:
+    conversation: Conversation
+    taken_for_human: bool | None
+
+
+def transcripts_for(judge: Participant, conversations: Sequence[Conversation]) -> list[Transcript]:
+    streams = log.read([conversation.pk for conversation in conversations])
+    verdicts = standing_verdicts(judge.contest, pairing__judge=judge)
+    transcripts = []
+    for conversation in conversations:
+        release = Release(judge.contest.release_delay_ms)
+        theirs = release.keys_of_all(streams[conversation.pk, Author.PARTNER])
+        lines = lines_seen(streams[conversation.pk, Author.JUDGE], theirs)
+        verdict = verdicts.get(conversation.pairing_id)
+        chosen = verdict is not None and conversation.side in verdict.human_sides
+        transcripts.append(Transcript(conversation.side, lines, chosen))
+    return transcripts
+
+
+def outcomes_for(participant: Participant) -> list[Outcome]:
+    assert participant.contest.stage == Stage.REVEALED
+    conversations = (
+        conversations_of(participant).select_related("partner")
+        if participant.role == Role.JUDGE
+        else participant.conversations.select_related("pairing__round").order_by("pairing")
+    )
+    verdicts = standing_verdicts(participant.contest, pairing__in=conversations.values("pairing"))
+    outcomes = []
+    for conversation in conversations:
+        verdict = verdicts.get(conversation.pairing_id)
+        chosen = conversation.side in verdict.human_sides if verdict else None
+        outcomes.append(Outcome(conversation, chosen))
+    return outcomes

@@ -1,0 +1,102 @@
+"""What the organiser does to a contest in play, from drawing its schedule to the reveal."""
+
+import secrets
+from datetime import timedelta
+
+from django.utils import timezone
+
+from bots.errors import UserError
+from contest.changes import changing
+from contest.contests import move_to_stage
+from contest.models import Contest, Participant, Role, Stage
+from contest.schedule.draw import draw
+from judging.models import Conversation, Pairing, Round, Side
+
+
+def draw_schedule(contest: Contest, actor: object) -> None:
+    with changing(contest, actor, "drew the schedule", during=Stage.SETUP, seed=contest.seed):
+        everyone = list(contest.participants.all())
+        cast = {role: [member for member in everyone if member.role == role] for role in Role}
+        if missing := [f"a {role}" for role in Role if not cast[role]]:
+            raise UserError(f"Add {' and '.join(missing)} first.")
+        judges, programs, humans = cast[Role.JUDGE], cast[Role.PROGRAM], cast[Role.CONFEDERATE]
+        multi_seat = all(program.engine for program in programs)
+        meetings = draw(
+            len(judges), len(programs), len(humans), contest.seed, multi_seat=multi_seat
+        )
+
+        rounds = Round.objects.bulk_create(
+            Round(contest=contest, number=index + 1) for index in range(meetings[-1].round + 1)
+        )
+        pairings = Pairing.objects.bulk_create(
+            Pairing(round=rounds[meeting.round], judge=judges[meeting.judge])
+            for meeting in meetings
+        )
+        conversations = []
+        for pairing, meeting in zip(pairings, meetings, strict=True):
+            partners = [programs[meeting.program], humans[meeting.human]]
+            # A fresh toss each time: balanced or seeded sides could be worked out by a judge.
+            secrets.SystemRandom().shuffle(partners)
+            conversations += [
+                Conversation(pairing=pairing, partner=partner, side=side)
+                for side, partner in zip(Side, partners, strict=True)
+            ]
+        Conversation.objects.bulk_create(conversations)
+        move_to_stage(contest, Stage.PLAYING)
+
+
+def discard_schedule(contest: Contest, actor: object) -> None:
+    with changing(contest, actor, "discarded the schedule", during=Stage.PLAYING):
+        if contest.rounds.filter(started_at__isnull=False).exists():
+            raise UserError("A round has started, so the schedule stays.")
+        contest.rounds.all().delete()
+        move_to_stage(contest, Stage.SETUP)
+
+
+def current_round(contest: Contest) -> Round | None:
+    """The round that is running or comes next."""
+    return contest.rounds.filter(closed_at=None).first()
+
+
+def start_round(contest: Contest, number: int, actor: object) -> None:
+    with changing(contest, actor, "started a round", during=Stage.PLAYING, round=number):
+        round_ = current_round(contest)
+        if round_ is None or round_.number != number or round_.started_at:
+            raise UserError(f"Round {number} is not the next to start.")
+        round_.started_at = round_.watched_at = timezone.now()
+        round_.ends_at = round_.started_at + timedelta(seconds=contest.round_seconds)
+        round_.save()
+
+
+def end_round(contest: Contest, number: int, actor: object) -> None:
+    with changing(contest, actor, "ended a round early", during=Stage.PLAYING, round=number):
+        now = timezone.now()
+        if not contest.rounds.filter(number=number, ends_at__gt=now).update(ends_at=now):
+            raise UserError(f"Round {number} is not running.")
+
+
+def may_end_early(participant: Participant) -> bool:
+    """A judge may, when no organiser is pacing the contest and no other judge would be cut off."""
+    contest = participant.contest
+    return (
+        participant.role == Role.JUDGE
+        and contest.self_paced
+        and contest.participants.filter(role=Role.JUDGE).count() == 1
+    )
+
+
+def lock_contest(contest: Contest, actor: object) -> None:
+    with changing(contest, actor, "locked the contest", during=Stage.PLAYING):
+        if round_ := current_round(contest):
+            raise UserError(f"{round_} has not been played to its end.")
+        move_to_stage(contest, Stage.LOCKED)
+
+
+def unlock_contest(contest: Contest, actor: object) -> None:
+    with changing(contest, actor, "unlocked the contest", during=Stage.LOCKED):
+        move_to_stage(contest, Stage.PLAYING)
+
+
+def reveal_contest(contest: Contest, actor: object) -> None:
+    with changing(contest, actor, "revealed the result", during=Stage.LOCKED):
+        move_to_stage(contest, Stage.REVEALED)

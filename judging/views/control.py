@@ -1,0 +1,50 @@
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from contest.access import own_contest, refusals_as_messages
+from judging import rounds
+from judging.overview import fingerprint_of, overview_of, tables_of
+
+CONTEST_ACTIONS = {
+    "draw": rounds.draw_schedule,
+    "discard": rounds.discard_schedule,
+    "lock": rounds.lock_contest,
+    "unlock": rounds.unlock_contest,
+    "reveal": rounds.reveal_contest,
+}
+ROUND_ACTIONS = {"start": rounds.start_round, "end": rounds.end_round}
+
+
+@never_cache
+def control_room(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    fingerprint = fingerprint_of(contest)
+    seen = request.GET.get("seen")
+    if seen == fingerprint:
+        return HttpResponse(status=204)
+    context = {"contest": contest, "fingerprint": fingerprint} | overview_of(contest)
+    return render(
+        request, "judging/overview.html" if seen else "judging/control_room.html", context
+    )
+
+
+def schedule(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    context = {"contest": contest, "rounds": tables_of(contest, contest.rounds.all())}
+    return render(request, "judging/schedule.html", context)
+
+
+@require_POST
+def act(request: HttpRequest, contest_id: int, number: int | None = None) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    action = request.POST.get("action", "")
+    with refusals_as_messages(request):
+        if number is not None and action in ROUND_ACTIONS:
+            ROUND_ACTIONS[action](contest, number, request.user)
+        elif action in CONTEST_ACTIONS:
+            CONTEST_ACTIONS[action](contest, request.user)
+        else:
+            return HttpResponseBadRequest("No such action.")
+    return redirect(contest)

@@ -1,0 +1,90 @@
+"""A participant's page. Its address is the only credential, so there is no cookie to forge."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+
+from bots.errors import UserError
+from bots.protocol import MAX_LINE_CHARS, State
+from contest.models import Participant, Role
+from judging.forms import BallotForm, VerdictForm
+from judging.recall import outcomes_for, transcripts_for
+from judging.rounds import end_round, may_end_early
+from judging.steps import states_of
+from judging.verdicts import cast_ballot, conversations_of, give_verdict
+
+
+@login_not_required
+@csrf_exempt
+@never_cache
+def seat(request: HttpRequest, token: str) -> HttpResponse:
+    me = Participant.objects.select_related("contest").filter(token=token).first()
+    if me is None:
+        return render(request, "judging/seat/unknown.html", status=404)
+    state = states_of([me])[me.pk]
+    form, refusal = None, ""
+    if request.method == "POST" and me.role == Role.JUDGE:
+        try:
+            form = _act(request, me, state)
+        except UserError as error:
+            refusal = str(error)
+        if not form and not refusal:
+            return redirect(me)
+    context = {
+        "me": me,
+        "contest": me.contest,
+        "state": state,
+        "refusal": refusal,
+        "is_judge": me.role == Role.JUDGE,
+        "has_simulated_people": me.contest.participants.filter(simulated=True).exists(),
+        "may_end_early": may_end_early(me),
+        "max_line_chars": MAX_LINE_CHARS,
+    }
+    return render(request, "judging/seat/page.html", context | _scene(me, state, form))
+
+
+def _act(request: HttpRequest, judge: Participant, state: State) -> Form | None:
+    """Returns the form only if it has mistakes."""
+    match request.POST.get("action"):
+        case "verdict":
+            verdict = VerdictForm(request.POST)
+            if not verdict.is_valid():
+                return verdict
+            typed = verdict.cleaned_data
+            give_verdict(
+                judge, typed["round"], typed["human"], typed["confidence"], typed["reason"]
+            )
+        case "ballot":
+            ballot = BallotForm(list(conversations_of(judge)), request.POST)
+            if not ballot.is_valid():
+                return ballot
+            cast_ballot(judge, ballot.order())
+        case "end" if state.round and may_end_early(judge):
+            # The time may have run out meanwhile, which is just as good.
+            with suppress(UserError):
+                end_round(judge.contest, state.round, judge)
+    return None
+
+
+def _scene(me: Participant, state: State, form: Form | None) -> dict[str, Any]:
+    match state.step:
+        case "verdict" if state.round:
+            conversations = list(conversations_of(me).filter(pairing__round__number=state.round))
+            if not isinstance(form, VerdictForm):
+                form = VerdictForm(initial={"round": state.round})
+            return {"form": form, "transcripts": transcripts_for(me, conversations)}
+        case "ballot":
+            conversations = list(conversations_of(me))
+            if not isinstance(form, BallotForm):
+                form = BallotForm(conversations, None)
+            transcripts = transcripts_for(me, conversations)
+            return {"form": form, "cards": list(zip(form, transcripts, strict=True))}
+        case "revealed":
+            return {"outcomes": outcomes_for(me)}
+    return {"round_count": me.contest.rounds.count()}

@@ -1,0 +1,39 @@
+// The small behaviours of organisers' pages, each switched on by a data attribute.
+import "./confirm.js";
+import { showTimeLeft } from "./countdown.js";
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  document.getElementById(button.dataset.copy).select();
+  // The clipboard API is withheld on a venue's plain HTTP, where this still works.
+  if (!document.execCommand("copy")) return;
+  button.firstChild.data = "Copied";
+  setTimeout(() => (button.firstChild.data = "Copy"), 1500);
+});
+
+const deadlines = new WeakMap();
+
+function runCountdowns() {
+  for (const element of document.querySelectorAll("[data-remaining]")) {
+    if (!deadlines.has(element)) {
+      deadlines.set(element, performance.now() + Number(element.dataset.remaining));
+    }
+    showTimeLeft(element, deadlines.get(element));
+  }
+}
+
+runCountdowns();
+setInterval(runCountdowns, 250);
+document.addEventListener("htmx:afterSwap", runCountdowns);
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  document.getElementById("offline").hidden = !detail.xhr.readyState || detail.xhr.status !== 0;
+});
+
+// A log-in that has lapsed answers with the log-in page, which must not land inside this one.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (new URL(detail.xhr.responseURL).pathname !== "/login/") return;
+  detail.shouldSwap = false;
+  location.reload();
+});

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from tests import factories
+
+pytest_plugins = ["tests.browsers", "tests.servers"]
+
+hypothesis_settings.register_profile("parlour", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("parlour")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Real logs and reference values, which are kept outside the project."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the reference data is not beside this checkout, in ../shared/data")
+    return folder
+
+
+@pytest.fixture
+def organiser(db):
+    return factories.make_organiser()
+
+
+@pytest.fixture
+def organiser_client(client, organiser):
+    client.force_login(organiser, backend=factories.PASSWORD_BACKEND)
+    return client
+
+
+@pytest.fixture
+def run_jobs():
+    """Call it to do the queued jobs here and now, as a worker would."""
+    from contest.jobs.runner import run_job
+    from contest.models import Job
+
+    def run():
+        for job in Job.objects.filter(state=Job.State.QUEUED):
+            run_job(job.pk)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_xdist_suffix():
+    """Each test process has a folder of its own, where its servers expect the usual name."""
