@@ -14,6 +14,7 @@ from bots.errors import UserError
 from bots.protocol import MAX_LINE_CHARS, State
 from contest.models import Participant, Role
 from judging.forms import BallotForm, VerdictForm
+from judging.models import Side
 from judging.recall import outcomes_for, transcripts_for
 from judging.rounds import end_round, may_end_early
 from judging.steps import states_of
@@ -27,6 +28,9 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
     me = Participant.objects.select_related("contest").filter(token=token).first()
     if me is None:
         return render(request, "judging/seat/unknown.html", status=404)
+    if me.role == Role.PROGRAM:
+        # A chat page would take the seat away from the program.
+        return render(request, "judging/seat/program.html", {"me": me})
     state = states_of([me])[me.pk]
     form, refusal = None, ""
     if request.method == "POST" and me.role == Role.JUDGE:
@@ -44,6 +48,7 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
         "is_judge": me.role == Role.JUDGE,
         "has_simulated_people": me.contest.participants.filter(simulated=True).exists(),
         "may_end_early": may_end_early(me),
+        "sides": list(Side),
         "max_line_chars": MAX_LINE_CHARS,
     }
     return render(request, "judging/seat/page.html", context | _scene(me, state, form))

@@ -1,0 +1,75 @@
+// The round: its panes, the box, and the countdown.
+import { showTimeLeft } from "../countdown.js";
+import { Composer } from "./composer.js";
+import { Pane } from "./pane.js";
+
+const NOTE_MS = 4_000;
+
+export class Chat {
+  #deadline = 0;
+  #noteUntil = 0;
+
+  constructor(root, outbox) {
+    Object.assign(this, { root, outbox });
+    this.panes = [...root.querySelectorAll(".pane")].map((element) => new Pane(element));
+    this.composer = new Composer(root, this.panes, {
+      onLine: (pane, line) => {
+        outbox.add(pane.conversation, line);
+        pane.echo(line);
+      },
+      onPaste: () => this.note("Pasting is off here. Please type."),
+    });
+    setInterval(() => this.#tick(), 200);
+  }
+
+  /** Frames open conversations in order of round, so the running one is the last for its pane. */
+  open({ conversation, side, remaining, seq, lines }) {
+    const pane = this.panes.find((pane) => pane.side === side) ?? this.panes[0];
+    pane.load(conversation, lines);
+    for (const { line } of this.outbox.resume(conversation, seq, pane.draft)) pane.echo(line);
+    this.setClock({ conversation, remaining });
+  }
+
+  strike({ conversation, key }) {
+    const pane = this.#paneOf(conversation);
+    const finished = pane?.strike(key);
+    if (!finished) return;
+    // Screen readers get whole lines: single keys would be noise.
+    const announcement = document.createElement("p");
+    announcement.textContent = `${pane.element.ariaLabel}: ${finished}`;
+    this.root.querySelector("[role=log]").append(announcement);
+    setTimeout(() => announcement.remove(), 10_000);
+  }
+
+  setClock({ conversation, remaining }) {
+    if (this.#paneOf(conversation)) this.#deadline = performance.now() + remaining;
+  }
+
+  show({ step, round }) {
+    this.root.hidden = step !== "chat";
+    if (step === "chat") {
+      this.root.querySelector("h1").textContent = `Round ${round}`;
+      this.composer.resync();
+    }
+    this.#tick();
+  }
+
+  note(text) {
+    this.root.querySelector(".note").textContent = text;
+    this.#noteUntil = performance.now() + NOTE_MS;
+  }
+
+  #paneOf(conversation) {
+    return this.panes.find((pane) => pane.conversation === conversation);
+  }
+
+  #tick() {
+    const now = performance.now();
+    const hasTime = now < this.#deadline;
+    this.composer.enabled = hasTime && !this.root.hidden;
+    showTimeLeft(this.root.querySelector(".countdown"), this.#deadline);
+    const note = this.root.querySelector(".note");
+    const text = hasTime ? "" : "Time is up.";
+    if (now > this.#noteUntil && note.textContent !== text) note.textContent = text;
+  }
+}

@@ -1,0 +1,118 @@
+// The one box in which a person types, to one pane or both.
+//
+// Only `input` is trusted for text: phone keyboards and input methods send no useful key events.
+
+const UNTYPABLE = /[\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\p{Surrogate}]/gu;
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+
+export class Composer {
+  #box;
+  #targets;
+  #isComposing = false;
+  /** For each pane being typed to, the part of its line that came before what is in the box. */
+  #prefixes = new Map();
+
+  constructor(root, panes, { onLine, onPaste }) {
+    Object.assign(this, { panes, onLine });
+    this.#box = root.querySelector("textarea");
+    this.#targets = [...root.querySelectorAll("[name=target]")];
+
+    this.#box.addEventListener("input", () => this.#read());
+    this.#box.addEventListener("compositionstart", () => (this.#isComposing = true));
+    this.#box.addEventListener("compositionend", () => {
+      this.#isComposing = false;
+      this.#read();
+    });
+    this.#box.addEventListener("beforeinput", (event) => {
+      if (!/^insertFrom(Paste|Drop)/.test(event.inputType)) return;
+      event.preventDefault();
+      onPaste();
+    });
+    this.#box.addEventListener("keydown", (event) => this.#steer(event));
+    document.addEventListener("selectionchange", () => this.#keepCaretAtTheEnd());
+
+    for (const target of this.#targets) {
+      target.addEventListener("change", () => this.#aim());
+      // Not for the clicks that arrow keys make, which must leave the focus on the choices.
+      target.parentElement.addEventListener("click", ({ detail }) => detail && this.focusSoon());
+    }
+    for (const pane of panes) {
+      pane.element.addEventListener("click", () => {
+        if (!getSelection().isCollapsed && document.activeElement !== this.#box) return;
+        this.#choose(this.#targets.find((target) => target.value === pane.side));
+        this.#box.focus();
+      });
+    }
+  }
+
+  set enabled(enabled) {
+    if (this.#box.disabled !== enabled) return;
+    this.#box.disabled = !enabled;
+    if (enabled) this.#box.focus();
+  }
+
+  focusSoon() {
+    setTimeout(() => this.#box.focus());
+  }
+
+  /** Brings the box into line with the panes, after they have been loaded afresh. */
+  resync() {
+    const typed = this.#box.value.replace(UNTYPABLE, "");
+    const agrees = ([pane, prefix]) => pane.draft === prefix + typed;
+    if (!this.#prefixes.size || ![...this.#prefixes].every(agrees)) this.#aim();
+  }
+
+  #choose(target) {
+    if (!target || target.checked) return;
+    target.checked = true;
+    this.#aim();
+  }
+
+  #aim() {
+    const target = this.#targets.find(({ checked }) => checked);
+    const chosen = this.panes.filter(({ side }) => [undefined, "both", side].includes(target?.value));
+    const alike = chosen.every(({ draft }) => draft === chosen[0].draft);
+    this.#prefixes = new Map(chosen.map((pane) => [pane, alike ? "" : pane.draft]));
+    this.#box.value = alike ? chosen[0].draft : "";
+    this.#isComposing = false;
+    if (target) this.#box.placeholder = target.dataset.placeholder;
+    for (const pane of this.panes) pane.element.classList.toggle("aimed", chosen.includes(pane));
+  }
+
+  #read() {
+    // Setting the value would break a composition, so a line break waits until that is over.
+    const lines = this.#isComposing ? [this.#box.value] : this.#box.value.split("\n");
+    const last = lines.pop();
+    for (const line of lines) {
+      this.#type(line);
+      for (const pane of this.#prefixes.keys()) {
+        this.onLine(pane, null);
+        this.#prefixes.set(pane, "");
+      }
+    }
+    this.#type(last);
+    if (lines.length) this.#box.value = last;
+  }
+
+  #type(text) {
+    for (const [pane, prefix] of this.#prefixes) {
+      const line = [...(prefix + text.replace(UNTYPABLE, ""))].slice(0, this.#box.maxLength).join("");
+      if (line !== pane.draft) this.onLine(pane, line);
+    }
+  }
+
+  /** The caret never leaves the end of the line, which frees the arrows to choose a pane. */
+  #steer(event) {
+    const step = STEPS[event.key];
+    if (!step || event.isComposing || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    this.#choose(this.#targets[this.#targets.findIndex(({ checked }) => checked) + step]);
+  }
+
+  #keepCaretAtTheEnd() {
+    const box = this.#box;
+    if (this.#isComposing || document.activeElement !== box) return;
+    // A selection that reaches the end may stay: typing over it is the same as backspacing.
+    if (box.selectionEnd < box.value.length) box.setSelectionRange(box.value.length, box.value.length);
+  }
+}

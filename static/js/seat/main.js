@@ -1,0 +1,39 @@
+import "../confirm.js";
+import { Chat } from "./chat.js";
+import { Connection } from "./connection.js";
+import { Outbox } from "./outbox.js";
+import { showScene } from "./scene.js";
+
+const outbox = new Outbox((frame) => connection.send(frame));
+const chat = new Chat(document.getElementById("chat"), outbox);
+
+function showTrouble(cause) {
+  for (const notice of document.querySelectorAll("[data-trouble]")) {
+    notice.hidden = notice.dataset.trouble !== cause;
+  }
+}
+
+const handlers = {
+  open: (frame) => chat.open(frame),
+  key: (frame) => chat.strike(frame),
+  ack: (frame) => outbox.acknowledge(frame.conversation, frame.seq),
+  clock: (frame) => chat.setClock(frame),
+  close: (frame) => chat.setClock({ ...frame, remaining: 0 }),
+  error: (frame) => chat.note(frame.message),
+  state(frame) {
+    showTrouble(null);
+    showScene(frame);
+    chat.show(frame);
+  },
+};
+
+const connection = new Connection({
+  // Naming a conversation opens it even if it is over, so that its last edits can still be saved.
+  cursors: () => Object.fromEntries(outbox.conversations.map((key) => [key, null])),
+  onFrame: (frame) => handlers[frame.type]?.(frame),
+  onLost(cause) {
+    outbox.suspend();
+    showTrouble(cause);
+    if (cause !== "reconnecting") document.querySelector("main").hidden = true;
+  },
+});
