@@ -79,20 +79,26 @@ def messages() -> list[str]:
 
 
 def sentences() -> list[str]:
-    return [*chain.from_iterable(_filtered())]
+    """One by one, less the scraps left by people who press Return in mid-thought."""
+    return [text for text in chain.from_iterable(_filtered()) if not _is_scrap(text)]
+
+
+def _is_scrap(sentence: str) -> bool:
+    first, last = sentence.partition(" ")[0], sentence.rpartition(" ")[2]
+    return bool(_words("never_first").fullmatch(first) or _words("never_last").fullmatch(last))
 
 
 def _filtered() -> Iterator[list[str]]:
     written = [(message.sender, message.text.replace("’", "'")) for message in _written()]
     unfit = _unfit_words(written)
     unfit_phrase = _phrases("abusive_phrases", "setting_phrases", "identity_phrases")
-    famous = _phrases("well_known_phrases")
+    famous = re.compile(_LISTS["well_known_phrase"], re.IGNORECASE)
     well_known = {*_LISTS["well_known"].split()}
 
     def is_fit(sentence: str) -> bool:
         lowered = sentence.lower()
-        if _LISTS["well_known_phrases"] in lowered:
-            sentence = re.sub(famous.pattern, "", sentence, flags=re.IGNORECASE)
+        if famous.pattern in lowered:
+            sentence = famous.sub("", sentence)
             lowered = sentence.lower()
         words = _WORD.findall(lowered)
         return (

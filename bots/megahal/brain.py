@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from bots.errors import UserError
 from bots.megahal import trie
+from bots.megahal.fingerprints import Hashes
 from bots.megahal.lists import Lists
 from bots.megahal.options import CLASSIC_MAGIC, MAGIC, MAX_ORDER
 from bots.megahal.trie import Grams, Rows
@@ -23,7 +24,8 @@ from bots.megahal.words import Vocabulary
 VERSION = 1
 _PREAMBLE = struct.Struct("<12sIII")  # Magic, version, the header's length, its checksum.
 _ALIGNMENT = 64
-_SECTIONS = [np.dtype(kind) for kind in ("u1", "u1", "<u4", trie.ROW, trie.ROW, "<u8")]
+_VOCABULARY_SECTIONS = 3
+_SECTIONS = [np.dtype(kind) for kind in ("u1", "u1", "<u4", trie.ROW, trie.ROW, "<u4")]
 
 
 class _Header(msgspec.Struct):
@@ -39,8 +41,8 @@ class Brain:
     vocabulary: Vocabulary
     forward: Rows
     backward: Rows
-    fingerprints: NDArray[np.uint64]
-    """Of the lines it was trained on, sorted."""
+    fingerprints: Hashes
+    """Of the lines and phrases that it was trained on, sorted."""
     lists: Lists
     """The keyword lists that replace the built-in ones."""
 
@@ -58,12 +60,6 @@ class Brain:
             trie.grams_of(self.forward, self.order, size),
             trie.grams_of(self.backward, self.order, size),
         )
-
-    def has_read(self, fingerprints: NDArray[np.uint64]) -> NDArray[np.bool_]:
-        known = self.fingerprints
-        if not len(known):
-            return np.zeros(len(fingerprints), bool)
-        return known[np.minimum(known.searchsorted(fingerprints), len(known) - 1)] == fingerprints
 
 
 def save_brain(brain: Brain, path: Path) -> None:
@@ -91,7 +87,7 @@ def save_brain(brain: Brain, path: Path) -> None:
 
 
 def open_brain(path: Path, name: str = "", *, verify: bool = True) -> Brain:
-    """Maps the file. Without `verify` the models are left unread until a reply needs them."""
+    """Maps the file. Without `verify`, only the vocabulary is read until a reply needs more."""
     name = name or str(path)
     with path.open("rb") as file:
         preamble = file.read(_PREAMBLE.size)
@@ -129,7 +125,7 @@ def _read(content: memoryview, name: str, verify: bool) -> Brain:
         start = at + -at % _ALIGNMENT
         at = start + length * kind.itemsize
         _require(at <= len(content))
-        if verify or kind != trie.ROW:
+        if verify or len(sections) < _VOCABULARY_SECTIONS:
             _require(zlib.crc32(content[start:at]) == checksum)
         sections.append(np.frombuffer(content[start:at], kind))
     _require(at == len(content))

@@ -11,26 +11,34 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from bots.megahal import fingerprints
 from bots.megahal.lists import Keywords, WordLists
 from bots.megahal.model import Candidates, Model
-from bots.megahal.small_talk import cued_words, stalls
+from bots.megahal.small_talk import cued_words, is_question, opens_a_question, shrug, stalls
 from bots.megahal.walk import MAX_KEYWORDS
 from bots.megahal.words import WORD, in_sentence_case, words_of
 
 ATTEMPTS = 12_000
 PERSONA_ATTEMPTS = 300
 MAX_SYMBOLS = 48
-SHORTLIST = 200
+SHORTLIST = 1_500
+FINALISTS = 100
 
 MEDIAN_WORDS = 7
 LENGTH_SPREAD = 0.3
 """The standard deviation of the logarithm of the length that each reply aims at."""
+SMALL_TALK_LENGTH = 0.6
 
 LENGTH_COST = 9.0
 """Bits lost by a candidate of twice, or half, the length aimed at."""
-ODDNESS_COST = 3.0
+ODDNESS_COST = 1.5
 """Bits lost for each bit of surprise in the candidate's average word."""
-COPY_COST = 40.0
+NEW_PHRASE_COST = 2.5
+"""Bits lost for each run of four or five words that the brain never read."""
+FAULT_COST = 8.0
+COPY_COST = 60.0
+"""So high that a training line is said only when the brain has nothing else on the subject."""
+FURTHER_KEYWORDS = 0.6
 PERSONA_SHARE = 0.6
 """The persona answers a question about the speaker if it holds this much of the information."""
 ECHO_WORDS = 4
@@ -47,8 +55,12 @@ Words = tuple[str, ...]
 class _Turn:
     model: Model
     heard: Words
+    earlier: set[Words]
+    """The runs of words that either party has used."""
     keywords: Keywords
-    is_cued: bool
+    was_asked: bool
+    is_small_talk: bool
+    """Here a stock phrase is the natural reply, even if a training line has it too."""
     size: float
     """The length to aim at, in half words."""
 
@@ -61,6 +73,7 @@ class Contestant:
     def __init__(self, lists: WordLists, persona: Model, random: np.random.Generator) -> None:
         self._lists, self._persona, self._random = lists, persona, random
         self._said: set[Words] = set()
+        self._runs: set[Words] = set()
         self._replies = 0
 
     def reply(self, model: Model, lines: list[str]) -> str:
@@ -72,26 +85,35 @@ class Contestant:
             if words and words not in self._said and not _echoes(words, turn.heard):
                 break
         self._said.add(words)
+        self._runs.update(_runs(words, ECHO_WORDS + 1), _runs(turn.heard, ECHO_WORDS + 1))
         self._replies += 1
         return in_sentence_case(text)
 
     def _turn(self, model: Model, sentences: list[str]) -> _Turn:
-        # People answer the last question, if there is one.
-        questions = [sentence for sentence in sentences if sentence.endswith("?")]
-        cued = cued_words((questions or sentences or [""])[-1], self._random)
-        if cued and len(model.known(cued)) == len(cued):
-            keywords = Keywords(cued, [])
-        else:
-            cued = []
-            keywords = self._lists.keywords(" ".join(questions[-1:]))
-            if not model.known(keywords.main):
-                keywords = self._lists.keywords(" ".join(reversed(sentences)))
-            if not model.known(keywords.main) and not self._replies:
-                keywords = Keywords([*self._lists.greetings], [])
-        size = WORD * MEDIAN_WORDS * self._random.lognormal(0, LENGTH_SPREAD)
-        is_greeting = not set(keywords.main).isdisjoint(self._lists.greetings)
+        questions = [*filter(is_question, sentences)]
+        keywords, is_small_talk = self._keywords(model, sentences, questions)
+        words = MEDIAN_WORDS * self._random.lognormal(0, LENGTH_SPREAD)
+        size = WORD * words * (SMALL_TALK_LENGTH if is_small_talk else 1)
         heard = tuple(words_of(" ".join(sentences)))
-        return _Turn(model, heard, keywords, bool(cued), size * (0.6 if cued or is_greeting else 1))
+        return _Turn(model, heard, self._runs, keywords, bool(questions), is_small_talk, size)
+
+    def _keywords(
+        self, model: Model, sentences: list[str], questions: list[str]
+    ) -> tuple[Keywords, bool]:
+        """The keywords, and whether they are small talk. People answer the last question."""
+        last = (questions or sentences or [""])[-1]
+        if model.knows_all(cued := cued_words(last, self._random)):
+            return Keywords(cued, []), True
+        greetings = self._lists.greetings
+        for text in (last, " ".join(reversed(sentences))):
+            keywords = self._lists.keywords(text)
+            if known := model.known(keywords.main):
+                return keywords, set(known) <= set(model.known(greetings))
+        if not self._replies and model.known(greetings):
+            return Keywords(greetings, []), True
+        if keywords.main and model.knows_all(puzzled := shrug(self._random)):
+            return Keywords(puzzled, []), True
+        return keywords, False
 
     def _offers(self, turn: _Turn) -> Iterator[str]:
         """Replies from the best to the last resort. Each source is tried only if it is needed."""
@@ -107,11 +129,11 @@ class Contestant:
             symbols = persona.known(main + auxiliary)[:MAX_KEYWORDS]
             found = persona.grow(seeds, symbols, PERSONA_ATTEMPTS, 200, self._random)
             worth = turn.information([persona.vocabulary.spellings[s].casefold() for s in symbols])
-            share = _held(found, worth[: len(seeds)]) / turn.information(main).sum()
+            share = _held(found, worth[: len(seeds)]).sum(1) / turn.information(main).sum()
             # The organiser wrote these lines to be said whole.
-            whole = persona.has_read(found.vocabulary.fingerprints(found.lines))
-            fit = np.flatnonzero(whole & (share >= (0.99 if turn.is_cued else PERSONA_SHARE)))
-            for index in fit[np.argsort(-_held(found, worth)[fit], kind="stable")]:
+            whole = persona.has_read(fingerprints.of_lines(found.vocabulary, found.lines))
+            fit = np.flatnonzero(whole & (share >= (0.99 if turn.is_small_talk else PERSONA_SHARE)))
+            for index in fit[np.argsort(-_held(found, worth).sum(1)[fit], kind="stable")]:
                 yield found.text(index)
 
     def _from_brain(self, turn: _Turn, keywords: Keywords) -> Iterator[str]:
@@ -120,27 +142,40 @@ class Contestant:
         symbols = model.known(keywords.main + keywords.auxiliary)[:MAX_KEYWORDS]
         found = model.grow(seeds, symbols, ATTEMPTS, MAX_SYMBOLS, self._random)
         worth = np.log2(model.counts.sum() / model.counts[symbols])
-        worth[len(seeds) :] *= 0.5
-
         sizes = np.maximum(found.facts["size"], 1)
-        oddness = -np.log2(found.facts["likelihood"]) / (sizes / WORD)
-        fingerprints = found.vocabulary.fingerprints(found.lines)
+        held = _held(found, worth)
         scores = (
-            _held(found, worth)
+            _relevance(held[:, : len(seeds)], held[:, len(seeds) :])
             - LENGTH_COST * np.abs(np.log2(sizes / turn.size))
-            - ODDNESS_COST * oddness
-            - COPY_COST * model.has_read(fingerprints)
+            + ODDNESS_COST * np.log2(found.facts["likelihood"]) / (sizes / WORD)
         )
+        lines = fingerprints.of_lines(model.vocabulary, found.lines)
+        if not turn.is_small_talk:
+            scores -= COPY_COST * model.has_read(lines)
+
+        # The dearer tests are for the best few, with each wording once.
         ranking = np.argsort(-scores, kind="stable")
-        _, firsts = np.unique(fingerprints[ranking], return_index=True)
-        for index in ranking[np.sort(firsts)[:SHORTLIST]]:
-            if _is_well_formed(text := found.text(index)):
-                yield text
+        _, firsts = np.unique(lines[ranking], return_index=True)
+        best = ranking[np.sort(firsts)[:SHORTLIST]]
+        found, scores = found.only(best), scores[best]
+        phrases, starts = fingerprints.of_phrases(model.vocabulary, found.lines)
+        scores -= NEW_PHRASE_COST * np.add.reduceat((~model.has_read(phrases)).sum(0), starts)
+        finalists = [
+            (scores[index] - _faults(text := found.text(index), turn), text)
+            for index in np.argsort(-scores, kind="stable")[:FINALISTS]
+        ]
+        yield from (text for _, text in sorted(finalists, reverse=True))
 
 
 def _held(candidates: Candidates, worth: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For each candidate, the worth of the keywords that it holds."""
-    return ((candidates.facts["keywords"][:, None] >> np.arange(len(worth)) & 1) * worth).sum(1)
+    """A row for each candidate: the worth of each keyword if it holds it, and otherwise 0."""
+    return (candidates.facts["keywords"][:, None] >> np.arange(len(worth)) & 1) * worth
+
+
+def _relevance(main: NDArray[np.float64], auxiliary: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A reply stuffed with keywords is no better for it, so all but the best count for less."""
+    best = main.max(1, initial=0)
+    return best + FURTHER_KEYWORDS * (main.sum(1) - best + auxiliary.max(1, initial=0))
 
 
 def _runs(words: Words, length: int) -> list[Words]:
@@ -152,11 +187,15 @@ def _echoes(words: Words, heard: Words) -> bool:
     return not set(_runs(words, length)).isdisjoint(_runs(heard, length))
 
 
-def _is_well_formed(text: str) -> bool:
-    """A chain forgets an open bracket, and can go round in a loop."""
-    bare, triples = _SMILEY.sub("", text), _runs(tuple(words_of(text)), 3)
-    return (
-        bare.count("(") == bare.count(")")
-        and bare.count('"') % 2 == 0
-        and len(triples) == len(set(triples))
+def _faults(text: str, turn: _Turn) -> float:
+    """A chain forgets an open bracket, goes round in loops, and ends a statement as a question."""
+    bare, words = _SMILEY.sub("", text), tuple(words_of(text))
+    pairs = _runs(words, 2)
+    return FAULT_COST * (
+        (bare.count("(") != bare.count(")") or bare.count('"') % 2)
+        + (len(pairs) != len(set(pairs)))
+        + (text.endswith("?") != opens_a_question(text) and text.endswith(("?", ".")))
+        + bare.endswith((*",;:/-",))
+        + (not turn.earlier.isdisjoint(_runs(words, ECHO_WORDS + 1)))
+        + (turn.was_asked and is_question(text))
     )

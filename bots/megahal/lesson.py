@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from itertools import count, islice
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bots.megahal import trie
+from bots.megahal import fingerprints, trie
 from bots.megahal.brain import Brain
 from bots.megahal.lists import Lists
 from bots.megahal.trie import Grams
@@ -24,7 +23,7 @@ class Lesson:
         self._lines = np.zeros(0, np.uint32)
         self._forward: list[Grams] = []
         self._backward: list[Grams] = []
-        self._fingerprints: list[NDArray[np.uint64]] = []
+        self._fingerprints: list[fingerprints.Hashes] = []
 
     def branch(self) -> "Lesson":
         """A lesson that starts with this one's lines, and leaves this one as it is."""
@@ -50,14 +49,14 @@ class Lesson:
     def brain(self) -> Brain:
         lines, size = self._lines, len(self.vocabulary)
         mirrored = np.roll(lines[::-1], -1)
-        fingerprints = np.concatenate([*self._fingerprints, self.vocabulary.fingerprints(lines)])
-        fingerprints.sort()
+        whole = fingerprints.of_lines(self.vocabulary, lines)
+        phrases, _ = fingerprints.of_phrases(self.vocabulary, lines)
         return Brain(
             self.order,
             self.vocabulary,
             trie.build([*self._forward, Grams.of_lines(lines)], self.order, size),
             trie.build([*self._backward, Grams.of_lines(mirrored)], self.order, size),
-            fingerprints,
+            fingerprints.merged([*self._fingerprints, whole, *phrases]),
             self.lists,
         )
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from bots.megahal import trie, walk
 from bots.megahal.brain import Brain
+from bots.megahal.fingerprints import Hashes, are_among
 from bots.megahal.words import END, Symbols, Vocabulary
 
 _NO_ROWS = np.frombuffer(bytes(trie.FIRST * trie.ROW.itemsize), trie.ROW)
@@ -27,6 +28,14 @@ class Candidates:
     def symbols(self, index: int) -> Symbols:
         stops = self.facts["stop"]
         return self.lines[stops[index - 1] + 1 if index else 0 : stops[index]]
+
+    def only(self, indices: NDArray[np.intp]) -> "Candidates":
+        facts = self.facts[indices]
+        lengths = np.diff(self.facts["stop"], prepend=-1)[indices]
+        stops = lengths.cumsum() - 1
+        places = np.arange(lengths.sum()) + np.repeat(facts["stop"] - stops, lengths)
+        facts["stop"] = stops
+        return Candidates(self.vocabulary, self.lines[places], facts)
 
     def text(self, index: int) -> str:
         return self.vocabulary.spell(self.symbols(index))
@@ -48,9 +57,12 @@ class Model:
         symbols = (self.vocabulary.numbers.get(word, END) for word in words)
         return [symbol for symbol in dict.fromkeys(symbols) if self.counts[symbol]]
 
-    def has_read(self, fingerprints: NDArray[np.uint64]) -> NDArray[np.bool_]:
-        found = self.base.has_read(fingerprints)
-        return found | self.extra.has_read(fingerprints) if self.extra else found
+    def knows_all(self, words: Sequence[str]) -> bool:
+        return 0 < len(self.known(words)) == len(words)
+
+    def has_read(self, hashes: Hashes) -> NDArray[np.bool_]:
+        found = are_among(hashes, self.base.fingerprints)
+        return found | are_among(hashes, self.extra.fingerprints) if self.extra else found
 
     def grow(
         self,

@@ -15,8 +15,9 @@ class PaperRule:
     def __init__(self, lists: WordLists, random: np.random.Generator) -> None:
         self._lists, self._random = lists, random
         self._greeted = False
+        self.scored = 0
 
-    def candidates(self, model: Model, said: str) -> Candidates:
+    def _candidates(self, model: Model, said: str) -> Candidates:
         main, auxiliary = map(model.known, self._lists.keywords(said))
         if not main and not self._greeted:
             main = model.known(self._lists.greetings)
@@ -25,7 +26,8 @@ class PaperRule:
 
     def reply(self, model: Model, lines: list[str]) -> str:
         said = " ".join(lines)
-        candidates, heard = self.candidates(model, said), words_of(said)
+        candidates, heard = self._candidates(model, said), words_of(said)
+        self.scored += len(candidates)
         for index in np.argsort(-candidates.facts["information"], kind="stable"):
             if words_of(text := candidates.text(index)) != heard:
                 return in_sentence_case(text)

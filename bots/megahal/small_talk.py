@@ -10,6 +10,25 @@ from bots.megahal.words import in_sentence_case, words_of
 
 _DATA = tomllib.loads(built_in("cues.toml"))
 _CUES = [(re.compile(rf"\b(?:{ending})$"), words) for ending, words in _DATA["cues"].items()]
+_QUESTION = re.compile(_DATA["questions"]["opening"].replace("\n", ""), re.IGNORECASE)
+
+
+def opens_a_question(sentence: str) -> bool:
+    return bool(_QUESTION.search(sentence))
+
+
+def is_question(sentence: str) -> bool:
+    """Many people leave the question mark out."""
+    return sentence.endswith(("?", "？", "؟")) or opens_a_question(sentence)
+
+
+def shrug(random: np.random.Generator) -> list[str]:
+    """The words for an answer to something that the brain has never heard of."""
+    return _pick(_DATA["shrugs"], random)
+
+
+def _pick(answers: str, random: np.random.Generator) -> list[str]:
+    return str(random.choice(answers.split("|"))).split()
 
 
 def cued_words(sentence: str, random: np.random.Generator) -> list[str]:
@@ -17,7 +36,7 @@ def cued_words(sentence: str, random: np.random.Generator) -> list[str]:
     plain = " ".join(words_of(sentence))
     for ending, answers in _CUES:
         if ending.search(plain):
-            return str(random.choice(answers.split("|"))).split()
+            return _pick(answers, random)
     return []
 
 

@@ -7,7 +7,7 @@ are the successors of its last `order` symbols, so a walk never has to look a co
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -18,6 +18,8 @@ from bots.megahal.words import END, Symbols
 
 ROW = np.dtype([("symbol", "<u4"), ("total", "<u4"), ("start", "<u4"), ("stop", "<u4")])
 Rows = NDArray[np.void]
+Int = Any
+"""A machine integer in compiled code. An unsigned index spares Numba's test for a negative one."""
 
 NOWHERE = 0
 """The row of an n-gram that was never seen. Nothing follows it."""
@@ -51,14 +53,14 @@ class Grams(NamedTuple):
 
 
 @helper
-def following(rows: Rows, row: int) -> tuple[int, int]:
+def following(rows: Rows, row: Int) -> tuple[Int, Int]:
     """The rows that can follow. They lie inside the array even if its file was damaged."""
-    start, stop = np.int64(rows[row].start), np.int64(rows[row].stop)
-    return start, stop if stop <= len(rows) else 0  # type: ignore[return-value]
+    start, stop = np.int64(rows[row]["start"]), np.int64(rows[row]["stop"])
+    return start, stop if stop <= len(rows) else 0
 
 
 @helper
-def find(rows: Rows, start: int, stop: int, symbol: int) -> int:
+def find(rows: Rows, start: Int, stop: Int, symbol: Int) -> Int:
     """The row for a symbol among those from start to stop, or NOWHERE."""
     left = stop - start
     if left <= 0:

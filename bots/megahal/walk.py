@@ -6,12 +6,11 @@ array `text`; `step` is 1 when it grows forwards and -1 when it grows backwards.
 """
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.megahal.trie import FIRST, NOWHERE, ROOT, Rows, compiled, find, following, helper
+from bots.megahal.trie import FIRST, NOWHERE, ROOT, Int, Rows, compiled, find, following, helper
 from bots.megahal.words import END, WORD, Symbols
 
 CANDIDATE = np.dtype(
@@ -33,17 +32,17 @@ _INCREMENT = np.uint64(1442695040888963407)
 
 
 @helper
-def _total(rows: Rows, start: int, stop: int) -> Any:
+def _total(rows: Rows, start: int, stop: int) -> Int:
     return np.int64(rows[np.uint64(stop - 1)].total) if stop > start else 0
 
 
 @helper
-def _count(rows: Rows, start: int, row: int) -> Any:
+def _count(rows: Rows, start: int, row: int) -> Int:
     return _total(rows, start, row + 1) - _total(rows, start, row)
 
 
 @helper
-def _draw(rows: Rows, start: int, stop: int, ticket: int) -> int:
+def _draw(rows: Rows, start: int, stop: int, ticket: Int) -> Int:
     """The first row whose running total passes the ticket."""
     left = stop - start
     while left > 1:

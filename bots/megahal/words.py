@@ -108,16 +108,3 @@ class Vocabulary:
 
     def spell(self, symbols: Symbols) -> str:
         return "".join([self.spellings[symbol] for symbol in symbols.tolist()]).strip()
-
-    def fingerprints(self, lines: Symbols) -> NDArray[np.uint64]:
-        """A hash of each line's words, blind to case and punctuation. END closes each line."""
-        words = lines[(self.sizes[lines] > 0) | (lines == END)]
-        ends = np.flatnonzero(words == END)
-        lengths = np.diff(ends, prepend=-1)
-        starts = ends + 1 - lengths
-        places = np.arange(len(words)) - np.repeat(starts, lengths)
-        mixed = (places.astype(np.uint64) << np.uint64(32)) | self.hashes[words]
-        for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # SplitMix64's finaliser
-            mixed *= np.uint64(multiplier)
-            mixed ^= mixed >> np.uint64(31)
-        return np.add.reduceat(mixed, starts)

@@ -1,0 +1,88 @@
+"""Makes a brain from users' files: text, keyword lists, classic brains and brains of our own."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from bots.engine import Progress
+from bots.errors import UserError
+from bots.megahal.brain import Brain, damaged, open_brain
+from bots.megahal.classic import read_classic
+from bots.megahal.lesson import LINES_AT_ONCE, Lesson
+from bots.megahal.lists import KINDS, Lists, parse_list
+from bots.megahal.options import CLASSIC_MAGIC, MAGIC, MAX_ORDER, ORDER, utterances
+
+Decode = Callable[[bytes, str], str]
+"""Takes a text file's content and name."""
+
+_READING_SHARE = 0.6
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    name: str
+    """As its owner knows it. The ending tells a keyword list from text."""
+
+    def begins_with(self, magic: bytes) -> bool:
+        with self.path.open("rb") as file:
+            return file.read(len(magic)) == magic
+
+
+def train(
+    sources: Sequence[Source],
+    decode: Decode,
+    progress: Progress = lambda share, doing: None,
+    order: int | None = None,
+) -> Brain:
+    """Without an order, it is that of the lowest brain among the sources, or else the paper's."""
+    lesson = Lesson(order or MAX_ORDER)
+    lists: Lists = {}
+    has_counts = False
+    share = _READING_SHARE / max(len(sources), 1)
+    for number, source in enumerate(sources):
+        doing = f"Reading {source.name}"
+        progress(number * share, doing)
+        suffix = PurePath(source.name).suffix.lower()
+        if _add_counts(lesson, source, suffix):
+            has_counts = True
+            if order and lesson.order < order:
+                raise UserError(
+                    f"{source.name}: this brain has order {lesson.order}, "
+                    f"which cannot be raised to {order}. Train a new brain from text."
+                )
+            continue
+        text = decode(source.path.read_bytes(), source.name)
+        if kind := next((kind for kind in KINDS if suffix == f".{kind}"), None):
+            lists.setdefault(kind, []).extend(parse_list(kind, text, source.name))
+        elif lines := utterances(text):
+            lesson.add_lines(_reported(lines, progress, number * share, share, doing))
+        else:
+            raise UserError(f"{source.name}: there is no text to learn. Write an utterance a line.")
+    if not has_counts:
+        lesson.order = order or ORDER
+    lesson.lists.update(lists)
+    progress(_READING_SHARE, "Counting")
+    return lesson.brain()
+
+
+def _add_counts(lesson: Lesson, source: Source, suffix: str) -> bool:
+    """False if the file is not meant to be a brain."""
+    if source.begins_with(MAGIC):
+        try:
+            lesson.add_brain(open_brain(source.path, source.name))
+        except ValueError as error:
+            raise damaged(source.name) from error
+    elif source.begins_with(CLASSIC_MAGIC) or suffix in (".brn", ".brain"):
+        lesson.add_counts(*read_classic(source.path.read_bytes(), source.name))
+    else:
+        return False
+    return True
+
+
+def _reported(
+    lines: list[str], progress: Progress, done: float, share: float, doing: str
+) -> Iterator[str]:
+    for start in range(0, len(lines), LINES_AT_ONCE):
+        progress(done + share * start / len(lines), doing)
+        yield from lines[start : start + LINES_AT_ONCE]
