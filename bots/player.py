@@ -10,6 +10,7 @@ from random import Random
 from bots.chat import Chat
 from bots.engine import Talk
 from bots.protocol import MAX_LINE_CHARS, RETURN
+from bots.teletype import UNTYPABLE
 from bots.typist import Stroke, Typist
 
 logger = logging.getLogger(__name__)
@@ -55,14 +56,15 @@ class _Ears:
         self._taken = ""
         """The part of the judge's unfinished line that has been handed over."""
 
-    async def listen(self) -> list[str]:
+    async def listen(self) -> tuple[list[str], float]:
+        """What the judge says next, and when they finished saying it."""
         while True:
             if lines := self.ended_lines():
-                return lines
+                return lines, _now()
             if not self._news(self._chat.their_line):
                 await self._chat.wait_for_key()
             elif not await self._chat.wait_for_key(self._lull()):
-                return self._unfinished_line()
+                return self._unfinished_line(), _now() - self._lull()
 
     async def hear_out(self, deadline: float) -> list[str]:
         """What the judge adds, waiting until the deadline for a line that is under way."""
@@ -112,8 +114,9 @@ class _Player:
         elif not self._chat.paper.lines:
             await self._greet_a_silent_judge()
         while True:
-            said, self._heard = self._heard or await self._ears.listen(), []
-            await self._answer(said)
+            said, heard_at = (self._heard, _now()) if self._heard else await self._ears.listen()
+            self._heard = []
+            await self._answer(said, heard_at)
 
     async def _clear_old_line(self) -> None:
         """What the line was going to say is lost, so it is rubbed out, or sent if it is long."""
@@ -129,8 +132,7 @@ class _Player:
         if not await self._chat.wait_for_key(self._random.uniform(*GREETING_AFTER)):
             await self._type(await self._ask([]), may_restart=False)
 
-    async def _answer(self, said: list[str], may_restart: bool = True) -> None:
-        heard_at = _now()
+    async def _answer(self, said: list[str], heard_at: float, may_restart: bool = True) -> None:
         unhurried = self._typist.reaction(" ".join(said))
         # A hard limit would pile the slow replies up on one telltale figure.
         reaction = LONGEST_WAIT * math.tanh(HASTE * unhurried / LONGEST_WAIT)
@@ -143,7 +145,7 @@ class _Player:
         await _sleep_until(min(start, heard_at + LONGEST_WAIT))
         if not await self._type(reply, may_restart):
             said, self._heard = said + self._heard, []
-            await self._answer(said, may_restart=False)
+            await self._answer(said, _now(), may_restart=False)
 
     async def _ask(self, said: list[str]) -> str:
         call = asyncio.ensure_future(asyncio.to_thread(self._reply, "\n".join(said)))
@@ -166,7 +168,7 @@ class _Player:
         lines = [
             line
             for paragraph in reply.splitlines()
-            for line in textwrap.wrap(paragraph, MAX_LINE_CHARS // 2)
+            for line in textwrap.wrap(UNTYPABLE.sub("", paragraph), MAX_LINE_CHARS // 2)
         ]
         for number, line in enumerate(lines):
             due = _now() + (self._typist.glance("") if number else 0)

@@ -14,6 +14,7 @@ REACH = 3.0
 
 TICK = 0.008
 """A USB keyboard reports every 8 ms, and real gaps cluster on multiples of that."""
+OFF_TICK_MS = range(-4, 4)
 
 
 class Person(TypedDict):
@@ -21,7 +22,7 @@ class Person(TypedDict):
     log_gaps: Curve
     """Natural logarithms of the seconds between keys."""
     leanings: dict[str, float]
-    """For each kind of move, how far this person's scores lie from everybody's."""
+    """For each kind of move, what this person adds to a gap's standing among such moves."""
     slip_rate: float
     """Corrections begun per character of finished text."""
     log_erasures: Curve
@@ -34,15 +35,17 @@ class Figures(TypedDict):
     moves: dict[str, Curve]
     """For each kind of move, where its gaps stand among a person's own, as normal scores."""
     pairs: dict[str, float]
-    """What a common pair of keys adds to that score."""
+    """What a common pair of keys adds to a gap's standing among moves of its kind."""
+    luck: dict[str, float]
+    """For each kind of move, the deviation in standing that pairs and leanings leave over."""
     habit_share: float
-    """The share of the remaining variance that is a person's own way with each pair of keys."""
+    """The share of the variance of luck that is a person's own way with each pair of keys."""
     drift_share: float
     """The share that is a passing spell of quick or slow typing."""
     drift_memory: float
     """How much of that spell is left one key later."""
-    off_tick: list[Curve]
-    """Seconds from the nearest tick, for gaps under 100 ms, under 200, under 300, and longer."""
+    off_tick: list[list[int]]
+    """Counts for each of OFF_TICK_MS, for gaps under 100 ms, under 200, under 300, and longer."""
     slip_kinds: dict[str, float]
     slip_again: float
     """The chance that a correction is followed by another within FLUSTERED_CHARS."""
@@ -71,5 +74,5 @@ def quantile(curve: Curve, score: float) -> float:
 
 
 def tick_band(gap: float) -> int:
-    """Which of the `off_tick` curves goes with a gap."""
+    """Which of the `off_tick` rows goes with a gap."""
     return min(int(gap * 10), 3)

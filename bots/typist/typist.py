@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bots.typist.figures import (
     HOLD_FROM,
+    OFF_TICK_MS,
     TICK,
     Curve,
     Figures,
@@ -23,6 +24,8 @@ PACE_SPREAD = 0.06
 READING_CHARS_A_SECOND = 40
 QUICKEST_REACTION = 1.0
 TAPS_AFTER_HOLDING = 2
+CLOCK_NOISE = 0.00007
+"""The figures were read in whole milliseconds, and real gaps are not whole."""
 
 
 class Stroke(NamedTuple):
@@ -60,6 +63,16 @@ class Typist:
         """That many BackSpaces. The first has no delay."""
         return self._time([BACKSPACE] * count)
 
+    def timetable(self, texts: list[str]) -> list[list[tuple[float, str]]]:
+        """Each line's keys but Return, in seconds since the start, with thought before each."""
+        clock = 0.0
+        lines = []
+        for text in texts:
+            clock += self.reaction("")
+            timed = [(round(clock := clock + delay, 6), key) for delay, key in self.line(text)]
+            lines.append(timed[:-1])
+        return lines
+
     def _time(self, keys: list[str]) -> list[Stroke]:
         held = self._held_gaps(keys)
         return [
@@ -95,16 +108,19 @@ class Typist:
             + math.sqrt(habit) * self._habits[pair]
             + math.sqrt(1 - drift - habit) * self._random.gauss()
         )
-        score = (
-            quantile(figures["moves"][move], luck)
-            + self._person["leanings"][move]
+        standing = (
+            self._person["leanings"][move]
             + figures["pairs"].get(pair, 0)
+            + figures["luck"][move] * luck
         )
+        score = quantile(figures["moves"][move], standing)
         return math.exp(quantile(self._person["log_gaps"], score))
 
     def _on_tick(self, gap: float) -> float:
-        off_tick = quantile(self._figures["off_tick"][tick_band(gap)], self._random.gauss())
-        return max(round(gap / TICK), 1) * TICK + off_tick
+        [off_tick] = self._random.choices(OFF_TICK_MS, self._figures["off_tick"][tick_band(gap)])
+        return (
+            max(round(gap / TICK), 1) * TICK + off_tick / 1000 + self._random.gauss(0, CLOCK_NOISE)
+        )
 
 
 def _invent_person(people: list[Person], random: Random) -> Person:

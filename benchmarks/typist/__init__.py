@@ -1,0 +1,1 @@
+"""Fits the typist to real keystroke logs, and measures how well it hides among them."""

@@ -1,0 +1,202 @@
+"""Draws the typist's figures from real people: python -m benchmarks.typist.fit LOG_FOLDER"""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtr, ndtri
+from scipy.stats import rankdata
+
+from benchmarks.typist.corrections import (
+    FASTEST_TAP,
+    chance_of_another,
+    corrections_in,
+    holding,
+    slip_kinds,
+    slip_rate,
+)
+from benchmarks.typist.logs import read_samples
+from benchmarks.typist.samples import Sample
+from bots.errors import UserError
+from bots.typist import BACKSPACE
+from bots.typist.figures import (
+    OFF_TICK_MS,
+    PATH,
+    REACH,
+    TICK,
+    VERSION,
+    Curve,
+    Figures,
+    Person,
+    tick_band,
+)
+from bots.typist.keyboard import Move, move_to
+
+Array = NDArray[Any]
+
+ROLE_WEIGHTS = {"confederate": 3.0, "judge": 1.0}
+"""The typist sits where confederates sat, and they correct themselves more than judges do."""
+COMMON_PAIR = 30
+DOUBT = 6
+"""An average of n gaps is shrunk by n / (n + DOUBT), so that chance is not fitted."""
+DRIFT_LAGS = np.arange(1, 13)
+
+
+class Gaps(NamedTuple):
+    """Parallel arrays, with a row for each gap in the order typed."""
+
+    person: Array
+    move: Array
+    pair: Array
+    seconds: Array
+
+
+def fit(samples: list[Sample]) -> Figures:
+    people = [sample for sample in samples if sample.role in ROLE_WEIGHTS]
+    is_confederate = np.array([sample.role == "confederate" for sample in people])
+    gaps = _gaps(people)
+    scores = _normal_scores(gaps.seconds, gaps.person)
+    standings = _normal_scores(scores, gaps.move)
+    own_move = _labels(gaps.person, gaps.move)
+    leanings = _shrunk_means(standings, own_move)
+    is_common = (_counts(gaps.pair) >= COMMON_PAIR) & (np.char.str_len(gaps.pair) == 2)
+    pairs = is_common * _shrunk_means(standings - leanings, gaps.pair)
+    luck = _normal_scores(standings - leanings - pairs, gaps.move)
+    drift_share, drift_memory = _drift(luck)
+
+    corrections = [[list(corrections_in(line)) for line in sample.lines] for sample in people]
+    slip_again = chance_of_another([line for lines in corrections for line in lines])
+    own_leanings = dict(zip(own_move, leanings, strict=True))
+    # A kind of move that nobody made is given the times of all moves.
+    rows_of = {move: gaps.move == move if move in gaps.move else slice(None) for move in Move}
+    hold_chance, hold_delay, hold_repeat = holding(people)
+    return Figures(
+        version=VERSION,
+        people=[
+            Person(
+                weight=ROLE_WEIGHTS[sample.role],
+                log_gaps=_curve(np.log(gaps.seconds[gaps.person == number]), 25),
+                leanings={move: own_leanings.get(f"{number} {move}", 0.0) for move in Move},
+                slip_rate=slip_rate(sample, corrections[number], slip_again),
+                log_erasures=_curve(
+                    np.log([len(one.erased) for line in corrections[number] for one in line] or [1])
+                ),
+            )
+            for number, sample in enumerate(people)
+        ],
+        moves={move: _curve(scores[rows]) for move, rows in rows_of.items()},
+        luck={
+            move: float(max(1 - np.var((leanings + pairs)[rows]), 0) ** 0.5)
+            for move, rows in rows_of.items()
+        },
+        pairs=dict(sorted(zip(gaps.pair[is_common], pairs[is_common], strict=True))),
+        habit_share=_shared_variance(luck, _labels(gaps.person, gaps.pair)),
+        drift_share=drift_share,
+        drift_memory=drift_memory,
+        off_tick=_off_tick(gaps.seconds[is_confederate[gaps.person]]),
+        slip_kinds=slip_kinds([one for lines in corrections for line in lines for one in line]),
+        slip_again=slip_again,
+        hold_chance=hold_chance,
+        hold_delay=hold_delay,
+        hold_repeat=hold_repeat,
+        log_reactions=_curve(
+            np.log([wait for one in people if one.role == "confederate" for wait in one.reactions])
+        ),
+    )
+
+
+def _gaps(people: list[Sample]) -> Gaps:
+    rows = []
+    for number, sample in enumerate(people):
+        for line in sample.lines:
+            keys = [stroke.key for stroke in line]
+            for place, (delay, key) in enumerate(line):
+                is_held = key == BACKSPACE == keys[place - 1] and delay < FASTEST_TAP
+                if delay > TICK / 2 and not is_held:
+                    rows.append((number, move_to(keys, place).value, keys[place - 1] + key, delay))
+    return Gaps(*map(np.array, zip(*rows, strict=True)))
+
+
+def _curve(values: ArrayLike, knots: int = 13) -> Curve:
+    shares = ndtr(np.linspace(-REACH, REACH, knots))
+    return list(map(float, np.quantile(np.asarray(values), shares)))
+
+
+def _labels(person: Array, kind: Array) -> Array:
+    return np.array([f"{one} {other}" for one, other in zip(person, kind, strict=True)])
+
+
+def _totals(values: Array, groups: Array) -> Array:
+    """For each row, the sum over its group."""
+    _, group = np.unique(groups, return_inverse=True)
+    return np.bincount(group, values)[group]
+
+
+def _counts(groups: Array) -> Array:
+    return _totals(np.ones(len(groups)), groups)
+
+
+def _shrunk_means(values: Array, groups: Array) -> Array:
+    return _totals(values, groups) / (_counts(groups) + DOUBT)
+
+
+def _normal_scores(values: Array, groups: Array) -> Array:
+    scores = np.empty(len(values))
+    for group in np.unique(groups):
+        rows = groups == group
+        scores[rows] = ndtri((rankdata(values[rows]) - 0.5) / rows.sum())
+    return scores
+
+
+def _shared_variance(values: Array, groups: Array) -> float:
+    """The covariance of a row with the others of its group."""
+    others = _counts(groups) - 1
+    products = values * (_totals(values, groups) - values)
+    return max(float(np.mean(products[others > 0] / others[others > 0])), 0.0)
+
+
+def _drift(luck: Array) -> tuple[float, float]:
+    """The share and memory for which share * memory ** lag best matches the autocorrelation."""
+    correlations = np.array([np.mean(luck[:-lag] * luck[lag:]) for lag in DRIFT_LAGS])
+    memories = np.linspace(0.05, 0.99, 95)
+    decays = memories[:, None] ** DRIFT_LAGS
+    shares = np.clip(decays @ correlations / (decays**2).sum(axis=1), 0, 0.5)
+    best = np.argmin(((shares[:, None] * decays - correlations) ** 2).sum(axis=1))
+    return float(shares[best]), float(memories[best])
+
+
+def _off_tick(seconds: Array) -> list[list[int]]:
+    bands = np.array([tick_band(gap) for gap in seconds])
+    columns = (np.round(seconds * 1000).astype(int) - OFF_TICK_MS[0]) % len(OFF_TICK_MS)
+    return [
+        np.bincount(columns[bands == band], minlength=len(OFF_TICK_MS)).tolist()
+        for band in np.unique(bands)
+    ]
+
+
+def as_json(figures: Figures) -> str:
+    """Rounded, with a line for each figure and each person."""
+    rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 5) + 0.0)
+    people = ",\n  ".join(map(json.dumps, rounded.pop("people")))
+    rows = [f'"{name}": {json.dumps(value)}' for name, value in rounded.items()]
+    return "{" + ",\n ".join([*rows, f'"people": [\n  {people}]']) + "}\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.typist.fit", description=__doc__)
+    parser.add_argument("logs", type=Path, metavar="LOG_FOLDER")
+    parser.add_argument("--output", type=Path, default=PATH, help="default: the typist's own file")
+    options = parser.parse_args()
+    try:
+        options.output.write_text(as_json(fit(read_samples(options.logs))), encoding="utf-8")
+    except (UserError, OSError) as error:
+        sys.exit(str(error))
+    print(f"Wrote {options.output}")
+
+
+if __name__ == "__main__":
+    main()
