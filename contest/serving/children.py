@@ -17,13 +17,17 @@ RESTART_SECONDS = 1
 STOP_SECONDS = 2
 
 
-def spawn(*arguments: str, stdout: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
+def spawn(
+    *arguments: str,
+    stdout: int | None = subprocess.DEVNULL,
+    environment: dict[str, str] | None = None,
+) -> subprocess.Popen[bytes]:
     """In a session of its own, so that Ctrl-C reaches the parent alone."""
     return subprocess.Popen(
         [*PARLOUR, *arguments],
         stdin=subprocess.PIPE,
         stdout=stdout,
-        env=os.environ | {SUPERVISED: "1"},
+        env=os.environ | {SUPERVISED: "1"} | (environment or {}),
         start_new_session=True,
     )
 

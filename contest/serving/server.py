@@ -1,7 +1,6 @@
 """Daphne, tuned for many small frames."""
 
 import asyncio
-import gc
 from collections.abc import Callable
 
 from daphne.server import Server
@@ -17,8 +16,6 @@ LISTEN_BACKLOG = 1024
 
 def run_server(address: Address, on_listening: Callable[[], None]) -> None:
     """Returns after Ctrl-C or SIGTERM."""
-    # What is loaded by now stays, and walking it in every full collection would stall typing.
-    gc.freeze()
     Server(
         application,
         endpoints=[f"tcp:port={address.port}:interface={address.host}:backlog={LISTEN_BACKLOG}"],

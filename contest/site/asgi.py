@@ -1,7 +1,9 @@
+import gc
 import os
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
+from django.urls import reverse
 from django.utils.module_loading import import_string
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "contest.site.settings")
@@ -11,3 +13,8 @@ sockets = URLRouter(import_string("judging.live.routing.routes"))
 with_hub = import_string("judging.live.routing.with_hub")
 
 application = with_hub(ProtocolTypeRouter({"http": pages, "websocket": sockets}))
+
+# Loads every view now, not in the middle of a round. All that is loaded then stays, so garbage
+# collection is told to skip it: walking it would stall everyone's typing.
+reverse("home")
+gc.freeze()

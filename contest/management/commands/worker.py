@@ -1,3 +1,4 @@
+import warnings
 from typing import Any
 
 from contest.commands import ParlourCommand
@@ -15,6 +16,8 @@ class Command(ParlourCommand):
         from contest.site.celery import app
 
         follow_parent()
+        # Containers run everything as root, and Celery's worry is pickles, which we never accept.
+        warnings.filterwarnings("ignore", "You're running the worker with superuser")
         with repeating(requeue_overdue_jobs, SWEEP_SECONDS):
             # One job at a time in this very process, so that stopping it leaves nothing behind.
             app.Worker(

@@ -1,0 +1,1 @@
+"""How many conversations one server process holds. See docs/figures.md."""

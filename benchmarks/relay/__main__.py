@@ -1,0 +1,47 @@
+import json
+import os
+import resource
+from argparse import ArgumentParser
+from tempfile import TemporaryDirectory
+
+import django
+from django.core.management import call_command
+
+RATIOS = {
+    "channels_baseline": ("parlour", "channels_baseline"),
+    "python_socketio": ("parlour", "python_socketio"),
+    "python_socketio_best": ("parlour_uvicorn", "python_socketio"),
+}
+
+
+def main() -> None:
+    parser = ArgumentParser(description="Conversations held by Parlour and by its two peers.")
+    parser.add_argument("--seconds", type=float, default=5, help="the length of each trial")
+    parser.add_argument("--json", action="store_true", help="print one JSON document")
+    options = parser.parse_args()
+
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_240), most_files))
+    with TemporaryDirectory(prefix="parlour-benchmark-") as home:
+        os.environ.update(PARLOUR_HOME=home, DATABASE_URL="", REDIS_URL="")
+        os.environ["DJANGO_SETTINGS_MODULE"] = "contest.site.settings"
+        django.setup()
+        call_command("migrate", verbosity=0)
+        from benchmarks.relay.systems import SYSTEMS, capacity
+
+        held = {name: capacity(name, options.seconds) for name in SYSTEMS}
+
+    counts = {name: result["conversations"] for name, result in held.items()}
+    ratios = {
+        name: round(counts[ours] / counts[peer], 2) if counts[peer] else None
+        for name, (ours, peer) in RATIOS.items()
+    }
+    if options.json:
+        print(json.dumps({"held": held, "ratios": ratios}))
+    else:
+        print(*(f"{name:<22}{count:>6} conversations" for name, count in counts.items()), sep="\n")
+        print(*(f"{name:<22}{ratio}x" for name, ratio in ratios.items()), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

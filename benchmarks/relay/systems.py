@@ -1,0 +1,97 @@
+"""The servers that are measured, and the search for what each holds."""
+
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+from benchmarks.relay import ours, peers
+from benchmarks.relay.load import End, type_for
+from contest.serving.address import claim_address
+from contest.serving.children import PARLOUR
+
+HELD_P99_MS = 50
+PRECISION = 1.07
+UVICORN = [sys.executable, "-m", "uvicorn", "--log-level", "critical"]
+DAPHNE = [sys.executable, "-m", "daphne", "--verbosity", "0"]
+
+
+@dataclass
+class System:
+    command: list[str]
+    connect: Callable[[int, int], list[tuple[End, End]]]
+    first_guess: int
+    count_saved: Callable[[], int] | None = None
+
+
+SYSTEMS = {
+    "parlour": System(
+        [*PARLOUR, "serve", "--no-worker", "--no-bots"], ours.connect, 400, ours.count_saved
+    ),
+    "parlour_uvicorn": System(
+        [*UVICORN, "contest.site.asgi:application"], ours.connect, 600, ours.count_saved
+    ),
+    "channels_baseline": System(
+        [*DAPHNE, "benchmarks.relay.channels_server:application"],
+        partial(peers.connect, peers.ChannelsEnd),
+        40,
+    ),
+    "python_socketio": System(
+        [*UVICORN, "benchmarks.relay.socketio_server:application"],
+        partial(peers.connect, peers.SocketIoEnd),
+        400,
+    ),
+}
+
+
+@contextmanager
+def serving(command: list[str]) -> Iterator[int]:
+    port = claim_address("127.0.0.1", 0).port
+    with subprocess.Popen([*command, "--port", str(port)], stdout=subprocess.DEVNULL) as server:
+        try:
+            while server.poll() is None:
+                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.05)
+            else:
+                sys.exit("A server did not start. Install the peers: pip install -e '.[bench]'")
+            yield port
+        finally:
+            server.kill()
+
+
+def trial(system: System, conversations: int, seconds: float) -> dict[str, Any]:
+    """On a fresh server, so that one overload cannot spoil the next trial."""
+    with serving(system.command) as port:
+        pairs = system.connect(port, conversations)
+        timing = type_for(seconds, pairs)
+    for end in (end for pair in pairs for end in pair):
+        end.wire.socket.close()
+    unsaved = timing.sent - system.count_saved() if system.count_saved else 0
+    held = timing.p99_ms < HELD_P99_MS and not timing.lost and not unsaved
+    return {"conversations": conversations, "held": held} | asdict(timing)
+
+
+def capacity(name: str, seconds: float) -> dict[str, Any]:
+    """The largest load that was held. A load that fails gets one more try, for every system."""
+    best: dict[str, Any] = {"conversations": 0}
+    too_many = 0
+    load = SYSTEMS[name].first_guess
+    while load not in (best["conversations"], too_many):
+        for _ in range(2):
+            result = trial(SYSTEMS[name], load, seconds)
+            print(name, result, file=sys.stderr, flush=True)
+            if result["held"]:
+                best = result
+                break
+        else:
+            too_many = load
+        if too_many and too_many <= best["conversations"] * PRECISION:
+            break
+        load = (best["conversations"] + too_many) // 2 if too_many else load * 3 // 2
+    return best

@@ -1,0 +1,67 @@
+import os
+import sys
+from argparse import ArgumentParser
+from dataclasses import asdict
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+
+from bots.errors import UserError
+from contest.commands import ParlourCommand, add_json_option, progress_bar
+from contest.serving.children import follow_parent, spawn, stop
+
+IN_THROWAWAY_HOME = "PARLOUR_REHEARSAL"
+LIMITS = {"size": (1, 30), "seconds": (1, 7_200), "kills": (0, 1_000)}
+
+
+class Command(ParlourCommand):
+    help = "Play a contest with simulated people on a throw-away server, and count every key."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--size", type=int, default=2, help="judges, humans and programs")
+        parser.add_argument("--seconds", type=int, default=10, help="the length of a round")
+        parser.add_argument("--kills", type=int, default=0, help="times to kill the server")
+        add_json_option(parser)
+
+    def handle(self, *arguments: str, **options: Any) -> None:
+        for name, (least, most) in LIMITS.items():
+            if not least <= options[name] <= most:
+                raise UserError(f"--{name} must be from {least} to {most}.")
+        if os.environ.get(IN_THROWAWAY_HOME):
+            self.rehearse(options)
+        else:
+            sys.exit(self.run_again_in_a_throwaway_home())
+
+    def run_again_in_a_throwaway_home(self) -> int:
+        """This process is already bound to the real database, which a rehearsal must not touch."""
+        with TemporaryDirectory(prefix="parlour-rehearsal-") as home:
+            environment = {
+                IN_THROWAWAY_HOME: "1",
+                "PARLOUR_HOME": home,
+                "PARLOUR_BOT_HOME": str(settings.BOT_HOME),
+                "DATABASE_URL": "",
+                "REDIS_URL": "",
+            }
+            child = spawn(*sys.argv[1:], stdout=None, environment=environment)
+            try:
+                return child.wait()
+            finally:
+                stop(child)
+
+    def rehearse(self, options: dict[str, Any]) -> None:
+        from judging.rehearsal.contest import rehearse
+
+        follow_parent()
+        call_command("migrate", verbosity=0)
+        with progress_bar() as progress:
+            tally = rehearse(options["size"], options["seconds"], options["kills"], progress)
+        text = (
+            f"Simulated people played {tally.pairings} pairings and gave {tally.verdicts} verdicts.\n"
+            f"Edits: {tally.edits_sent:,} sent, {tally.edits_stored:,} stored,"
+            f" {tally.edits_delivered:,} delivered."
+        )
+        self.report(options, asdict(tally), text)
+        if not tally.is_flawless:
+            raise UserError("the rehearsal lost or garbled something.")

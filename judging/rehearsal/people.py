@@ -1,0 +1,61 @@
+"""Simulated judges and confederates. They use the same sockets and forms as real ones."""
+
+import asyncio
+import random
+from urllib.error import HTTPError
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
+
+from bots.chat import Chat
+from bots.client import SeatClient
+from bots.typist import Typist
+
+QUESTIONS = [
+    "Hi, how are you?",
+    "What did you eat today?",
+    "Do you like music?",
+    "Where did you grow up?",
+    "What is your job?",
+    "Seen a good film lately?",
+]
+ANSWERS = [
+    "Fine thanks, a bit nervous",
+    "just a café au lait ☕",
+    "Hard to say, really",
+    "ask me something easier 😅",
+    "по-разному, it depends",
+]
+
+
+async def keep_typing(chat: Chat, lines: list[str]) -> None:
+    typist = Typist(random.getrandbits(31))
+    while True:
+        for seconds, key in typist.line(random.choice(lines)):
+            chat.press(key)
+            await asyncio.sleep(seconds)
+
+
+async def judge_at_random(link: str, client: SeatClient, chats: list[Chat]) -> None:
+    """Returns once the ballot is cast. `chats` gathers this judge's conversations."""
+    while (state := await client.states.get()).step != "done":
+        if state.step == "verdict":
+            side = random.choice(["left", "right"])
+            verdict = {"round": state.round, "human": side, "confidence": 50}
+            await _post(link, action="verdict", reason="A simulated judge's guess.", **verdict)
+        elif state.step == "ballot":
+            keys = list({chat.id for chat in chats})
+            random.shuffle(keys)
+            await _post(link, action="ballot", **{key: n for n, key in enumerate(keys, start=1)})
+
+
+async def _post(link: str, **fields: object) -> None:
+    def send() -> None:
+        build_opener(ProxyHandler({})).open(link, urlencode(fields).encode(), timeout=30).close()
+
+    try:
+        await asyncio.to_thread(send)
+    except HTTPError:
+        raise
+    except OSError:
+        # The server was killed. On reconnecting, it says again what is still wanted.
+        pass
