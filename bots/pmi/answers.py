@@ -1,0 +1,45 @@
+"""From a question to its answer, with the working. Commands, pages and the contestant share it."""
+
+from dataclasses import dataclass, field
+from random import Random
+
+from bots.errors import UserError
+from bots.pmi import wording
+from bots.pmi.index import Index
+from bots.pmi.questions import MAX_ITEMS, Question, SynonymQuestion
+from bots.pmi.rating.rate import rate
+from bots.pmi.rating.result import Rating
+from bots.pmi.rating.sensations import with_sensation_as_context
+from bots.pmi.reading import is_complete
+from bots.pmi.synonyms import Verdict, choose_synonym
+
+NOT_UNDERSTOOD = (
+    "That does not read as a synonym or rating question. Try “Which is closest to quick: fast, "
+    "slow or green?” or “Rate a spoon and a sock for eating soup, 1-10”."
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: Question
+    reply: str
+    ratings: list[Rating] = field(default_factory=list)
+    verdict: Verdict | None = None
+
+
+def answer(index: Index, question: Question, random: Random, evidence: str = "auto") -> Answer:
+    """`random` varies the wording and nothing else. `evidence` "counts" is the paper alone."""
+    if not is_complete(question):
+        return Answer(question, wording.go_on(random))
+    listed = question.choices if isinstance(question, SynonymQuestion) else question.items
+    if len(listed) > MAX_ITEMS:
+        raise UserError(f"The question lists over {MAX_ITEMS} things. Ask about fewer at a time.")
+    if isinstance(question, SynonymQuestion):
+        method = "score4" if evidence == "counts" else "best"
+        verdict = choose_synonym(
+            index, question.problem, question.choices, question.sentence, method
+        )
+        return Answer(question, wording.of_synonym(verdict, random), verdict=verdict)
+    question = with_sensation_as_context(index, question)
+    ratings = rate(index, question, evidence)
+    return Answer(question, wording.of_ratings(question, ratings, random), ratings)

@@ -1,0 +1,31 @@
+"""PMI-IR as a built-in bot. Tantivy and NumPy load only when a function needs them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from bots.engine import Bot, Progress
+from bots.megahal import engine as megahal
+from bots.pmi.manifest import is_index
+from bots.pmi.starter import default_index, prepare_default_index
+
+
+def is_prepared(home: Path) -> bool:
+    return is_index(default_index(home)) and megahal.is_prepared(home)
+
+
+def prepare(home: Path, progress: Progress) -> None:
+    # The index comes first, because MegaHAL's own job may be building its brain meanwhile.
+    megahal.cache_compiled_code(home)
+    prepare_default_index(home, lambda share, note: progress(share / 2, note))
+    megahal.prepare(home, lambda share, note: progress(0.5 + share / 2, note))
+
+
+def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> Bot:
+    from bots.pmi.contestant import Contestant
+    from bots.pmi.index import Index
+
+    prepare(home, lambda share, note: None)
+    index = Index(default_index(home))
+    index.vectors.warm_up()
+    return Contestant(index, megahal.load(home, folder, {}))

@@ -1,0 +1,136 @@
+"""Learns the vectors: the same PMI as the counts give, smoothed by a truncated SVD."""
+
+import os
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from bots.engine import Progress
+from bots.pmi.cooccurrence import END_OF_DOCUMENT, Ints, positive_pmi
+from bots.pmi.vectors import Vectors, unit
+from bots.pmi.words import stems_of
+
+MAX_STEMS = 80_000
+CONTEXTS = 10_000
+DIMENSIONS = 500
+MAX_FORMS = 8
+MAX_WORD_BYTES = 40
+BASIS_ENTRIES = 5_000_000
+"""The axes are fitted to this many of the matrix's largest entries; all are then projected."""
+POWER_ITERATIONS = 2
+CENTRE_ON = 15_000
+
+_END = b"\x01"
+_SEPARATORS_TO_SPACES = bytes(b if b >= 128 or chr(b).isalnum() else 32 for b in range(256))
+_OTHER_SEPARATORS = re.compile(r"[^\x00-\x7f\w]")
+
+Floats = NDArray[np.float32]
+
+
+def learn_vectors(batches: Iterable[tuple[Iterable[str], float]], progress: Progress) -> Vectors:
+    """`batches` gives documents, each time with the share read. Their order makes no difference."""
+    text, spellings = _number_words(batches, progress)
+    forms, counts = _rank_stems(text, spellings)
+    rows = min(len(forms), MAX_STEMS)
+    progress(0.3, "Measuring which words keep company")
+    if not rows:
+        return Vectors([], counts, np.zeros((0, 1), np.float32))
+    pmi = positive_pmi(text, counts, rows, min(rows, CONTEXTS))
+    del text
+    progress(0.5, "Smoothing the vectors")
+    matrix = _smooth(pmi)
+    is_empty = ~matrix.any(axis=1)
+    matrix -= matrix[:CENTRE_ON].mean(axis=0)
+    matrix[is_empty] = 0
+    return Vectors(forms[:rows], counts[:rows], unit(matrix, out=matrix))
+
+
+def _number_words(
+    batches: Iterable[tuple[Iterable[str], float]], progress: Progress
+) -> tuple[Ints, list[bytes]]:
+    """The whole text as numbers, and the word for each. Word 0 marks the ends of documents."""
+    numbers: dict[bytes, int] = defaultdict(count().__next__)
+    text = array("i", [numbers[_END]])
+    for documents, share in batches:
+        progress(0.3 * share, "Reading the words for the vectors")
+        words = b"".join(_spaced(document) + b" \x01 " for document in documents).split()
+        text.fromlist(list(map(numbers.__getitem__, words)))
+    return np.frombuffer(text, np.int32), list(numbers)
+
+
+def _spaced(document: str) -> bytes:
+    """Several times quicker than asking the index's analyzer for the same words."""
+    if not document.isascii():
+        document = _OTHER_SEPARATORS.sub(" ", document)
+    return document.lower().encode().translate(_SEPARATORS_TO_SPACES)
+
+
+def _rank_stems(text: Ints, spellings: list[bytes]) -> tuple[list[str], NDArray[np.int64]]:
+    """Rewrites `text` as ranks of stems. Returns each stem's commonest forms, and its count."""
+    pieces = np.array_split(text, len(text) // 2_000_000 + 1)
+    seen = np.sum(
+        [np.bincount(piece, minlength=len(spellings)) for piece in pieces], axis=0
+    ).tolist()
+    kept = [n for n in range(1, len(spellings)) if len(spellings[n]) <= MAX_WORD_BYTES]
+    kept.sort(key=lambda n: (-seen[n], spellings[n]))
+    by_stem = defaultdict(list)
+    for n, stem in zip(kept, stems_of(spellings[n].decode() for n in kept), strict=True):
+        by_stem[stem].append(n)
+    groups = sorted(by_stem.values(), key=lambda group: -sum(seen[n] for n in group))[:MAX_STEMS]
+
+    ranks = np.full(len(spellings), MAX_STEMS, np.int32)
+    ranks[0] = END_OF_DOCUMENT
+    for rank, group in enumerate(groups):
+        for n in group:
+            ranks[n] = rank
+    for piece in pieces:
+        piece[:] = ranks[piece]
+    forms = [b" ".join(spellings[n] for n in group[:MAX_FORMS]).decode() for group in groups]
+    return forms, np.array([sum(seen[n] for n in group) for group in groups], np.int64)
+
+
+def _smooth(pmi: sparse.csr_array) -> Floats:
+    """Unit rows of U times the square root of the singular values, by randomised SVD."""
+    strong = pmi
+    if pmi.nnz > BASIS_ENTRIES:
+        strong = pmi.copy()
+        strong.data[strong.data < np.quantile(pmi.data[::16], 1 - BASIS_ENTRIES / pmi.nnz)] = 0
+        strong.eliminate_zeros()
+    transposed = strong.T.tocsr()
+    shape = pmi.shape[1], min(DIMENSIONS, pmi.shape[1])
+    basis = np.random.default_rng(0).standard_normal(shape, dtype=np.float32)
+    for _ in range(POWER_ITERATIONS):
+        basis = _product(transposed, _product(strong, basis))
+        basis = basis @ _whitener(basis, power=1)
+    del strong, transposed
+    matrix = _product(pmi, basis)
+    whitener = _whitener(matrix, power=0.5)
+    for block in np.array_split(matrix, len(matrix) // 5000 + 1):
+        block[:] = unit(block @ whitener)
+    return matrix
+
+
+def _whitener(matrix: Floats, power: float) -> Floats:
+    """Turns a matrix onto its principal axes, dividing by that power of its singular values."""
+    squares, axes = np.linalg.eigh((matrix.T @ matrix).astype(np.float64))
+    is_real = squares > max(squares[-1], 0) * 1e-7
+    return (axes * is_real / np.where(is_real, squares, 1) ** (power / 2)).astype(np.float32)
+
+
+def _product(matrix: sparse.csr_array, dense: Floats) -> Floats:
+    """`matrix @ dense` on several cores, which SciPy does not do by itself."""
+    result = np.empty((matrix.shape[0], dense.shape[1]), np.float32)
+
+    def fill(rows: tuple[int, int]) -> None:
+        result[slice(*rows)] = matrix[slice(*rows)] @ dense
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        list(pool.map(fill, pairwise([*range(0, len(result), 500), len(result)])))
+    return result

@@ -1,0 +1,68 @@
+"""What an index says about itself. Reading it loads no heavy library."""
+
+from pathlib import Path
+
+import msgspec
+
+from bots.errors import UserError
+
+FORMAT = 1
+FILE_NAME = "index.json"
+
+
+class Part(msgspec.Struct, frozen=True):
+    """One file or data set that an index holds."""
+
+    name: str
+    fingerprint: str
+    documents: int
+    words: int
+    dictionary: bool = False
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    format: int = FORMAT
+    builds: int = 0
+    batches: int = 0
+    parts: tuple[Part, ...] = ()
+
+    @property
+    def generation(self) -> str:
+        return f"generation-{self.builds}"
+
+    @property
+    def documents(self) -> int:
+        return sum(part.documents for part in self.parts)
+
+    @property
+    def words(self) -> int:
+        return sum(part.words for part in self.parts)
+
+    @property
+    def has_dictionaries(self) -> bool:
+        """Dictionaries list synonyms, so a synonym score means something else with them."""
+        return any(part.dictionary for part in self.parts)
+
+    @property
+    def summary(self) -> str:
+        kind = "including dictionaries" if self.has_dictionaries else "with no dictd dictionary"
+        return f"{self.words:,} words in {self.documents:,} documents, {kind}"
+
+
+def is_index(folder: Path) -> bool:
+    return (folder / FILE_NAME).is_file()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not is_index(folder):
+        raise UserError(f"{folder}: there is no index here. Make one with `parlour pmi index`.")
+    try:
+        fields = msgspec.json.decode((folder / FILE_NAME).read_bytes(), type=dict)
+        if fields.get("format") != FORMAT:
+            raise UserError(
+                f"{folder}: this is not an index of format {FORMAT}, which this version of "
+                "Parlour reads. Build it again in a new folder."
+            )
+        return msgspec.convert(fields, Manifest)
+    except msgspec.DecodeError as error:
+        raise UserError(f"{folder / FILE_NAME}: {error}. Build the index again.") from error

@@ -1,0 +1,68 @@
+"""A judge's question, once it has been read."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+MAX_ITEMS = 30
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: int = 1
+    high: int = 10
+    low_label: str = ""
+    high_label: str = ""
+
+    @property
+    def has_whole_steps(self) -> bool:
+        """On a scale such as 0 to 1, people answer in fractions."""
+        return self.high - self.low > 1
+
+    def place(self, rating: float) -> float:
+        """Moves a rating from the paper's scale, 1 to 10, onto this one."""
+        return self.low + (self.high - self.low) * (rating - 1) / 9
+
+
+@dataclass(frozen=True)
+class Quality:
+    """What rises along the scale."""
+
+    high: str = "good"
+    low: str | None = "bad"
+    sign: int = 1
+    """1 if higher is better, -1 if higher is worse, 0 if it is neither, as with size."""
+
+
+@dataclass(frozen=True)
+class Item:
+    text: str
+    """As it was typed."""
+    thing: str
+    purpose: str = ""
+    """What the thing is to serve as. For a name, who is to bear it."""
+    is_name: bool = False
+
+
+Goal = Literal["rate", "rank", "highest", "lowest"]
+
+
+@dataclass(frozen=True)
+class RatingQuestion:
+    items: tuple[Item, ...]
+    """Empty if the judge has only announced a list."""
+    scale: Scale = Scale()
+    quality: Quality = Quality()
+    context: str = ""
+    """In "rate these tastes", "taste"."""
+    goal: Goal = "rate"
+
+
+@dataclass(frozen=True)
+class SynonymQuestion:
+    problem: str
+    choices: tuple[str, ...]
+    """Empty if they are still to come."""
+    sentence: str = ""
+
+
+Question = RatingQuestion | SynonymQuestion

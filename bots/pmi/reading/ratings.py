@@ -1,0 +1,170 @@
+"""Reading a request for ratings: what is to be rated, as what, and on which scale."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from bots.pmi.lexicon import plain_degree
+from bots.pmi.questions import RatingQuestion, Scale
+from bots.pmi.reading.items import ONE_NAME, PURPOSE_WORD, Mention, make_items, read_mentions
+from bots.pmi.reading.lists import ARTICLE, is_chatter, tidy, unlabelled, without_bullet
+from bots.pmi.reading.openings import Opening, read_opening
+from bots.pmi.reading.scales import GAP, find_scale, quality_of
+
+# A full stop after an initial or a title ends no sentence.
+_BREAK = re.compile(
+    rf"([\n?!;:{GAP}]+|(?<![ .][A-Z])(?<!\b[MD]r)(?<!\bMrs)(?<!\bSt)(?<!\bvs)(?<!\.\w)\.+ "
+    r"| [-–—] |—)"
+)
+_POLITENESS = re.compile(
+    r"^(?:please|and|or|also|then|between|out of)\b[ ,]*"
+    r"|(?:[ ,]+(?:please|pls|thanks|thank you|for me|do you think|in your opinion|and why"
+    r"|respectively|instead|in order|from \w+st to \w+st))+$",
+    re.I,
+)
+_LIST_AHEAD = re.compile(
+    r"(?:(?:each|all|both|one) of |of )?(?:these|those|the following|the next|them|each(?: one)?"
+    r"|a few|some things|(?:this|the|a) list(?: of)?|the two)\b"
+    r"(?: (?:two|three|four|five|six|\d+)\b)?",
+    re.I,
+)
+_EMPTY_NOUNS = {"thing", "item", "word", "object", "option", "one", "below", "all", "both"}
+_JOINED = re.compile(r",| and | or ", re.I)
+_ABOUT_NUMBERS = re.compile(r"\b(?:numbers?|count|counting|digits?)\b", re.I)
+_BY_HOW = re.compile(r"(?:^|,? )(?:by|on|for|according to) how (\w+)(?: \w+)*? (\w+)$", re.I)
+_PLURAL_THEN_THINGS = re.compile(
+    rf"^(\w+[^\Ws]s) (?!(?:{PURPOSE_WORD}|in|on|of|from|below)\b)(.+)", re.I
+)
+
+
+class _Clause(NamedTuple):
+    before: str
+    text: str
+    after: str
+
+
+@dataclass
+class _Draft:
+    opening: Opening
+    purpose: str = ""
+    context: str = ""
+    announces_list: bool = False
+    lines: list[str] = field(default_factory=list)
+    """The stretches of text that name things."""
+
+    def take(self, text: str, is_heading: bool = False) -> None:
+        """Reads a clause that gives things, or says what they are, or both."""
+        text = tidy(_POLITENESS.sub("", tidy(text)))
+        if how := _BY_HOW.search(text):
+            self.opening = replace(self.opening, adjective=plain_degree(how[1].lower()))
+            self.context = self.context if how[2].lower() in ("is", "are") else how[2]
+            text = text[: how.start()]
+        if ahead := _LIST_AHEAD.match(text):
+            self.announces_list = True
+            text = text[ahead.end() :].strip()
+            if not is_heading and _JOINED.search(text):
+                text = _PLURAL_THEN_THINGS.sub(r"\1, \2", text, count=1)
+        if is_heading or ahead or re.match(rf"{PURPOSE_WORD} ", text, re.I):
+            text = self._take_heading(text)
+        if text:
+            self.lines.append(text)
+
+    def _take_heading(self, text: str) -> str:
+        """Notes "tools for gardening", and returns any list that follows on the same line."""
+        heading, _, things = text.partition(",")
+        if not things and self.opening.goal != "rate" and (run_on := _run_on_choice(heading)):
+            heading, things = run_on
+        noun, *purpose = re.split(rf"(?:^| ){PURPOSE_WORD}(?: |$)", heading, maxsplit=1, flags=re.I)
+        self.purpose = tidy("".join(purpose)) or self.purpose
+        self.context = noun.strip() or self.context
+        return tidy(things)
+
+    def mentions(self) -> list[Mention]:
+        return read_mentions(self.lines, self.purpose, _singular(self.context) == "name")
+
+
+def _run_on_choice(text: str) -> tuple[str, str] | None:
+    """Parts "for digging a spade or a sock", where the judge typed no comma."""
+    found = re.fullmatch(rf"(.*\w) ({ARTICLE} (?:\S+ ){{1,3}}or {ARTICLE} .+)", text, re.I)
+    found = found or re.fullmatch(r"(.*\w) (\S+ or .+)", text, re.I)
+    return (found[1], found[2]) if found else None
+
+
+def read_rating_question(text: str, usual_scale: Scale) -> RatingQuestion | None:
+    scale, text = find_scale(text.replace(GAP, " "))
+    text = re.sub(rf"(\bhow \w+){GAP}", r"\1 ", text, flags=re.I)
+    clauses = _clauses("\n".join(map(without_bullet, unlabelled(text).split("\n"))))
+    drafts = _drafts(clauses, has_scale=scale is not None)
+    if not drafts and scale:
+        drafts = _without_opening(clauses, scale)
+    if not drafts:
+        return None
+
+    opening = drafts[-1].opening
+    items = make_items([mention for draft in drafts for mention in draft.mentions()])
+    if not items:
+        announces = drafts[-1].announces_list or opening.goal == "rate" or text.endswith(":")
+        if not announces or any(draft.lines for draft in drafts):
+            return None
+    if opening.goal != "rate" and len(items) == 1 and "\n" not in text:
+        return None
+    scale = scale or usual_scale
+    context = _singular(next((draft.context for draft in reversed(drafts) if draft.context), ""))
+    return RatingQuestion(
+        tuple(items), scale, quality_of(scale, opening.adjective), context, opening.goal
+    )
+
+
+def _clauses(text: str) -> list[_Clause]:
+    pieces = ["", *_BREAK.split(text), ""]
+    around = zip(pieces[:-1:2], pieces[1::2], pieces[2::2], strict=True)
+    return [
+        _Clause(before, words.strip(), after) for before, words, after in around if words.strip()
+    ]
+
+
+def _drafts(clauses: list[_Clause], has_scale: bool) -> list[_Draft]:
+    """One for each clause that opens a question, with the clauses that follow it."""
+    drafts: list[_Draft] = []
+    preamble = ""
+    for clause in clauses:
+        if opening := read_opening(tidy(clause.text), has_scale):
+            draft = _Draft(opening, opening.purpose, opening.verb)
+            if drafts and not drafts[-1].lines:
+                draft.purpose = draft.purpose or drafts[-1].purpose
+                draft.context = draft.context or drafts[-1].context
+            elif lead := re.match(r"(?:as|for) ([^,]+),", clause.text, re.I):
+                draft.purpose = draft.purpose or lead[1]
+            is_heading = ":" in clause.after and not (
+                _JOINED.search(opening.rest) or ONE_NAME.fullmatch(opening.rest)
+            )
+            draft.take(opening.rest, is_heading)
+            drafts.append(draft)
+        elif not drafts:
+            preamble = clause.text
+        elif not (drafts[-1].lines and clause.before.strip() in (".", "?", "!")):
+            drafts[-1].take(clause.text)
+    is_list = _JOINED.search(preamble) and not re.search(r" (?:is|are|was|has) ", preamble, re.I)
+    if len(drafts) == 1 and not drafts[0].lines and is_list and not is_chatter(preamble):
+        drafts[0].take(preamble)
+    return drafts
+
+
+def _without_opening(clauses: list[_Clause], scale: Scale) -> list[_Draft]:
+    """ "A sock as a hat, 1-10?": a scale beside the things is request enough."""
+    if scale.high not in (5, 7, 10, 100) and not scale.high_label:
+        return []
+    if any(is_chatter(clause.text) or _ABOUT_NUMBERS.search(clause.text) for clause in clauses):
+        return []
+    if len(clauses) > 1 and not any(mark in c.after for c in clauses for mark in ":\n"):
+        return []
+    draft = _Draft(Opening(""))
+    for n, clause in enumerate(clauses):
+        draft.take(clause.text, is_heading=n == 0 and len(clauses) > 1 and ":" in clause.after)
+    return [draft]
+
+
+def _singular(context: str) -> str:
+    words = re.sub(rf"^{ARTICLE} | of$", "", context.lower())
+    words = re.sub(r"(?<=[^su'])s$", "", re.sub(r"(?<=\w\w)ies$", "y", words))
+    return "" if words in _EMPTY_NOUNS else words

@@ -1,0 +1,109 @@
+"""Finding the scale in a question, and telling which way it runs."""
+
+import re
+
+from bots.pmi.lexicon import plain_degree, polarity, word_list
+from bots.pmi.questions import Quality, Scale
+
+GAP = "\x00"
+"""Left in the text where the scale was."""
+
+_NUMBER_WORDS = {
+    word: value
+    for value, word in enumerate(word_list("zero one two three four five six seven eight nine ten"))
+} | {"twenty": 20, "hundred": 100, "a hundred": 100, "one hundred": 100}
+_NUMBER = rf"(?:[-−+]?\d{{1,4}}|{'|'.join(sorted(_NUMBER_WORDS, key=len, reverse=True))})(?!\w)"
+_DEGREE = r"(?:(?:very|really|the|extremely|totally|absolutely|not|at all|most|least|it'?s) )*"
+_LABEL = rf"{_DEGREE}[^\W\d]+(?: at all)?"
+_MEANS = r"(?: ?= ?| (?:is|being|means|meaning|for|equals) )"
+_END = rf"({_NUMBER})(?: ?\(([^()\n]{{1,40}})\)|(?: ?= ?| being )({_LABEL}))?"
+_ON_A_SCALE = r"(?:(?:on|using|use|with) )?(?:(?:an?|the) )?(?:rating )?scale:? (?:of |from )?"
+_RANGE = re.compile(
+    rf"(?<![\w.-])(?P<lead>{_ON_A_SCALE}|from |between |(?:on|using|use) an? )?\(?{_END}"
+    rf"(?:,? to |-to-| through | thru | ?[-–—] ?| ?\.\.+ ?|(?P<and> and )){_END}"
+    r"(?P<unit>[ -](?:scale|stars|points))?",
+    re.I,
+)
+_WORDED_RANGE = re.compile(rf"\b(?:{_ON_A_SCALE}|from )({_LABEL}) to ({_LABEL})", re.I)
+_TOP = re.compile(
+    rf"(?:\b(?:in )?(?:marks |stars |points )?out of |(?<!\w)/ ?)({_NUMBER})(?: stars)?"
+    rf"|\b(?:on|using) an? ({_NUMBER})[ -](?:point|star) scale|\b{_ON_A_SCALE}({_NUMBER})",
+    re.I,
+)
+_LEGEND = re.compile(
+    rf"(?:\b(?:where|with|and|if) )?(?<![\w-])({_NUMBER}){_MEANS}(?!an? )({_LABEL})", re.I
+)
+_NEGATIONS = {"not", "least", "less", "no"}
+
+
+def find_scale(text: str) -> tuple[Scale | None, str]:
+    """The scale, if one is given, and the text with GAP in its place."""
+    ends, text = _find_ends(text)
+    legends = [(_value(found[1]), found) for found in _LEGEND.finditer(text)]
+    if not ends and len({value for value, _ in legends}) > 1:
+        ends = {value: "" for value, _ in legends}
+    if not ends:
+        return None, text
+    for value, found in reversed(legends):
+        if min(ends) <= value <= max(ends):
+            ends[value] = found[2]
+            text = _cut(text, found)
+    low, high = min(ends), max(ends)
+    text = re.sub(rf"[ ,(\[]*{GAP}[ ,;.)\]{GAP}(]*", GAP, text)
+    return Scale(low, high, ends[low], ends[high]), text
+
+
+def _find_ends(text: str) -> tuple[dict[int, str], str]:
+    """The numbers at the ends of the scale, with their labels."""
+    for found in sorted(_RANGE.finditer(text), key=lambda found: not found["lead"]):
+        first, last = _value(found[2]), _value(found[6])
+        ends = {first: found[3] or found[4] or "", last: found[7] or found[8] or ""}
+        lead = (found["lead"] or "").lower()
+        is_called_one = "scale" in lead or found["unit"] or all(ends.values())
+        looks_like_one = min(ends) <= 1 and max(ends) - min(ends) >= 2
+        if len(ends) == 2 and (is_called_one or looks_like_one) and (lead or not found["and"]):
+            return ends, _cut(text, found)
+    # "From best to worst" gives the order of a ranking, not a scale.
+    worded = _WORDED_RANGE.search(text)
+    if worded and any(_read_label(end)[1] and not end.endswith("st") for end in worded.groups()):
+        return {1: worded[1], 10: worded[2]}, _cut(text, worded)
+    if (top := _TOP.search(text)) and (high := _value(top[1] or top[2] or top[3])) > 1:
+        return {1: "", high: ""}, _cut(text, top)
+    return {}, text
+
+
+def _cut(text: str, found: re.Match[str]) -> str:
+    return text[: found.start()] + GAP + text[found.end() :]
+
+
+def _value(number: str) -> int:
+    if number[-1].isdigit():
+        return int(number.replace("−", "-"))
+    return _NUMBER_WORDS.get(number.casefold(), 0)
+
+
+def _read_label(label: str) -> tuple[str, int, bool]:
+    """Its main word, whether the label praises or blames, and whether it denies that word."""
+    words = re.findall(r"[^\W\d]+", label.lower().replace("at all", ""))
+    if not words:
+        return "", 0, False
+    word = next(filter(polarity, map(plain_degree, words)), words[-1])
+    is_denied = not _NEGATIONS.isdisjoint(words)
+    return word, polarity(word) * (-1 if is_denied else 1), is_denied
+
+
+def quality_of(scale: Scale, adjective: str) -> Quality:
+    """The labels decide it. Failing those, the adjective of "how heavy is" does."""
+    low, low_sign, low_denied = _read_label(scale.low_label)
+    high, high_sign, high_denied = _read_label(scale.high_label)
+    if {low, high} <= {"", "low", "lowest", "least", "high", "highest", "most", "very", "not"}:
+        low, high, high_sign = "", adjective or "good", polarity(adjective or "good")
+    sign = high_sign or -low_sign
+    if not sign:
+        return Quality(high or adjective or "good", None if low_denied else low or None, sign=0)
+    usual_high, usual_low = ("good", "bad")[::sign]
+    return Quality(
+        high if high and not high_denied else usual_high,
+        low if low and not low_denied else usual_low,
+        sign,
+    )

@@ -1,0 +1,120 @@
+"""Choosing the word that is closest in meaning."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bots.pmi import paper
+from bots.pmi.index import Index
+from bots.pmi.paper import Count, Estimate
+from bots.pmi.query import And, Near, Phrase, Word
+from bots.pmi.words import words_of
+
+COUNTS_WEIGHT = 0.07
+CONTEXT_WEIGHT = 0.25
+_NOT = Phrase((Word(("not",)),))
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    score: float
+    estimate: Estimate | None
+    """None if the choice has no word in it."""
+    similarity: float | None = None
+    """The cosine of the two vectors, where the method uses them and the corpus has both."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    choices: list[Choice]
+    method: str
+    context: str | None
+
+    @property
+    def has_evidence(self) -> bool:
+        return any(
+            choice.similarity is not None or (choice.estimate and choice.estimate.numerator.hits)
+            for choice in self.choices
+        )
+
+    @property
+    def winners(self) -> list[str]:
+        """More than one if they tie, as all do when there is no evidence."""
+        top = max(choice.score for choice in self.choices)
+        return [choice.text for choice in self.choices if choice.score == top]
+
+    def credit(self, answer: str) -> float:
+        """A tie earns its fraction."""
+        return self.winners.count(answer) / len(self.winners)
+
+
+def choose_synonym(
+    index: Index, problem: str, choices: Sequence[str], sentence: str = "", method: str = "best"
+) -> Verdict:
+    """`sentence` is where the problem word was used. Only score4 and best look at it."""
+    asked = _operand(problem)
+    if not asked:
+        return Verdict([Choice(text, 0, None) for text in choices], method, None)
+    context = None
+    if sentence and method in ("score4", "best"):
+        context = paper.choose_context(index.hits, asked, choices, sentence)
+
+    def weigh(text: str) -> Choice:
+        if not (choice := _operand(text)):
+            return Choice(text, 0, None)
+        if method == "best":
+            return _best(index, asked, text, context)
+        if method == "score4":
+            estimate = paper.score4(index.hits, asked, choice, context)
+        else:
+            score = {"score1": paper.score1, "score2": paper.score2, "score3": paper.score3}[method]
+            estimate = score(index.hits, asked, choice)
+        return Choice(text, estimate.value, estimate)
+
+    return Verdict([weigh(text) for text in choices], method, context)
+
+
+def _operand(text: str) -> str:
+    """In lower case, because a capital at the start of a cell or a line is no claim about case."""
+    return " ".join(words_of(text))
+
+
+def _best(index: Index, problem: str, text: str, context: str | None) -> Choice:
+    """The cosine of the vectors, plus a little for each doubling of score3 over chance."""
+    vectors = index.vectors
+    estimate = _score3_on_stems(index, problem, _operand(text))
+    similarity = None
+    asked, offered = vectors.with_relatives(problem), vectors.with_relatives(text)
+    if asked is not None and offered is not None:
+        if context and (setting := vectors.of(context)) is not None:
+            asked = asked + CONTEXT_WEIGHT * setting
+        similarity = float(asked @ offered)
+    chance = index.count(_any_form(index, problem)) / index.manifest.documents
+    expected = estimate.denominator.hits * chance
+    surprise = math.log2(1 + estimate.numerator.hits / (expected + 1))
+    weight = 1 if vectors.is_trusted else 0.01
+    return Choice(text, weight * (similarity or 0) + COUNTS_WEIGHT * surprise, estimate, similarity)
+
+
+def _any_form(index: Index, phrase: str) -> Phrase:
+    return Phrase(tuple(Word(tuple(index.vectors.forms(word))) for word in phrase.split()))
+
+
+def _score3_on_stems(index: Index, problem: str, choice: str) -> Estimate:
+    """Equation 5, where each word stands for all its forms."""
+    a, b = _any_form(index, problem), _any_form(index, choice)
+    shown = paper.score3(lambda query: 0, _written(a), _written(b))
+    together = And((Near((a,), (b,)),), (Near((a, b), (_NOT,)),))
+    alone = And((b,), (Near((b,), (_NOT,)),))
+    return Estimate(
+        Count(shown.numerator.query, index.count(together)),
+        Count(shown.denominator.query, index.count(alone)),
+    )
+
+
+def _written(phrase: Phrase) -> str:
+    return " ".join(
+        word.spellings[0] if len(word.spellings) == 1 else f"({' OR '.join(word.spellings)})"
+        for word in phrase.words
+    )

@@ -1,0 +1,80 @@
+"""Answers in a person's words. Every noun in them is the judge's own."""
+
+from random import Random
+
+from bots.pmi.paper import whole
+from bots.pmi.questions import RatingQuestion, Scale
+from bots.pmi.rating.result import Rating
+from bots.pmi.synonyms import Verdict
+
+CLOSE_CALL = 0.06
+"""Two ratings nearer than this share of the scale are too close to speak of with confidence."""
+CLOSE_SCORES = 0.03
+
+_SURE = ("{}", "{}, I'd say", "I'd go with {}", "That would be {}", "{}, I think")
+_UNSURE = ("Hard to say... maybe {}", "Not sure. {}, maybe?", "Tough one. Probably {}")
+_NO_IDEA = ("No idea, sorry", "Honestly I have no idea", "I don't know, you've got me there")
+
+
+def go_on(random: Random) -> str:
+    return random.choice(("OK, go on", "Sure, go ahead", "All right, I'm ready"))
+
+
+def too_much(random: Random) -> str:
+    return random.choice(("That's a lot at once. A few at a time?", "Whoa, fewer at a time please"))
+
+
+def of_synonym(verdict: Verdict, random: Random) -> str:
+    if not verdict.has_evidence:
+        return random.choice(_NO_IDEA)
+    if len(verdict.winners) > 1:
+        return f"I can't choose between {_joined(verdict.winners)}"
+    best, second = sorted((choice.score for choice in verdict.choices), reverse=True)[:2]
+    is_close = best - second < CLOSE_SCORES * (1 if verdict.method == "best" else best)
+    return random.choice(_UNSURE if is_close else _SURE).format(verdict.winners[0])
+
+
+def of_ratings(question: RatingQuestion, ratings: list[Rating], random: Random) -> str:
+    known = [rating for rating in ratings if rating.evidence != "none"]
+    if not known:
+        return random.choice(_NO_IDEA)
+    if question.goal == "rate":
+        said = _marks(known, question.scale, random, is_alone=len(ratings) == 1)
+    else:
+        known.sort(key=lambda rating: rating.value, reverse=question.goal != "lowest")
+        said = _order(known, random) if question.goal == "rank" else _pick(known, question, random)
+    unknown = [rating.item.text for rating in ratings if rating.evidence == "none"]
+    if unknown:
+        admission = random.choice(("No idea about {}", "I can't say about {}"))
+        said = f"{said.rstrip('?')}. {admission.format(_joined(unknown))}"
+    return said
+
+
+def _mark(rating: Rating, scale: Scale) -> str:
+    return str(whole(rating.value)) if scale.has_whole_steps else f"{round(rating.value, 1):g}"
+
+
+def _marks(ratings: list[Rating], scale: Scale, random: Random, is_alone: bool) -> str:
+    if is_alone:
+        forms = ("I'd say {0}", "About {0}", "{0} out of {1}", "Hmm, {0} I think", "Maybe {0}")
+        return random.choice(forms).format(_mark(ratings[0], scale), scale.high)
+    form = random.choice(("{} {}", "{} {}", "{}: {}"))
+    marks = ", ".join(form.format(rating.item.text, _mark(rating, scale)) for rating in ratings)
+    return random.choice(("{}", "I'd say {}", "Hmm. {}", "OK: {}", "Let's see... {}")).format(marks)
+
+
+def _order(ratings: list[Rating], random: Random) -> str:
+    order = ", then ".join(rating.item.text for rating in ratings)
+    return random.choice(("{}", "I'd say {}", "Probably {}")).format(order)
+
+
+def _pick(ratings: list[Rating], question: RatingQuestion, random: Random) -> str:
+    margin = abs(ratings[0].value - ratings[1].value) if len(ratings) > 1 else 0
+    is_close = margin < CLOSE_CALL * (question.scale.high - question.scale.low)
+    # The vectors know little of size, speed and the like.
+    is_sure = not is_close and question.quality.sign
+    return random.choice(_SURE if is_sure else _UNSURE).format(ratings[0].item.text)
+
+
+def _joined(texts: list[str]) -> str:
+    return texts[0] if len(texts) == 1 else f"{', '.join(texts[:-1])} and {texts[-1]}"

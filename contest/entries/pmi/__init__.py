@@ -1,0 +1,1 @@
+"""PMI-IR's corpus files, tables of questions and workbench."""

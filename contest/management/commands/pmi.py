@@ -1,0 +1,171 @@
+"""Each action imports what it needs, so that `--help` and `hits` start quickly."""
+
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+
+from bots.pmi.fetching import DATA_SETS, hub_source
+from bots.pmi.manifest import Manifest, is_index, read_manifest
+from bots.pmi.sources import Source
+from bots.pmi.starter import default_index, prepare_default_index
+from contest.commands import ParlourCommand, add_json_option, progress_bar
+
+if TYPE_CHECKING:
+    from bots.pmi.index import Index
+
+METHODS = ["score1", "score2", "score3", "score4", "best"]
+Options = dict[str, Any]
+
+
+def amount(text: str) -> int:
+    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmb]?)", re.sub(r"[,_](?=\d{3})", "", text.lower()))
+    if not found or (words := round(float(found[1]) * 1000 ** " kmb".index(found[2] or " "))) < 1:
+        raise ArgumentTypeError(f"{text} is no number of words. Write it like 500k, 20M or 1.5B.")
+    return words
+
+
+class Command(ParlourCommand):
+    help = "Index a corpus, and answer synonym and rating questions from it by PMI-IR."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+
+        def action(name: str, summary: str) -> ArgumentParser:
+            added = actions.add_parser(name, help=summary, description=summary)
+            add_json_option(added)
+            if name == "index":
+                added.add_argument(
+                    "index", metavar="INDEX", help="a folder, or `default` for the contestant's"
+                )
+            else:
+                added.add_argument("--index", help="an index's folder (default: the contestant's)")
+            return added
+
+        action("index", "Build or extend an index.").add_argument(
+            "files",
+            metavar="FILE",
+            type=Path,
+            nargs="+",
+            help="plain text, JSON Lines (either may be gzipped), Parquet, a dictd dictionary, "
+            "or a folder of those",
+        )
+        fetch = action("fetch", "Add part of a public data set to an index. Needs the internet.")
+        fetch.add_argument("data_set", type=str.lower, choices=DATA_SETS)
+        fetch.add_argument("--words", type=amount, default="20M", help="how many (default: 20M)")
+        action("hits", "Count the documents that match a query.").add_argument(
+            "query", metavar="QUERY", help="such as '(colo*r NEAR red) AND NOT \"traffic light\"'"
+        )
+        synonyms = action("synonyms", "Sit a multiple-choice synonym test.")
+        synonyms.add_argument(
+            "file",
+            metavar="FILE",
+            type=Path,
+            help="a table with problem, answer, choice1, choice2... and optionally context",
+        )
+        synonyms.add_argument("--method", type=str.lower, choices=METHODS, default="best")
+        ask = action("ask", "Answer a question as a judge would type it.")
+        ask.add_argument("text", metavar="TEXT", help="the question, or - to read standard input")
+        ask.add_argument(
+            "--evidence",
+            choices=["auto", "counts", "vectors"],
+            default="auto",
+            help="`counts` is the paper's method alone (default: counts if there are enough)",
+        )
+        ask.add_argument("--seed", type=int, default=0, help="varies the reply's wording")
+
+    def handle(self, *arguments: str, **options: Any) -> None:
+        getattr(self, f"_{options['action']}")(options)
+
+    def _folder(self, options: Options) -> Path:
+        if options["index"] not in (None, "default"):
+            return Path(options["index"])
+        if not is_index(default_index(settings.BOT_HOME)):
+            with progress_bar() as progress:
+                prepare_default_index(settings.BOT_HOME, progress)
+        return default_index(settings.BOT_HOME)
+
+    def _open(self, options: Options) -> "Index":
+        from bots.pmi.index import Index
+
+        return Index(self._folder(options))
+
+    def _index(self, options: Options) -> None:
+        from contest.entries.pmi.corpus_files import file_sources
+
+        sources = file_sources(options["files"])
+        self._build(options, self._folder(options), sources)
+
+    def _fetch(self, options: Options) -> None:
+        folder, name = self._folder(options), options["data_set"]
+        held = read_manifest(folder) if is_index(folder) else Manifest()
+        print(f"The licence of {name} is {DATA_SETS[name].licence}.", file=sys.stderr)
+        self._build(options, folder, [hub_source(name, options["words"], held)])
+
+    def _build(self, options: Options, folder: Path, sources: list[Source]) -> None:
+        from bots.pmi.building import build_index
+        from contest.entries.pmi.reports import corpus_document
+
+        with progress_bar() as progress:
+            built = build_index(folder, sources, progress)
+        lines = [f"Skipped {name}, which the index already holds." for name in built.skipped]
+        self.report(
+            options,
+            {"index": str(folder), "skipped": built.skipped, **corpus_document(built.manifest)},
+            "\n".join([*lines, f"{folder}: {built.manifest.summary}."]),
+        )
+
+    def _hits(self, options: Options) -> None:
+        from bots.pmi.query import parse
+
+        tree = parse(options["query"])
+        hits = self._open(options).count(tree)
+        self.report(options, {"query": options["query"], "hits": hits}, str(hits))
+
+    def _synonyms(self, options: Options) -> None:
+        from contest.entries.pmi.exercises import accuracy, read_exercises, sit_test
+        from contest.entries.pmi.reports import corpus_document, verdict_document
+
+        exercises, method = read_exercises(options["file"]), options["method"]
+        index = self._open(options)
+        with progress_bar() as progress:
+            results = sit_test(index, exercises, method, progress)
+        blind = sum(not result.verdict.has_evidence for result in results)
+        answers = [
+            {"problem": result.exercise.problem, "answer": result.exercise.answer}
+            | {"credit": result.credit, **verdict_document(result.verdict)}
+            for result in results
+        ]
+        document = {
+            "questions": len(results),
+            "accuracy": accuracy(results),
+            "method": method,
+            "without_evidence": blind,
+            "corpus": corpus_document(index.manifest),
+            "answers": answers,
+        }
+        text = (
+            f"{accuracy(results):.2%} of {len(results):,} questions right by {method}.\n"
+            f"With no evidence, and so tied: {blind:,}.\nCorpus: {index.manifest.summary}."
+        )
+        self.report(options, document, text)
+
+    def _ask(self, options: Options) -> None:
+        from bots.pmi.answers import NOT_UNDERSTOOD, answer
+        from bots.pmi.reading import read_question
+        from contest.entries.pmi.reports import answer_document, answer_text
+        from contest.files.text import decode_text
+
+        text = options["text"]
+        if text == "-":
+            text = decode_text(sys.stdin.buffer.read(), "standard input")
+        if (question := read_question(text)) is None:
+            nothing: Options = {"kind": None, "reading": None, "ratings": []}
+            self.report(options, {"reply": NOT_UNDERSTOOD, **nothing}, NOT_UNDERSTOOD)
+            return
+        found = answer(self._open(options), question, Random(options["seed"]), options["evidence"])
+        self.report(options, answer_document(found), answer_text(found))
