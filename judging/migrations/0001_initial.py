@@ -2,7 +2,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import judging.models
+import judging.models.play
 
 
 class Migration(migrations.Migration):
@@ -22,6 +22,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("void_reason", models.TextField(blank=True)),
                 (
                     "judge",
                     models.ForeignKey(
@@ -51,7 +52,7 @@ class Migration(migrations.Migration):
                 (
                     "key",
                     models.CharField(
-                        default=judging.models.new_conversation_key, max_length=32, unique=True
+                        default=judging.models.play.new_conversation_key, max_length=32, unique=True
                     ),
                 ),
                 (
@@ -146,6 +147,7 @@ class Migration(migrations.Migration):
                 ),
                 ("version", models.PositiveIntegerField()),
                 ("order", models.JSONField()),
+                ("humans", models.PositiveSmallIntegerField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "judge",

@@ -1,0 +1,194 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("contest", "0001_initial"),
+        ("judging", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="ImportedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("compressed", models.BinaryField()),
+                ("effort", models.BigIntegerField()),
+                ("format", models.CharField(max_length=40)),
+                ("roles", models.JSONField(default=dict)),
+                ("notes", models.JSONField(default=list)),
+                ("batch", models.CharField(blank=True, db_index=True, max_length=32)),
+                ("preview", models.JSONField(default=dict)),
+                ("uploaded_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Transcript",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.CharField(db_index=True, max_length=64)),
+                ("title", models.CharField(max_length=200)),
+                ("edition", models.CharField(blank=True, max_length=200)),
+                ("round", models.CharField(blank=True, max_length=200)),
+                ("judge", models.CharField(blank=True, max_length=200)),
+                ("program", models.CharField(blank=True, max_length=200)),
+                ("score", models.FloatField(null=True)),
+                ("started_ms", models.BigIntegerField(null=True)),
+                ("simulated", models.BooleanField(default=False)),
+                ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "contest",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="transcripts",
+                        to="contest.contest",
+                    ),
+                ),
+                (
+                    "file",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="transcripts",
+                        to="analysis.importedfile",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="transcripts",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pairing",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="transcript",
+                        to="judging.pairing",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Dialogue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("side", models.CharField(blank=True, max_length=5)),
+                (
+                    "partner",
+                    models.CharField(
+                        blank=True,
+                        choices=[("program", "Program"), ("human", "Human"), ("", "Partner")],
+                        max_length=8,
+                    ),
+                ),
+                ("partner_name", models.CharField(blank=True, max_length=200)),
+                ("keys", models.BinaryField(null=True)),
+                ("rule", models.JSONField(default=dict)),
+                ("hand_edited", models.BooleanField(default=False)),
+                ("frozen", models.BooleanField(default=False)),
+                (
+                    "transcript",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="dialogues",
+                        to="analysis.transcript",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Utterance",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "speaker",
+                    models.CharField(
+                        choices=[("judge", "Judge"), ("partner", "Partner")], max_length=8
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("folded", models.TextField(blank=True)),
+                ("pause", models.BooleanField(default=False)),
+                ("start", models.BigIntegerField(null=True)),
+                ("end", models.BigIntegerField(null=True)),
+                ("first_key", models.PositiveIntegerField(null=True)),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("labels", models.JSONField(default=dict)),
+                (
+                    "dialogue",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="utterances",
+                        to="analysis.dialogue",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["dialogue_id", "number"],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="transcript",
+            constraint=models.UniqueConstraint(
+                models.F("owner"), models.F("fingerprint"), name="one_import_an_owner"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="utterance",
+            constraint=models.UniqueConstraint(
+                models.F("dialogue"), models.F("number"), name="one_line_a_number"
+            ),
+        ),
+    ]
