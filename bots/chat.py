@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from bots.protocol import BACKSPACE, MAX_LINE_CHARS, RETURN, Edit, EndLine, Key, Open
+from bots.protocol import BACKSPACE, MAX_LINE_CHARS, RETURN, Edit, EndLine, Key, Message, Open
 from bots.teletype import UNTYPABLE, Paper
 
 _EPOCH = time.time() - time.monotonic()
@@ -25,7 +25,7 @@ class Chat:
         self.seq = opening.seq
         """The number of this seat's last edit."""
         self.cursor = opening.cursor
-        """How many of the other party's keys have come."""
+        """How many of the other party's keys, or whole messages, have come."""
         self.outbox: deque[Edit | EndLine] = deque()
         self.closed = False
         self._send = send
@@ -59,7 +59,8 @@ class Chat:
         """Whether the other party struck a key within that time."""
         self._key_came.clear()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._key_came.wait(), seconds)
+            async with asyncio.timeout(seconds):
+                await self._key_came.wait()
         return self._key_came.is_set()
 
     def press(self, key: str) -> None:
@@ -79,11 +80,12 @@ class Chat:
         self.outbox.append(edit)
         self._send(edit)
 
-    def receive(self, frame: Key) -> None:
-        if frame.key == RETURN and self.their_line.strip():
-            self._unread.append(self.their_line)
+    def receive(self, frame: Key | Message) -> None:
+        for key in [frame.key] if isinstance(frame, Key) else [*frame.text, RETURN]:
+            if key == RETURN and self.their_line.strip():
+                self._unread.append(self.their_line)
+            self.paper.strike(False, key)
         self.cursor = frame.n
-        self.paper.strike(False, frame.key)
         self._key_came.set()
 
     def acknowledge(self, seq: int) -> None:

@@ -79,7 +79,7 @@ class SeatClient:
 
     def _handle(self, frame: protocol.ServerFrame) -> None:
         match frame:
-            case protocol.Key():
+            case protocol.Key() | protocol.Message():
                 self.chats[frame.conversation].receive(frame)
             case protocol.Ack() if chat := self.chats.get(frame.conversation):
                 chat.acknowledge(frame.seq)

@@ -78,6 +78,7 @@ class State(Frame, tag="state"):
 class Open(Frame, tag="open"):
     conversation: str
     side: str | None
+    whole_messages: bool
     remaining: int
     seq: int
     cursor: int
@@ -88,6 +89,12 @@ class Key(Frame, tag="key"):
     conversation: str
     n: int
     key: str
+
+
+class Message(Frame, tag="message"):
+    conversation: str
+    n: int
+    text: str
 
 
 class Ack(Frame, tag="ack"):
@@ -115,4 +122,4 @@ class Error(Frame, tag="error"):
 
 
 SeatFrame = Hello | Edit | EndLine | Pong
-ServerFrame = State | Open | Key | Ack | Clock | Close | Ping | Error
+ServerFrame = State | Open | Key | Message | Ack | Clock | Close | Ping | Error

@@ -2,9 +2,12 @@ from typing import Any
 
 from django import forms
 from django.core.validators import RegexValidator
+from django.http import QueryDict
+from django.utils.html import format_html
 
 from bots.engine import BUILT_INS
-from contest.models import Contest
+from contest.formats import FORMATS
+from contest.models import Contest, Role
 from contest.people import MAX_NAME_CHARS
 
 OWN_PROGRAM = "own"
@@ -13,8 +16,36 @@ printable = RegexValidator(
 )
 
 
+def _instructions_field(label: str) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        help_text="One point on each line. Empty it to get the format’s own back.",
+        required=False,
+        max_length=4_000,
+        widget=forms.Textarea(attrs={"rows": 5}),
+    )
+
+
 class ContestForm(forms.Form):
     name = forms.CharField(max_length=120, help_text="Judges and confederates will see it.")
+    format_key = forms.ChoiceField(
+        label="Format",
+        initial="loebner",
+        choices=[
+            (key, format_html("<span><strong>{}</strong> {}</span>", one.label, one.description))
+            for key, one in FORMATS.items()
+        ],
+        widget=forms.RadioSelect(attrs={"class": "stacked"}),
+    )
+    typing = forms.ChoiceField(
+        label="What the other side sees",
+        required=False,
+        choices=[
+            ("", "As the format has it: whole messages in Three-party, else every key"),
+            ("keys", "Every key, as it is typed"),
+            ("messages", "Whole messages, which removes typing as a clue"),
+        ],
+    )
     round_minutes = forms.FloatField(
         label="Minutes in a round",
         min_value=0.1,
@@ -33,14 +64,35 @@ class ContestForm(forms.Form):
         help_text="It hides network stalls, which only people suffer. Raise it on a poor network.",
     )
 
-    @classmethod
-    def initial_from(cls, contest: Contest) -> dict[str, Any]:
-        stored = {name: getattr(contest, name, None) for name in cls.base_fields}
-        return stored | {"round_minutes": f"{contest.round_seconds / 60:.4g}"}
-
     def choices(self) -> dict[str, Any]:
         choices = dict(self.cleaned_data)
         choices["round_seconds"] = round(choices.pop("round_minutes") * 60)
+        typing, usual = choices.pop("typing"), FORMATS[choices["format_key"]].whole_messages
+        choices["whole_messages"] = typing == "messages" if typing else usual
+        return choices
+
+
+class SettingsForm(ContestForm):
+    judge_instructions = _instructions_field("What judges read while they wait")
+    confederate_instructions = _instructions_field("What confederates read while they wait")
+
+    def __init__(self, contest: Contest, data: QueryDict | None) -> None:
+        self.format = contest.format
+        typing = "messages" if contest.whole_messages else "keys"
+        initial = {name: getattr(contest, name, None) for name in self.base_fields} | {
+            "round_minutes": f"{contest.round_seconds / 60:.4g}",
+            "typing": "" if contest.whole_messages == self.format.whole_messages else typing,
+            "judge_instructions": contest.instructions_for(Role.JUDGE),
+            "confederate_instructions": contest.instructions_for(Role.CONFEDERATE),
+        }
+        super().__init__(data, initial=initial)
+
+    def choices(self) -> dict[str, Any]:
+        choices = super().choices()
+        for name in ("judge_instructions", "confederate_instructions"):
+            # Text that was left alone follows the format, also when that changes.
+            if choices[name].splitlines() == getattr(self.format, name).splitlines():
+                choices[name] = ""
         return choices
 
 

@@ -7,6 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from bots.engine import BUILT_INS
+from contest.formats import FORMATS
+from contest.formats.format import Format
 
 
 def new_token() -> str:
@@ -34,6 +36,11 @@ class Contest(models.Model):
     name = models.CharField(max_length=120)
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="contests")
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.SETUP)
+    format_key = models.CharField(max_length=20, default="loebner")
+    whole_messages = models.BooleanField(default=False)
+    # Blank while they are the format's own.
+    judge_instructions = models.TextField(blank=True)
+    confederate_instructions = models.TextField(blank=True)
     round_seconds = models.PositiveIntegerField(default=300)
     release_delay_ms = models.PositiveIntegerField(default=300)
     self_paced = models.BooleanField(default=False)
@@ -49,6 +56,15 @@ class Contest(models.Model):
     def get_absolute_url(self) -> str:
         pages = {Stage.SETUP.value: "people", Stage.REVEALED.value: "results"}
         return reverse(pages.get(self.stage, "control-room"), args=[self.pk])
+
+    @property
+    def format(self) -> Format:
+        return FORMATS[self.format_key]
+
+    def instructions_for(self, role: str) -> str:
+        if role == Role.JUDGE:
+            return self.judge_instructions or self.format.judge_instructions
+        return self.confederate_instructions or self.format.confederate_instructions
 
     @property
     def is_locked(self) -> bool:

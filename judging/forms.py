@@ -4,16 +4,15 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from contest.formats.format import Format
 from judging.models import Conversation, Side
 
 CONFIDENCES = [(50, "A guess"), *((n, f"{n}%") for n in (60, 70, 80, 90)), (100, "Certain")]
+KINDS = [("human", "A human"), ("program", "A program")]
 
 
 class VerdictForm(forms.Form):
     round = forms.IntegerField(min_value=1, max_value=2**31 - 1, widget=forms.HiddenInput)
-    human = forms.TypedChoiceField(
-        label="Which was the human?", choices=Side.choices, coerce=Side, widget=forms.RadioSelect
-    )
     confidence = forms.TypedChoiceField(
         label="How sure are you?", choices=CONFIDENCES, coerce=int, widget=forms.RadioSelect
     )
@@ -24,28 +23,58 @@ class VerdictForm(forms.Form):
         widget=forms.Textarea(attrs={"rows": 2, "dir": "auto"}),
     )
 
+    def __init__(self, format_: Format, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        questions: dict[str, tuple[str, Any]]
+        if format_.question == "which":
+            questions = {"human": ("Which was the human?", Side.choices)}
+        elif format_.panes == 1:
+            questions = {Side.LEFT.value: ("What was your partner?", KINDS)}
+        else:
+            questions = {side: (f"What was on the {side}?", KINDS) for side in Side.values}
+        for name, (label, choices) in questions.items():
+            self.fields[name] = forms.ChoiceField(
+                label=label, choices=choices, widget=forms.RadioSelect
+            )
+        self.order_fields(questions)
+
+    def human_sides(self) -> list[Side]:
+        answers = self.cleaned_data
+        return [
+            side for side in Side if answers.get("human") == side or answers.get(side) == "human"
+        ]
+
 
 class BallotForm(forms.Form):
-    """A rank for each conversation, in a field named by its key."""
+    """A rank for each conversation, in a field named by its key, and then any cut."""
 
-    def __init__(self, conversations: Sequence[Conversation], data: QueryDict | None) -> None:
+    def __init__(
+        self, format_: Format, conversations: Sequence[Conversation], data: QueryDict | None
+    ) -> None:
         super().__init__(data)
+        self._keys = [conversation.key for conversation in conversations]
         last = len(conversations)
         ends = {last: f"{last}, least human", 1: "1, most human"}
         ranks = [("", "Rank…"), *((n, ends.get(n, str(n))) for n in range(1, last + 1))]
         for conversation in conversations:
+            side = f", {conversation.side}" if format_.panes == 2 else ""
             self.fields[conversation.key] = forms.TypedChoiceField(
-                label=f"{conversation.pairing.round}, {conversation.side}",
-                choices=ranks,
-                coerce=int,
+                label=f"{conversation.pairing.round}{side}", choices=ranks, coerce=int
+            )
+        if format_.ballot == "ranking-and-cut":
+            self.fields["humans"] = forms.IntegerField(
+                label="How many of them do you think were human?",
+                help_text="That many from the top of your ranking count as humans.",
+                min_value=0,
+                max_value=last,
             )
 
     def clean(self) -> dict[str, Any]:
         holders: dict[int, str] = {}
-        for key, rank in list(self.cleaned_data.items()):
-            if holders.setdefault(rank, key) != key:
+        for key in self._keys:
+            if (rank := self.cleaned_data.get(key)) and holders.setdefault(rank, key) != key:
                 self.add_error(key, f"{self[holders[rank]].label} already has rank {rank}.")
         return self.cleaned_data
 
     def order(self) -> list[str]:
-        return sorted(self.cleaned_data, key=self.cleaned_data.__getitem__)
+        return sorted(self._keys, key=self.cleaned_data.__getitem__)

@@ -34,7 +34,7 @@ class JudgeProgress:
 def tables_of(contest: Contest, rounds: QuerySet[Round]) -> list[tuple[Round, list[Table]]]:
     people = contest.participants.in_bulk()
     rows = Conversation.objects.filter(pairing__round__in=rounds).order_by(
-        "pairing", "partner__role"
+        "pairing", "partner__role", "partner"
     )
     tables: defaultdict[int, dict[int, Table]] = defaultdict(dict)
     for round_id, judge, partner in rows.values_list("pairing__round", "pairing__judge", "partner"):
@@ -55,7 +55,11 @@ def overview_of(contest: Contest) -> dict[str, Any]:
         "round_count": contest.rounds.count(),
         "judges": [JudgeProgress(j, given[j.pk], owed[j.pk], j.pk in ballots) for j in judges],
         "partners": [member for member in everyone if member.role != Role.JUDGE],
-        "without_ballot": [judge for judge in judges if judge.pk not in ballots],
+        "unfinished_judges": [
+            judge
+            for judge in judges
+            if (judge.pk not in ballots and contest.format.ballot) or owed[judge.pk]
+        ],
     }
     if contest.stage == Stage.PLAYING and (round_ := current_round(contest)):
         [(_, tables)] = tables_of(contest, contest.rounds.filter(pk=round_.pk))

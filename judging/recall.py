@@ -8,7 +8,7 @@ from contest.models import Participant, Role, Stage
 from judging import log
 from judging.models import Author, Conversation
 from judging.release import Release, lines_seen
-from judging.verdicts import conversations_of, standing_verdicts
+from judging.verdicts import conversations_of, standing_ballots, standing_verdicts
 
 
 @dataclass
@@ -27,13 +27,14 @@ class Outcome:
 
 
 def transcripts_for(judge: Participant, conversations: Sequence[Conversation]) -> list[Transcript]:
+    contest = judge.contest
     streams = log.read([conversation.pk for conversation in conversations])
-    verdicts = standing_verdicts(judge.contest, pairing__judge=judge)
+    verdicts = standing_verdicts(contest, pairing__judge=judge)
     transcripts = []
     for conversation in conversations:
-        release = Release(judge.contest.release_delay_ms)
+        release = Release(contest.release_delay_ms, contest.whole_messages)
         theirs = release.keys_of_all(streams[conversation.pk, Author.PARTNER])
-        lines = lines_seen(streams[conversation.pk, Author.JUDGE], theirs)
+        lines = lines_seen(streams[conversation.pk, Author.JUDGE], theirs, contest.whole_messages)
         verdict = verdicts.get(conversation.pairing_id)
         chosen = verdict is not None and conversation.side in verdict.human_sides
         transcripts.append(Transcript(conversation.side, lines, chosen))
@@ -45,12 +46,18 @@ def outcomes_for(participant: Participant) -> list[Outcome]:
     conversations = (
         conversations_of(participant).select_related("partner")
         if participant.role == Role.JUDGE
-        else participant.conversations.select_related("pairing__round").order_by("pairing")
+        else participant.conversations.filter(pairing__void_reason="")
+        .select_related("pairing__round")
+        .order_by("pairing__round__number")
     )
+    ballots = standing_ballots(participant.contest)
     verdicts = standing_verdicts(participant.contest, pairing__in=conversations.values("pairing"))
     outcomes = []
     for conversation in conversations:
         verdict = verdicts.get(conversation.pairing_id)
+        ballot = ballots.get(conversation.pairing.judge_id)
         chosen = conversation.side in verdict.human_sides if verdict else None
+        if ballot and ballot.humans is not None:
+            chosen = conversation.key in ballot.order[: ballot.humans]
         outcomes.append(Outcome(conversation, chosen))
     return outcomes

@@ -21,24 +21,29 @@ class ReleasedKey(NamedTuple):
     at_ms: int
     n: int
     key: str
+    """In whole-message mode, a whole line."""
 
 
 class Release:
     """Turns one party's edits, in order, into single keys with the times at which to show them."""
 
-    def __init__(self, delay_ms: int) -> None:
+    def __init__(self, delay_ms: int, whole_messages: bool = False) -> None:
+        self.line = ""
         self._delay_ms = delay_ms
-        self._line = ""
+        self._whole_messages = whole_messages
         self._withheld: list[str] = []
         self._count = 0
         self._typed_ms = 0
         self._released_ms = 0
 
     def keys_of(self, edit: LoggedEdit) -> list[ReleasedKey]:
+        before = self.line
         if edit.ends_line:
-            self._line, keys = "", [RETURN]
+            self.line, keys = "", [RETURN]
         else:
-            self._line, keys = apply_edit(self._line, edit.at, edit.deleted, edit.text)
+            self.line, keys = apply_edit(before, edit.at, edit.deleted, edit.text)
+        if self._whole_messages:
+            keys = [before] if edit.ends_line and before.strip() else []
         if edit.late:
             # Unseen for good, unless the round is given more time and a later edit builds on it.
             self._withheld += keys
@@ -71,13 +76,20 @@ def _uneven_gaps() -> list[int]:
 _PACE_MS = _uneven_gaps()
 
 
-def lines_seen(mine: Iterable[LoggedEdit], theirs: Iterable[ReleasedKey]) -> list[Line]:
-    own_keys = Release(0).keys_of_all(edit._replace(late=False) for edit in mine)
-    paper = Paper()
-    for _, is_mine, key in merge(
+def lines_seen(
+    mine: Iterable[LoggedEdit], theirs: Iterable[ReleasedKey], whole_messages: bool = False
+) -> list[Line]:
+    own = Release(0, whole_messages)
+    own_keys = own.keys_of_all(edit._replace(late=False) for edit in mine)
+    keys = merge(
         ((key.at_ms, True, key.key) for key in own_keys),
         ((key.at_ms, False, key.key) for key in theirs),
         key=itemgetter(0),
-    ):
+    )
+    if whole_messages:
+        messages = [Line(is_mine, text, ended=True) for _, is_mine, text in keys]
+        return [*messages, Line(True, own.line)] if own.line else messages
+    paper = Paper()
+    for _, is_mine, key in keys:
         paper.strike(is_mine, key)
     return paper.lines

@@ -1,6 +1,7 @@
 """What the organiser does to a contest in play, from drawing its schedule to the reveal."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.utils import timezone
@@ -9,7 +10,7 @@ from bots.errors import UserError
 from contest.changes import changing
 from contest.contests import move_to_stage
 from contest.models import Contest, Participant, Role, Stage
-from contest.schedule.draw import draw
+from contest.schedule.seating import Cast
 from judging.models import Conversation, Pairing, Round, Side
 
 
@@ -21,28 +22,30 @@ def draw_schedule(contest: Contest, actor: object) -> None:
             raise UserError(f"Add {' and '.join(missing)} first.")
         judges, programs, humans = cast[Role.JUDGE], cast[Role.PROGRAM], cast[Role.CONFEDERATE]
         multi_seat = all(program.engine for program in programs)
-        meetings = draw(
-            len(judges), len(programs), len(humans), contest.seed, multi_seat=multi_seat
-        )
+        numbers = Cast(len(judges), len(programs), len(humans), contest.seed, multi_seat)
+        tables = contest.format.seat(numbers)
 
         rounds = Round.objects.bulk_create(
-            Round(contest=contest, number=index + 1) for index in range(meetings[-1].round + 1)
+            Round(contest=contest, number=index + 1) for index in range(tables[-1].round + 1)
         )
-        pairings = Pairing.objects.bulk_create(
-            Pairing(round=rounds[meeting.round], judge=judges[meeting.judge])
-            for meeting in meetings
+        players = programs + humans
+        seat_at_tables(
+            [(rounds[t.round], judges[t.judge], [players[n] for n in t.players]) for t in tables]
         )
-        conversations = []
-        for pairing, meeting in zip(pairings, meetings, strict=True):
-            partners = [programs[meeting.program], humans[meeting.human]]
-            # A fresh toss each time: balanced or seeded sides could be worked out by a judge.
-            secrets.SystemRandom().shuffle(partners)
-            conversations += [
-                Conversation(pairing=pairing, partner=partner, side=side)
-                for side, partner in zip(Side, partners, strict=True)
-            ]
-        Conversation.objects.bulk_create(conversations)
         move_to_stage(contest, Stage.PLAYING)
+
+
+def seat_at_tables(tables: Sequence[tuple[Round, Participant, Sequence[Participant]]]) -> None:
+    """Sides are a fresh toss each time: balanced or seeded ones could be worked out by a judge."""
+    pairings = Pairing.objects.bulk_create(
+        Pairing(round=round_, judge=judge) for round_, judge, _ in tables
+    )
+    toss = secrets.SystemRandom()
+    Conversation.objects.bulk_create(
+        Conversation(pairing=pairing, partner=partner, side=side)
+        for pairing, (_, _, partners) in zip(pairings, tables, strict=True)
+        for side, partner in zip(Side, toss.sample(partners, len(partners)), strict=False)
+    )
 
 
 def discard_schedule(contest: Contest, actor: object) -> None:

@@ -2,15 +2,29 @@
 
 from collections.abc import Collection
 
-from django.db.models import Min, QuerySet
+from django.db.models import Exists, Min, OuterRef, QuerySet
 
 from bots.protocol import State
+from contest.formats import FORMATS
 from contest.models import Participant, Role, Stage
 from judging.models import Ballot, Conversation, Pairing
 
+WITH_VERDICTS = [key for key, format_ in FORMATS.items() if format_.question]
+UNSUSPECTING = [key for key, format_ in FORMATS.items() if format_.debrief]
+
 
 def owed_verdicts(judges: Collection[Participant]) -> QuerySet[Pairing]:
-    return Pairing.objects.filter(judge__in=judges, round__closed_at__isnull=False, verdicts=None)
+    still_unsuspecting = Pairing.objects.filter(
+        judge=OuterRef("judge"), round__closed_at=None, round__contest__format_key__in=UNSUSPECTING
+    )
+    return Pairing.objects.filter(
+        ~Exists(still_unsuspecting),
+        judge__in=judges,
+        round__closed_at__isnull=False,
+        round__contest__format_key__in=WITH_VERDICTS,
+        void_reason="",
+        verdicts=None,
+    )
 
 
 def states_of(participants: Collection[Participant]) -> dict[int, State]:
@@ -44,7 +58,11 @@ def states_of(participants: Collection[Participant]) -> dict[int, State]:
             return State("verdict", owed[member.pk])
         if member.pk in coming or member.contest.stage == Stage.SETUP:
             return State("wait", coming.get(member.pk))
-        if member.role == Role.JUDGE and member.pk not in have_ranked:
+        if (
+            member.role == Role.JUDGE
+            and member.contest.format.ballot
+            and member.pk not in have_ranked
+        ):
             return State("ballot", None)
         return State("done", None)
 

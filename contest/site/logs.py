@@ -1,7 +1,7 @@
 import logging
 import re
 
-PRIVATE_LINK = re.compile(r"/(seat|welcome)/[^/\s]+")
+PRIVATE_LINK = re.compile(r"/(seat|welcome|annotate|score|watch|join)/[^/\s]+")
 
 
 class WithoutLinks(logging.Formatter):

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 
 from contest.access import organiser, own_contest, refusals_as_messages
 from contest.contests import change_settings, create_contest
-from contest.forms import ContestForm
+from contest.forms import ContestForm, SettingsForm
 
 
 def contest_list(request: HttpRequest) -> HttpResponse:
@@ -22,7 +22,7 @@ def new_contest(request: HttpRequest) -> HttpResponse:
 
 def contest_settings(request: HttpRequest, contest_id: int) -> HttpResponse:
     contest = own_contest(request, contest_id)
-    form = ContestForm(request.POST or None, initial=ContestForm.initial_from(contest))
+    form = SettingsForm(contest, request.POST or None)
     if form.is_valid():
         with refusals_as_messages(request):
             change_settings(contest, organiser(request), **form.choices())

@@ -4,19 +4,21 @@ import asyncio
 from collections import deque
 from collections.abc import Iterable
 
-from bots.protocol import Key
+from bots.protocol import Key, Message
 from judging.clock import now_ms
 from judging.live.outlet import Outlet
-from judging.log import LoggedEdit, Stream
+from judging.live.panes import Pane
+from judging.log import LoggedEdit
 from judging.release import Release, ReleasedKey
 
 
 class Feed:
     """It listens before the log is read, so that no edit can fall between the two."""
 
-    def __init__(self, conversation: str, stream: Stream, outlet: Outlet) -> None:
-        self.stream = stream
-        self._conversation = conversation
+    def __init__(self, pane: Pane, outlet: Outlet) -> None:
+        self.stream = pane.their_stream
+        self._conversation = pane.key
+        self._frame = Message if pane.whole_messages else Key
         self._outlet = outlet
         self._release: Release | None = None
         self._seq = 0
@@ -58,7 +60,7 @@ class Feed:
         unsent = self._unsent
         while unsent and unsent[0].at_ms <= at_ms:
             _, n, key = unsent.popleft()
-            self._outlet.put(Key(self._conversation, n, key))
+            self._outlet.put(self._frame(self._conversation, n, key))
         if unsent:
             wait = (unsent[0].at_ms - at_ms) / 1000
             self._timer = asyncio.get_running_loop().call_later(wait, self._send_due)

@@ -81,7 +81,8 @@ class Hub:
                 for seat in self._seats.values():
                     seat.outlet.close(CloseCode.TRY_AGAIN, "The server had a fault. Reconnect.")
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._woken.wait(), TICK_SECONDS)
+                async with asyncio.timeout(TICK_SECONDS):
+                    await self._woken.wait()
 
     async def _tick(self) -> None:
         seats = list(self._seats.values())

@@ -23,6 +23,7 @@ class Pane:
     stream: Stream
     their_stream: Stream
     their_delay_ms: int
+    whole_messages: bool
     started_ms: int
     ends_ms: int
     is_closed: bool
@@ -50,16 +51,17 @@ def situations_of(participant_ids: Collection[int], also: Collection[str]) -> di
         "pairing__judge",
         "partner",
         "pairing__round__contest__release_delay_ms",
+        "pairing__round__contest__whole_messages",
         "pairing__round__started_at",
         "pairing__round__ends_at",
         "pairing__round__closed_at",
     )
     panes = defaultdict(list)
     for row in conversations.order_by("pairing__round__number", "side"):
-        pk, key, side, judge_id, partner_id, delay_ms, started_at, ends_at, closed_at = row
+        pk, key, side, judge_id, partner_id, delay_ms, whole, started_at, ends_at, closed_at = row
         assert started_at and ends_at
         judges, partners = (pk, Author.JUDGE.value), (pk, Author.PARTNER.value)
         times = (unix_ms(started_at), unix_ms(ends_at), closed_at is not None)
-        panes[judge_id].append(Pane(key, side, judges, partners, delay_ms, *times))
-        panes[partner_id].append(Pane(key, None, partners, judges, 0, *times))
+        panes[judge_id].append(Pane(key, side, judges, partners, delay_ms, whole, *times))
+        panes[partner_id].append(Pane(key, None, partners, judges, 0, whole, *times))
     return {one.pk: Situation(one.token, states[one.pk], panes[one.pk]) for one in people}

@@ -32,11 +32,11 @@ def replay_panes(wanted: list[tuple[Pane, Outlet, int | None]]) -> list[Replay]:
     replays = []
     for pane, outlet, cursor in wanted:
         mine, theirs = streams[pane.stream], streams[pane.their_stream]
-        release = Release(pane.their_delay_ms)
+        release = Release(pane.their_delay_ms, pane.whole_messages)
         keys = release.keys_of_all(theirs)
         due = len(keys) if pane.is_closed else bisect_right(keys, now_ms(), key=attrgetter("at_ms"))
         cursor = due if cursor is None else max(min(cursor, due), due - MAX_REPLAYED_KEYS)
-        lines = lines_seen(mine, keys[:cursor])
+        lines = lines_seen(mine, keys[:cursor], pane.whole_messages)
         pen = Pen(pane, outlet, mine)
         replays.append(Replay(pen, lines, cursor, keys[cursor:], release, len(theirs)))
     return replays

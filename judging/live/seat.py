@@ -112,7 +112,7 @@ class Seat:
             self._loop.call_later(PING_SECONDS, self._ping)
 
     def listen(self, pane: Pane) -> None:
-        feed = Feed(pane.key, pane.their_stream, self.outlet)
+        feed = Feed(pane, self.outlet)
         self.feeds[pane.key] = self._relay.feeds[feed.stream] = feed
 
     def open(self, replay: Replay) -> None:
@@ -120,7 +120,13 @@ class Seat:
         self._pens[pane.key] = self._relay.pens[pane.stream] = pen
         self.outlet.put(
             protocol.Open(
-                pane.key, pane.side, _remaining(pane), pen.seq, replay.cursor, replay.lines
+                pane.key,
+                pane.side,
+                pane.whole_messages,
+                _remaining(pane),
+                pen.seq,
+                replay.cursor,
+                replay.lines,
             )
         )
         self.feeds[pane.key].start(replay.release, replay.their_seq, replay.unsent)

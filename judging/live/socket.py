@@ -59,7 +59,8 @@ async def _read(hub: Hub, token: str, receive: Receive, outlet: Outlet) -> None:
 async def _await_hello(receive: Receive, outlet: Outlet) -> Hello | None:
     cause = f'Begin with {{"type": "hello", "version": {VERSION}, "time": <milliseconds>}}.'
     try:
-        message = await asyncio.wait_for(receive(), HELLO_SECONDS)
+        async with asyncio.timeout(HELLO_SECONDS):
+            message = await receive()
         if not _is_readable(message, outlet):
             return None
         frame = parse(message.get("text"))

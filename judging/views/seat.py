@@ -48,7 +48,8 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
         "is_judge": me.role == Role.JUDGE,
         "has_simulated_people": me.contest.participants.filter(simulated=True).exists(),
         "may_end_early": may_end_early(me),
-        "sides": list(Side),
+        "sides": list(Side)[: me.contest.format.panes] if me.role == Role.JUDGE else [],
+        "instructions": me.contest.instructions_for(me.role).splitlines(),
         "max_line_chars": MAX_LINE_CHARS,
     }
     return render(request, "judging/seat/page.html", context | _scene(me, state, form))
@@ -57,19 +58,19 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
 def _act(request: HttpRequest, judge: Participant, state: State) -> Form | None:
     """Returns the form only if it has mistakes."""
     match request.POST.get("action"):
-        case "verdict":
-            verdict = VerdictForm(request.POST)
+        case "verdict" if judge.contest.format.question:
+            verdict = VerdictForm(judge.contest.format, request.POST)
             if not verdict.is_valid():
                 return verdict
             typed = verdict.cleaned_data
             give_verdict(
-                judge, typed["round"], typed["human"], typed["confidence"], typed["reason"]
+                judge, typed["round"], verdict.human_sides(), typed["confidence"], typed["reason"]
             )
-        case "ballot":
-            ballot = BallotForm(list(conversations_of(judge)), request.POST)
+        case "ballot" if judge.contest.format.ballot:
+            ballot = BallotForm(judge.contest.format, list(conversations_of(judge)), request.POST)
             if not ballot.is_valid():
                 return ballot
-            cast_ballot(judge, ballot.order())
+            cast_ballot(judge, ballot.order(), ballot.cleaned_data.get("humans"))
         case "end" if state.round and may_end_early(judge):
             # The time may have run out meanwhile, which is just as good.
             with suppress(UserError):
@@ -82,14 +83,14 @@ def _scene(me: Participant, state: State, form: Form | None) -> dict[str, Any]:
         case "verdict" if state.round:
             conversations = list(conversations_of(me).filter(pairing__round__number=state.round))
             if not isinstance(form, VerdictForm):
-                form = VerdictForm(initial={"round": state.round})
+                form = VerdictForm(me.contest.format, initial={"round": state.round})
             return {"form": form, "transcripts": transcripts_for(me, conversations)}
         case "ballot":
             conversations = list(conversations_of(me))
             if not isinstance(form, BallotForm):
-                form = BallotForm(conversations, None)
+                form = BallotForm(me.contest.format, conversations, None)
             transcripts = transcripts_for(me, conversations)
-            return {"form": form, "cards": list(zip(form, transcripts, strict=True))}
+            return {"form": form, "cards": list(zip(form, transcripts, strict=False))}
         case "revealed":
             return {"outcomes": outcomes_for(me)}
     return {"round_count": me.contest.rounds.count()}

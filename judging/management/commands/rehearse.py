@@ -58,7 +58,7 @@ class Command(ParlourCommand):
         with progress_bar() as progress:
             tally = rehearse(options["size"], options["seconds"], options["kills"], progress)
         text = (
-            f"Simulated people played {tally.pairings} pairings and gave {tally.verdicts} verdicts.\n"
+            f"Simulated people played {tally.pairings} pairings, with {tally.verdicts} verdicts.\n"
             f"Edits: {tally.edits_sent:,} sent, {tally.edits_stored:,} stored,"
             f" {tally.edits_delivered:,} delivered."
         )

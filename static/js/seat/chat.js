@@ -11,8 +11,10 @@ export class Chat {
 
   constructor(root, outbox) {
     Object.assign(this, { root, outbox });
-    this.panes = [...root.querySelectorAll(".pane")].map((element) => new Pane(element));
+    const wholeMessages = "wholeMessages" in root.dataset;
+    this.panes = [...root.querySelectorAll(".pane")].map((pane) => new Pane(pane, wholeMessages));
     this.composer = new Composer(root, this.panes, {
+      isTeletype: !wholeMessages,
       onLine: (pane, line) => {
         outbox.add(pane.conversation, line);
         pane.echo(line);
@@ -33,10 +35,19 @@ export class Chat {
   strike({ conversation, key }) {
     const pane = this.#paneOf(conversation);
     const finished = pane?.strike(key);
-    if (!finished) return;
-    // Screen readers get whole lines: single keys would be noise.
+    if (finished) this.#announce(pane, finished);
+  }
+
+  deliver({ conversation, text }) {
+    const pane = this.#paneOf(conversation);
+    pane?.addMessage(false, text);
+    if (pane) this.#announce(pane, text);
+  }
+
+  /** Screen readers get whole lines: single keys would be noise. */
+  #announce(pane, line) {
     const announcement = document.createElement("p");
-    announcement.textContent = `${pane.element.ariaLabel}: ${finished}`;
+    announcement.textContent = `${pane.element.ariaLabel}: ${line}`;
     this.root.querySelector("[role=log]").append(announcement);
     setTimeout(() => announcement.remove(), 10_000);
   }

@@ -12,8 +12,8 @@ export class Composer {
   /** For each pane being typed to, the part of its line that came before what is in the box. */
   #prefixes = new Map();
 
-  constructor(root, panes, { onLine, onPaste }) {
-    Object.assign(this, { panes, onLine });
+  constructor(root, panes, { isTeletype, onLine, onPaste }) {
+    Object.assign(this, { panes, isTeletype, onLine });
     this.#box = root.querySelector("textarea");
     this.#targets = [...root.querySelectorAll("[name=target]")];
 
@@ -32,7 +32,7 @@ export class Composer {
     document.addEventListener("selectionchange", () => this.#keepCaretAtTheEnd());
 
     for (const target of this.#targets) {
-      target.addEventListener("change", () => this.#aim());
+      target.addEventListener("change", () => this.#aim({ carryOver: !isTeletype }));
       // Not for the clicks that arrow keys make, which must leave the focus on the choices.
       target.parentElement.addEventListener("click", ({ detail }) => detail && this.focusSoon());
     }
@@ -57,6 +57,10 @@ export class Composer {
 
   /** Brings the box into line with the panes, after they have been loaded afresh. */
   resync() {
+    const drafted = this.panes.filter(({ draft }) => draft);
+    if (!this.#prefixes.size && drafted.length === 1) {
+      for (const target of this.#targets) target.checked = target.value === drafted[0].side;
+    }
     const typed = this.#box.value.replace(UNTYPABLE, "");
     const agrees = ([pane, prefix]) => pane.draft === prefix + typed;
     if (!this.#prefixes.size || ![...this.#prefixes].every(agrees)) this.#aim();
@@ -65,12 +69,13 @@ export class Composer {
   #choose(target) {
     if (!target || target.checked) return;
     target.checked = true;
-    this.#aim();
+    this.#aim({ carryOver: !this.isTeletype });
   }
 
-  #aim() {
+  #aim({ carryOver = false } = {}) {
     const target = this.#targets.find(({ checked }) => checked);
     const chosen = this.panes.filter(({ side }) => [undefined, "both", side].includes(target?.value));
+    if (carryOver) this.#readdress(chosen);
     const alike = chosen.every(({ draft }) => draft === chosen[0].draft);
     this.#prefixes = new Map(chosen.map((pane) => [pane, alike ? "" : pane.draft]));
     this.#box.value = alike ? chosen[0].draft : "";
@@ -79,9 +84,20 @@ export class Composer {
     for (const pane of this.panes) pane.element.classList.toggle("aimed", chosen.includes(pane));
   }
 
+  /** A message that nobody has seen yet goes wherever the box now points. */
+  #readdress(chosen) {
+    const message = this.#box.value.replace(UNTYPABLE, "");
+    for (const pane of this.panes) {
+      const line = chosen.includes(pane) ? message : "";
+      if (pane.conversation && line !== pane.draft) this.onLine(pane, line);
+    }
+  }
+
   #read() {
     // Setting the value would break a composition, so a line break waits until that is over.
     const lines = this.#isComposing ? [this.#box.value] : this.#box.value.split("\n");
+    // In the middle of a message, Enter sends all of it.
+    if (!this.isTeletype && lines.length > 1) lines.splice(0, Infinity, lines.join(""), "");
     const last = lines.pop();
     for (const line of lines) {
       this.#type(line);
@@ -101,17 +117,18 @@ export class Composer {
     }
   }
 
-  /** The caret never leaves the end of the line, which frees the arrows to choose a pane. */
+  /** On a teletype the caret never leaves the end of the line, which frees the arrows to choose a pane. */
   #steer(event) {
     const step = STEPS[event.key];
     if (!step || event.isComposing || event.altKey || event.metaKey) return;
+    if (!this.isTeletype && this.#box.value) return;
     event.preventDefault();
     this.#choose(this.#targets[this.#targets.findIndex(({ checked }) => checked) + step]);
   }
 
   #keepCaretAtTheEnd() {
     const box = this.#box;
-    if (this.#isComposing || document.activeElement !== box) return;
+    if (!this.isTeletype || this.#isComposing || document.activeElement !== box) return;
     // A selection that reaches the end may stay: typing over it is the same as backspacing.
     if (box.selectionEnd < box.value.length) box.setSelectionRange(box.value.length, box.value.length);
   }

@@ -16,6 +16,7 @@ function showTrouble(cause) {
 const handlers = {
   open: (frame) => chat.open(frame),
   key: (frame) => chat.strike(frame),
+  message: (frame) => chat.deliver(frame),
   ack: (frame) => outbox.acknowledge(frame.conversation, frame.seq),
   clock: (frame) => chat.setClock(frame),
   close: (frame) => chat.setClock({ ...frame, remaining: 0 }),

@@ -7,8 +7,11 @@ export class Pane {
   #unfinished = new Map();
   #isFollowing = true;
 
-  constructor(element) {
-    this.element = element;
+  /** This seat's own unfinished line. */
+  draft = "";
+
+  constructor(element, wholeMessages) {
+    Object.assign(this, { element, wholeMessages });
     this.side = element.dataset.side;
     this.conversation = null;
     this.#paper = element.querySelector(".paper");
@@ -19,16 +22,13 @@ export class Pane {
     new ResizeObserver(() => this.#follow()).observe(this.#paper);
   }
 
-  get draft() {
-    return this.#textOf(true);
-  }
-
   load(conversation, lines) {
     this.conversation = conversation;
     this.#paper.replaceChildren();
     this.#unfinished.clear();
+    this.draft = lines.find(({ mine, ended }) => mine && !ended)?.text ?? "";
     for (const { mine, text, ended } of lines) {
-      this.#write(mine, text);
+      if (ended || !this.wholeMessages) this.#write(mine, text);
       if (ended) this.#end(mine);
     }
     this.#isFollowing = true;
@@ -37,9 +37,18 @@ export class Pane {
 
   /** Takes this seat's own line as it now stands, or null when it has been ended. */
   echo(line) {
-    if (line === null) this.#end(true);
-    else this.#write(true, line);
+    if (!this.wholeMessages) {
+      if (line === null) this.#end(true);
+      else this.#write(true, line);
+    } else if (line === null && this.draft.trim()) this.addMessage(true, this.draft);
+    this.draft = line ?? "";
     this.#isFollowing = true;
+    this.#follow();
+  }
+
+  addMessage(mine, text) {
+    this.#write(mine, text);
+    this.#end(mine);
     this.#follow();
   }
 

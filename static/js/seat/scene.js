@@ -45,7 +45,7 @@ function restoreDraft() {
 document.addEventListener("input", ({ target }) => {
   if (!target.form || !scene().contains(target)) return;
   // A rank belongs to one conversation, so choosing it takes it from whichever had it.
-  for (const other of target.form.querySelectorAll("select")) {
+  for (const other of target.matches("select") ? target.form.querySelectorAll("select") : []) {
     if (other !== target && other.value === target.value) other.value = "";
   }
   remember("draft", { scene: nameOf(scene().dataset), fields: [...new FormData(target.form)] });

@@ -47,6 +47,8 @@ class Pairing(models.Model):
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="pairings")
     judge = models.ForeignKey(Participant, models.RESTRICT, related_name="pairings")
+    # Why it counts nowhere. Blank for a pairing that counts.
+    void_reason = models.TextField(blank=True)
 
     class Meta:
         ordering = ["pk"]
@@ -103,7 +105,9 @@ class Verdict(models.Model):
 
     pairing = models.ForeignKey(Pairing, models.CASCADE, related_name="verdicts")
     version = models.PositiveIntegerField()
+    # The sides taken for a human, which some formats allow to be both or none. A lone pane is left.
     human_sides = models.JSONField()
+    # The judge's chance of being right, from 50 to 100.
     confidence = models.PositiveSmallIntegerField()
     reason = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -123,6 +127,8 @@ class Ballot(models.Model):
     version = models.PositiveIntegerField()
     # The keys of all the judge's conversations, the most human first.
     order = models.JSONField()
+    # Where the format asks for a cut: how many, from the top, the judge took for humans.
+    humans = models.PositiveSmallIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

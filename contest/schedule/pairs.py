@@ -1,4 +1,4 @@
-"""The draw. People and programs are numbers from 0; nothing here knows of the database."""
+"""Drawing a program and a human for each judge in each round."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -19,7 +19,9 @@ class Meeting(NamedTuple):
     human: int
 
 
-def draw(judges: int, programs: int, humans: int, seed: int, *, multi_seat: bool) -> list[Meeting]:
+def draw_pairs(
+    judges: int, programs: int, humans: int, seed: int, *, multi_seat: bool
+) -> list[Meeting]:
     """Every judge meets every program once, with humans spread as evenly as they can be.
 
     `multi_seat` says that every program can hold several conversations at once.

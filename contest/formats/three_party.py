@@ -1,0 +1,18 @@
+from contest.formats.format import Format
+from contest.schedule.seating import one_of_each
+
+FORMAT = Format(
+    key="three-party",
+    label="Three-party",
+    description="Judges pick the human from a human and a program; the best win rate comes first.",
+    seat=one_of_each,
+    panes=2,
+    question="which",
+    rule="win-rate",
+    whole_messages=True,
+    task="One is a human and one is a program. Find out which.",
+    judge_instructions="""\
+You will chat with two hidden partners, side by side. One is a human and one is a program.
+Ask what you like, of either or both.
+After each round, say which was the human, how sure you are, and why.""",
+)
