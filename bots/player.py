@@ -25,8 +25,9 @@ LULL = 4.0
 LONG_LULL = 9.0
 """The same, in the middle of a sentence."""
 HASTE = 0.7
-"""Real confederates took a median 8 s to begin. A bot that did the same would seem to be dead."""
+"""Real confederates took a median 9 s to begin. A bot that did the same would seem to be dead."""
 LONGEST_WAIT = 18.0
+LONGEST_GLANCE = 8.0
 READING_SHARE = 0.5
 """The part of a reaction that passes before the bot is asked, so that added lines are heard."""
 RESTART_CHANCE = 0.6
@@ -48,6 +49,15 @@ async def _sleep_until(moment: float) -> None:
     await asyncio.sleep(moment - _now())
 
 
+async def _key_within(chat: Chat, seconds: float) -> bool:
+    # Python 3.11's wait_for loses a cancellation that comes just as the key does.
+    try:
+        async with asyncio.timeout(seconds):
+            return await chat.wait_for_key()
+    except TimeoutError:
+        return False
+
+
 class _Ears:
     """Hands over each thing that the judge says once, whether or not Return ends it."""
 
@@ -63,15 +73,17 @@ class _Ears:
                 return lines, _now()
             if not self._news(self._chat.their_line):
                 await self._chat.wait_for_key()
-            elif not await self._chat.wait_for_key(self._lull()):
-                return self._unfinished_line(), _now() - self._lull()
+            elif not await _key_within(self._chat, self._lull()):
+                quiet_since = _now() - self._lull()
+                if lines := self._everything():
+                    return lines, quiet_since
 
     async def hear_out(self, deadline: float) -> list[str]:
         """What the judge adds, waiting until the deadline for a line that is under way."""
         while self._news(self._chat.their_line) and (left := deadline - _now()) > 0:
             lull = self._lull()
-            if not await self._chat.wait_for_key(min(lull, left)) and lull < left:
-                return self.ended_lines() + self._unfinished_line()
+            if not await _key_within(self._chat, min(lull, left)) and lull < left:
+                return self._everything()
         return self.ended_lines()
 
     def ended_lines(self) -> list[str]:
@@ -82,9 +94,10 @@ class _Ears:
             self._taken = ""
         return [line for line in lines if line]
 
-    def _unfinished_line(self) -> list[str]:
+    def _everything(self) -> list[str]:
+        lines = self.ended_lines()
         news, self._taken = self._news(self._chat.their_line), self._chat.their_line
-        return [news]
+        return [*lines, news] if news else lines
 
     def _news(self, line: str) -> str:
         if not self._taken:
@@ -120,7 +133,7 @@ class _Player:
 
     async def _clear_old_line(self) -> None:
         """What the line was going to say is lost, so it is rubbed out, or sent if it is long."""
-        await asyncio.sleep(self._typist.glance(self._chat.my_line))
+        await asyncio.sleep(self._glance(self._chat.my_line))
         if len(self._chat.my_line) > 2 * RESTART_WITHIN_CHARS:
             self._chat.press(RETURN)
         else:
@@ -129,7 +142,7 @@ class _Player:
     async def _greet_a_silent_judge(self) -> None:
         if self._random.random() >= GREETING_CHANCE:
             return
-        if not await self._chat.wait_for_key(self._random.uniform(*GREETING_AFTER)):
+        if not await _key_within(self._chat, self._random.uniform(*GREETING_AFTER)):
             await self._type(await self._ask([]), may_restart=False)
 
     async def _answer(self, said: list[str], heard_at: float, may_restart: bool = True) -> None:
@@ -140,7 +153,7 @@ class _Player:
         await _sleep_until(heard_at + READING_SHARE * reaction)
         if added := await self._ears.hear_out(heard_at + self._random.uniform(*PATIENCE)):
             said = said + added
-            start = max(start, _now() + self._typist.glance(added[-1]))
+            start = max(start, _now() + self._glance(added[-1]))
         reply = await self._ask(said)
         await _sleep_until(min(start, heard_at + LONGEST_WAIT))
         if not await self._type(reply, may_restart):
@@ -171,18 +184,21 @@ class _Player:
             for line in textwrap.wrap(UNTYPABLE.sub("", paragraph), MAX_LINE_CHARS // 2)
         ]
         for number, line in enumerate(lines):
-            due = _now() + (self._typist.glance("") if number else 0)
+            due = _now() + (self._glance("") if number else 0)
             for stroke in self._typist.line(line):
                 due = await self._strike(stroke, due)
                 if added := self._ears.ended_lines():
                     # Someone who is already behind the judge types on without looking up.
                     if not self._heard and stroke.key != RETURN:
-                        await asyncio.sleep(self._typist.glance(added[-1]))
+                        await asyncio.sleep(self._glance(added[-1]))
                     self._heard += added
                     if may_restart and number == 0 and self._would_start_again():
                         await self._erase()
                         return False
         return True
+
+    def _glance(self, text: str) -> float:
+        return min(self._typist.glance(text), LONGEST_GLANCE)
 
     def _would_start_again(self) -> bool:
         barely_begun = 0 < len(self._chat.my_line) <= RESTART_WITHIN_CHARS

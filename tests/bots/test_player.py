@@ -112,6 +112,15 @@ def test_a_line_with_no_return_is_answered_once():
     assert len(game.said) == 2
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_wait_for_a_missing_return_counts_as_thinking(seed):
+    assert 5 < Game([(1, "so tell me")], seed).began < 20
+
+
+def test_characters_that_cannot_be_typed_do_not_upset_corrections():
+    assert Game([(1, "Go\n")], 1, "1\a" * 500, seconds=900).said == ["1" * 500]
+
+
 def test_a_line_added_mid_reply_makes_it_pause_or_start_again():
     outcomes = set()
     for seed in SEEDS:
@@ -149,6 +158,23 @@ def test_a_reply_of_several_lines_or_past_the_line_limit_loses_nothing():
     game = Game([(1, "Go\n")], 1, reply, seconds=5000)
     assert game.said[0] == "1"
     assert " ".join(game.said).split() == reply.split()
+
+
+@pytest.mark.parametrize("turns", range(5))
+def test_cancelling_works_just_as_a_key_arrives(turns):
+    async def scenario():
+        chat = Chat(Open("c", None, 0, 0, 0, [Line(False, "Good")]), lambda edit: None)
+        player = asyncio.create_task(play(chat, None, 1))
+        await asyncio.sleep(1)
+        chat.receive(Key("c", 1, "b"))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        player.cancel()
+        await asyncio.sleep(1)
+        assert player.cancelled()
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        runner.run(scenario())
 
 
 def test_cancelling_waits_for_a_reply_that_is_under_way(monkeypatch):
