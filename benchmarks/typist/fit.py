@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.optimize import least_squares
 from scipy.special import ndtr, ndtri
 from scipy.stats import rankdata
 
@@ -24,7 +25,6 @@ from benchmarks.typist.samples import Sample
 from bots.errors import UserError
 from bots.typist import BACKSPACE
 from bots.typist.figures import (
-    OFF_TICK_MS,
     PATH,
     REACH,
     TICK,
@@ -32,6 +32,8 @@ from bots.typist.figures import (
     Curve,
     Figures,
     Person,
+    Timer,
+    oddness,
     tick_band,
 )
 from bots.typist.keyboard import Move, move_to
@@ -59,6 +61,7 @@ def fit(samples: list[Sample]) -> Figures:
     people = [sample for sample in samples if sample.role in ROLE_WEIGHTS]
     is_confederate = np.array([sample.role == "confederate" for sample in people])
     gaps = _gaps(people)
+    weights = np.array([ROLE_WEIGHTS[sample.role] for sample in people])[gaps.person]
     scores = _normal_scores(gaps.seconds, gaps.person)
     standings = _normal_scores(scores, gaps.move)
     own_move = _labels(gaps.person, gaps.move)
@@ -66,7 +69,8 @@ def fit(samples: list[Sample]) -> Figures:
     is_common = (_counts(gaps.pair) >= COMMON_PAIR) & (np.char.str_len(gaps.pair) == 2)
     pairs = is_common * _shrunk_means(standings - leanings, gaps.pair)
     luck = _normal_scores(standings - leanings - pairs, gaps.move)
-    drift_share, drift_memory = _drift(luck)
+    drift_share, drift_memory = _drift(luck, weights)
+    odd = np.array([oddness(standing) for standing in standings[:-1]])
 
     corrections = [[list(corrections_in(line)) for line in sample.lines] for sample in people]
     slip_again = chance_of_another([line for lines in corrections for line in lines])
@@ -97,7 +101,8 @@ def fit(samples: list[Sample]) -> Figures:
         habit_share=_shared_variance(luck, _labels(gaps.person, gaps.pair)),
         drift_share=drift_share,
         drift_memory=drift_memory,
-        off_tick=_off_tick(gaps.seconds[is_confederate[gaps.person]]),
+        unsettling=float(np.polyfit(odd, standings[1:], 1, w=np.sqrt(weights[1:]))[0]),
+        timers=_timers(gaps.seconds[is_confederate[gaps.person]]),
         slip_kinds=slip_kinds([one for lines in corrections for line in lines for one in line]),
         slip_again=slip_again,
         hold_chance=hold_chance,
@@ -159,9 +164,11 @@ def _shared_variance(values: Array, groups: Array) -> float:
     return max(float(np.mean(products[others > 0] / others[others > 0])), 0.0)
 
 
-def _drift(luck: Array) -> tuple[float, float]:
+def _drift(luck: Array, weights: Array) -> tuple[float, float]:
     """The share and memory for which share * memory ** lag best matches the autocorrelation."""
-    correlations = np.array([np.mean(luck[:-lag] * luck[lag:]) for lag in DRIFT_LAGS])
+    correlations = np.array(
+        [np.average(luck[:-lag] * luck[lag:], weights=weights[lag:]) for lag in DRIFT_LAGS]
+    )
     memories = np.linspace(0.05, 0.99, 95)
     decays = memories[:, None] ** DRIFT_LAGS
     shares = np.clip(decays @ correlations / (decays**2).sum(axis=1), 0, 0.5)
@@ -169,13 +176,24 @@ def _drift(luck: Array) -> tuple[float, float]:
     return float(shares[best]), float(memories[best])
 
 
-def _off_tick(seconds: Array) -> list[list[int]]:
+def _timers(seconds: Array) -> list[Timer]:
     bands = np.array([tick_band(gap) for gap in seconds])
-    columns = (np.round(seconds * 1000).astype(int) - OFF_TICK_MS[0]) % len(OFF_TICK_MS)
-    return [
-        np.bincount(columns[bands == band], minlength=len(OFF_TICK_MS)).tolist()
-        for band in np.unique(bands)
-    ]
+    return [_timer(seconds[bands == band]) for band in np.unique(bands)]
+
+
+def _timer(seconds: Array) -> Timer:
+    """Matches the first harmonics of the gaps' phase: on_tick * exp(-frequency * jitter) each."""
+    frequencies = 2 * np.pi / TICK * np.arange(1, 4)
+    # Times were cut to whole milliseconds at both ends of a gap, which blurs the phase.
+    aliases = frequencies[:, None] + 2 * np.pi / 0.001 * np.arange(-50, 51)
+    blur = np.sinc(aliases * 0.001 / (2 * np.pi)) ** 2
+
+    def harmonics(on_tick: float, jitter: float) -> Array:
+        return on_tick * (blur * np.exp(-abs(aliases) * jitter)).sum(axis=1)
+
+    seen = np.cos(frequencies[:, None] * seconds).mean(axis=1)
+    best = least_squares(lambda x: harmonics(x[0], x[1] / 1000) - seen, [0.7, 0.2], bounds=(0, 1)).x
+    return Timer(on_tick=float(best[0]), jitter=float(best[1] / 1000))
 
 
 def as_json(figures: Figures) -> str:

@@ -1,6 +1,7 @@
 """The figures that `python -m benchmarks.typist.fit` draws from real people's keys."""
 
 import json
+import math
 from functools import cache
 from pathlib import Path
 from typing import TypedDict, cast
@@ -14,7 +15,6 @@ REACH = 3.0
 
 TICK = 0.008
 """A USB keyboard reports every 8 ms, and real gaps cluster on multiples of that."""
-OFF_TICK_MS = range(-4, 4)
 
 
 class Person(TypedDict):
@@ -27,6 +27,13 @@ class Person(TypedDict):
     """Corrections begun per character of finished text."""
     log_erasures: Curve
     """Natural logarithms of the number of BackSpaces in a row."""
+
+
+class Timer(TypedDict):
+    on_tick: float
+    """The share of gaps that keep to the tick."""
+    jitter: float
+    """How far they miss it: the scale of a Cauchy distribution, in seconds."""
 
 
 class Figures(TypedDict):
@@ -44,8 +51,10 @@ class Figures(TypedDict):
     """The share that is a passing spell of quick or slow typing."""
     drift_memory: float
     """How much of that spell is left one key later."""
-    off_tick: list[list[int]]
-    """Counts for each of OFF_TICK_MS, for gaps under 100 ms, under 200, under 300, and longer."""
+    unsettling: float
+    """What a gap's standing gains for each unit of `oddness` in the gap before."""
+    timers: list[Timer]
+    """For gaps under 100 ms, under 200, under 300, and longer."""
     slip_kinds: dict[str, float]
     slip_again: float
     """The chance that a correction is followed by another within FLUSTERED_CHARS."""
@@ -73,6 +82,11 @@ def quantile(curve: Curve, score: float) -> float:
     return curve[below] + (place - below) * (curve[below + 1] - curve[below])
 
 
+def oddness(standing: float) -> float:
+    """How much further from the middle a standard normal score lies than is usual."""
+    return abs(standing) - math.sqrt(2 / math.pi)
+
+
 def tick_band(gap: float) -> int:
-    """Which of the `off_tick` rows goes with a gap."""
+    """Which of the `timers` goes with a gap."""
     return min(int(gap * 10), 3)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from bots.typist.figures import (
     HOLD_FROM,
-    OFF_TICK_MS,
     TICK,
     Curve,
     Figures,
     Person,
     fitted,
+    oddness,
     quantile,
     tick_band,
 )
@@ -24,8 +24,6 @@ PACE_SPREAD = 0.06
 READING_CHARS_A_SECOND = 40
 QUICKEST_REACTION = 1.0
 TAPS_AFTER_HOLDING = 2
-CLOCK_NOISE = 0.00007
-"""The figures were read in whole milliseconds, and real gaps are not whole."""
 
 
 class Stroke(NamedTuple):
@@ -43,6 +41,7 @@ class Typist:
         self._person = _invent_person(self._figures["people"], self._random)
         self._habits: dict[str, float] = {}
         self._drift = self._random.gauss()
+        self._oddness = 0.0
 
     def reaction(self, said: str) -> float:
         """Seconds to read what was said and think of an answer."""
@@ -95,11 +94,8 @@ class Typist:
 
     def _gap(self, keys: list[str], place: int) -> float:
         figures, move, pair = self._figures, move_to(keys, place), keys[place - 1] + keys[place]
-        memory, drift, habit = (
-            figures["drift_memory"],
-            figures["drift_share"],
-            figures["habit_share"],
-        )
+        drift, habit = figures["drift_share"], figures["habit_share"]
+        memory = figures["drift_memory"]
         self._drift = memory * self._drift + math.sqrt(1 - memory**2) * self._random.gauss()
         if pair not in self._habits:
             self._habits[pair] = self._random.gauss()
@@ -112,15 +108,18 @@ class Typist:
             self._person["leanings"][move]
             + figures["pairs"].get(pair, 0)
             + figures["luck"][move] * luck
+            + figures["unsettling"] * self._oddness
         )
+        self._oddness = oddness(standing)
         score = quantile(figures["moves"][move], standing)
         return math.exp(quantile(self._person["log_gaps"], score))
 
     def _on_tick(self, gap: float) -> float:
-        [off_tick] = self._random.choices(OFF_TICK_MS, self._figures["off_tick"][tick_band(gap)])
-        return (
-            max(round(gap / TICK), 1) * TICK + off_tick / 1000 + self._random.gauss(0, CLOCK_NOISE)
-        )
+        timer = self._figures["timers"][tick_band(gap)]
+        if self._random.random() >= timer["on_tick"]:
+            return gap
+        miss = timer["jitter"] * math.tan(math.pi * self._random.random())
+        return max(round(gap / TICK), 1) * TICK + math.remainder(miss, TICK)
 
 
 def _invent_person(people: list[Person], random: Random) -> Person:

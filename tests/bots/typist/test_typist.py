@@ -31,7 +31,7 @@ def test_any_text_comes_through_with_at_most_stray_letters(text, seed):
     left = iter(written(keys_of(strokes)))
     assert all(character in left for character in text)
     assert strokes[-1].key == RETURN
-    assert all(0.003 < stroke.delay < 12 for stroke in strokes[1:])
+    assert all(0.002 < stroke.delay < 12 for stroke in strokes[1:])
 
 
 @pytest.mark.parametrize(
