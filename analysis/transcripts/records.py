@@ -11,6 +11,8 @@ Side = Literal["left", "right", ""]
 Milliseconds = Annotated[int, Meta(ge=0, le=10**14)]
 Seconds = Annotated[float, Meta(ge=0, le=3600)]
 
+EXPORT_FORMAT, EXPORT_VERSION = "parlour-transcripts", 1
+MAX_DETAIL_CHARS = 200
 PAUSE_TEXT = "[pause]"
 ERASE, NEWLINE = "\b", "\n"
 JUDGE, PARTNER = "j", "p"
@@ -72,7 +74,7 @@ class Pane(Struct):
 class Record(Struct):
     """One judge's sitting: one conversation, or two side by side."""
 
-    panes: list[Pane]
+    panes: Annotated[list[Pane], Meta(min_length=1, max_length=2)]
     title: str = ""
     edition: str = ""
     round: str = ""
@@ -80,21 +82,23 @@ class Record(Struct):
     program: str = ""
     score: float | None = None
     started: Milliseconds | None = None
+    simulated: bool = False
     fingerprint: str = ""
 
 
-def fingerprint(record: Record) -> str:
-    """What makes two transcripts the same, whatever the file's name and whoever is called judge.
+def as_kind(role: str | None) -> PartnerKind | None:
+    return "program" if role == "program" else "human" if role == "human" else None
 
-    Timed keys identify a sitting by themselves. Bare lines do not: two judges may say the same.
+
+def fingerprint(record: Record) -> str:
+    """What makes two transcripts the same, whatever the file's name or form.
+
+    People's names are left out, because pseudonymised exports carry the fingerprint.
     """
-    identity: list[object]
-    if any(pane.keys and pane.keys.text for pane in record.panes):
-        identity = [pane.keys for pane in record.panes if pane.keys and pane.keys.text]
-        identity.append(record.started)
-    else:
-        names = {record.judge, record.program, *(pane.partner_name for pane in record.panes)}
-        identity = [sorted(names - {""}), record.edition, record.round, record.started]
-        for pane in record.panes:
-            identity.append([(line.text, line.labels) for line in pane.lines or []])
-    return sha256(json.encode(identity, order="sorted")).hexdigest()
+    keys = [pane.keys for pane in record.panes if pane.keys and pane.keys.text]
+    lines = [
+        [(line.text, list(line.labels.values())) for line in pane.lines or []]
+        for pane in record.panes
+    ]
+    identity: object = keys or [record.edition, record.round, record.program, lines]
+    return sha256(json.encode([identity, record.started])).hexdigest()

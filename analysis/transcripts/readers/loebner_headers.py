@@ -49,7 +49,9 @@ def read_header(lines: list[str], previous: Header) -> Header:
             header = Header(header.edition, number, judge, program)
         if opening := OPENING.search(line):
             if opening[1]:
-                header = replace(header, program=header.program if header.left else "")
+                header = replace(
+                    header, program=header.program if header.left or header.right else ""
+                )
             else:
                 header = Header(header.edition, opening[2])
             header = replace(header, opens_round=True)
@@ -67,6 +69,6 @@ def _with_sides(header: Header, line: str) -> Header:
         elif name and (has_human or PROGRAM.match(name) or name == header.program):
             kind = "program"
             if not PROGRAM.fullmatch(name):
-                header = replace(header, program=name)
+                header = replace(header, program=re.sub(r"^Program \((.*)\)$", r"\1", name))
         header = replace(header, left=kind) if side == "left" else replace(header, right=kind)
     return header

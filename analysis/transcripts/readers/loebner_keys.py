@@ -18,6 +18,7 @@ from analysis.transcripts.records import (
     PartnerKind,
     Record,
     Side,
+    as_kind,
 )
 from analysis.transcripts.utterances import after_erasing
 
@@ -218,7 +219,7 @@ def _partner_kinds(source: Source, sitting: Sitting, label: str) -> dict[Side, P
             kinds[side] = "human"
     chosen = {side: source.chosen_role(label + side) or source.chosen_role(side) for side in kinds}
     if any(chosen.values()):
-        kinds = {side: role if role in OTHER_KIND else None for side, role in chosen.items()}
+        kinds = {side: as_kind(role) for side, role in chosen.items()}
     for side, other in OTHER_SIDE.items():
         if kinds[side] is None and (known := kinds[other]):
             kinds[side] = OTHER_KIND[known]

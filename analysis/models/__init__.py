@@ -1,0 +1,3 @@
+from analysis.models.transcripts import Dialogue, ImportedFile, Transcript, Utterance
+
+__all__ = ["Dialogue", "ImportedFile", "Transcript", "Utterance"]

@@ -1,0 +1,89 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+
+from analysis.models import Transcript
+from analysis.transcripts.records import MAX_DETAIL_CHARS
+from analysis.transcripts.writers import WRITERS
+from contest.forms import printable
+
+
+def detail(label: str) -> forms.CharField:
+    return forms.CharField(
+        label=label, max_length=MAX_DETAIL_CHARS, required=False, validators=[printable]
+    )
+
+
+class UploadForm(forms.Form):
+    pasted = forms.CharField(
+        label="Or paste a conversation",
+        required=False,
+        strip=False,
+        widget=forms.Textarea(
+            attrs={"rows": 5, "placeholder": "Judge: Do you play chess?\nWitness: Yes."}
+        ),
+    )
+
+
+class DetailsForm(forms.Form):
+    """Starts from what the transcripts have in common. Only what the user changes is saved."""
+
+    title = forms.CharField(max_length=MAX_DETAIL_CHARS, validators=[printable])
+    edition = detail("Contest or edition")
+    round = detail("Round")
+    judge = detail("Judge")
+    program = detail("Program")
+    score = forms.FloatField(label="The program’s official score", required=False)
+
+    def __init__(self, data: Any, transcripts: QuerySet[Transcript]) -> None:
+        super().__init__(data)
+        if transcripts.count() > 1:
+            del self.fields["title"]
+        for name, field in self.fields.items():
+            values = list(transcripts.order_by().values_list(name, flat=True).distinct()[:2])
+            if len(values) == 1:
+                field.initial = values[0]
+            else:
+                field.help_text = "These differ. Leave it empty to keep them as they are."
+
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
+class RuleForm(forms.Form):
+    sentences = forms.BooleanField(label="End a line at the end of a sentence", required=False)
+    silence = forms.FloatField(
+        label="Seconds of silence that end a line",
+        min_value=0,
+        max_value=3600,
+        help_text="Never inside a word. 0 turns this off.",
+    )
+    pause = forms.FloatField(
+        label="Seconds of silence that make a [pause]",
+        min_value=0,
+        max_value=3600,
+        help_text="It goes to the party whose turn it was. 0 turns this off.",
+    )
+    blank_lines = forms.BooleanField(
+        label="Count blank lines as utterances",
+        required=False,
+        help_text="One blank line after a finished line only ends the turn, and never counts.",
+    )
+    discard_hand_edits = forms.BooleanField(
+        label="Also where lines were merged or split by hand, undoing that", required=False
+    )
+
+
+class ExportForm(forms.Form):
+    format = forms.ChoiceField(
+        choices=[(key, writer.label) for key, writer in WRITERS.items()],
+        initial="text",
+        widget=forms.RadioSelect,
+    )
+    with_names = forms.BooleanField(
+        label="Include people’s names",
+        required=False,
+        help_text="Otherwise they become Judge 1, Confederate 2 and so on. A name that someone "
+        "typed in the conversation stays either way.",
+    )

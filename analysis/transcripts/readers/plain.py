@@ -1,0 +1,131 @@
+"""`SPEAKER: text`, as people type it or paste it from a chat, a paper or a web page."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from analysis.transcripts.readers.source import Source, quoted
+from analysis.transcripts.readers.turns import Turn, record_of, role_in_name
+from analysis.transcripts.records import Record
+
+FORMAT = "Plain dialogue"
+
+DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+TIME = rf"(?:{DATE}[,T]? ?)?\d{{1,3}}:\d\d(?::\d\d)?(?:[.,]\d+)?Z?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
+NAME = r"[^\W\d_][^\s:：,;!?\"“<>\[\]*=]{0,30}(?: [^\s:：,;!?\"“<>\[\]*=]{1,30}){0,3}?"
+TURN = re.compile(
+    rf"""(?:[>•-]\ |\d{{1,5}}[.)]?\s+)?\s*
+    (?:[\[(]?(?P<before>{TIME.replace(" ", "[ ]")})(?:,[ ]{DATE})?[\])]?\s*(?:[-–|]\s)?\s*)?
+    (?:
+        <(?P<nick>[^\s<>]{{1,30}})>\s
+      | (?:\*\*|\[)?(?P<name>{NAME.replace("(?: ", "(?:[ ]")})(?:\*\*|\])?
+        (?:\s*[\[(](?P<after>{TIME.replace(" ", "[ ]")})[\])])?
+        (?:[ ]?[:：](?!//)(?!(?<=\d:)\d\d)(?:\*\*)?|\t)
+    )(?P<text>.*)""",
+    re.VERBOSE,
+)
+BREAK = re.compile(
+    r"(?:[-=*_] ?){3,}|#+ (?P<title>.*)"
+    r"|[-=*\[ ]{0,20}(?P<numbered>(?:conversation|dialog(?:ue)?|transcript|round) #?\d+)[-=*:\] ]*",
+    re.IGNORECASE,
+)
+EXPORTED_DETAILS = re.compile(r"\((Edition|Round|Judged by|Played by|Official score|With) .*\)")
+NOT_SPEAKERS = {
+    *("date", "time", "title", "subject", "topic", "source", "location", "place", "participants"),
+    *("edition", "round", "score", "note", "notes", "nb", "ps", "p.s.", "example", "hint"),
+}
+SURE_SPEAKERS = {"judge", "program", "human", "confederate", "partner"}
+MAX_LINES_BEFORE_A_TURN = 40
+
+
+class Entry(NamedTuple):
+    number: int
+    line: str
+    turn: Turn | None
+
+
+def recognises(source: Source) -> bool:
+    lines = [line for line in source.head.split("\n") if line.strip()]
+    turns = [_turn(line.strip()) for line in lines]
+    names = {turn.name.casefold() for turn in turns if turn}
+    return any(turns[:MAX_LINES_BEFORE_A_TURN]) and (
+        len(names) > 1 or any(map(role_in_name, names))
+    )
+
+
+def read(source: Source) -> list[Record]:
+    sections: list[tuple[str, list[Entry]]] = [("", [])]
+    for number, raw in enumerate(source.lines, 1):
+        line = raw.replace("\xa0", " ").strip().lstrip("\u200e\u200f")
+        if heading := BREAK.fullmatch(line):
+            title = heading["title"] or heading["numbered"] or ""
+            sections.append((title or ("" if sections[-1][1] else sections[-1][0]), []))
+        elif line and not line.startswith("```"):
+            if not sections[-1][1] and EXPORTED_DETAILS.fullmatch(line):
+                continue
+            sections[-1][1].append(Entry(number, line, _turn(line)))
+    counts = Counter(
+        entry.turn.name.casefold() for _, entries in sections for entry in entries if entry.turn
+    )
+    records = []
+    for title, entries in sections:
+        if turns := _join_wrapped(source, entries, _speakers(source, entries, counts)):
+            records.append(record_of(source, turns))
+            records[-1].title = title
+    return records
+
+
+def _turn(line: str) -> Turn | None:
+    match = TURN.match(line)
+    if not match or (name := match["name"] or match["nick"]).casefold() in NOT_SPEAKERS:
+        return None
+    return Turn(name, match["text"].strip(), match["before"] or match["after"] or "")
+
+
+def _speakers(source: Source, entries: list[Entry], counts: Counter[str]) -> set[str]:
+    """A wrapped line may hold a colon too, so a name that comes only once needs other grounds."""
+    turns = [entry.turn for entry in entries if entry.turn]
+    speakers = {
+        key
+        for turn in turns
+        if counts[key := turn.name.casefold()] > 1
+        or turn.time
+        or source.chosen_role(key)
+        or (key in SURE_SPEAKERS and turn.name[0].isupper())
+    }
+    turns.sort(key=lambda turn: (not role_in_name(turn.name), not _looks_like_a_name(turn.name)))
+    for turn in turns:
+        if len(speakers) < 2 and (not speakers or " " not in turn.name or turn.name[0].isupper()):
+            speakers.add(turn.name.casefold())
+    return speakers
+
+
+def _looks_like_a_name(name: str) -> bool:
+    return not any(word[0].islower() for word in name.split())
+
+
+def _join_wrapped(source: Source, entries: list[Entry], speakers: set[str]) -> list[Turn]:
+    turns: list[tuple[Turn, list[str]]] = []
+    skipped, doubtful = [], []
+    for entry in entries:
+        if entry.turn and entry.turn.name.casefold() in speakers:
+            turns.append((entry.turn, [entry.turn.text]))
+        elif turns:
+            turns[-1][1].append(entry.line)
+            if entry.turn and _looks_like_a_name(entry.turn.name):
+                doubtful.append((entry.number, entry.turn))
+        else:
+            skipped.append(entry)
+    if skipped:
+        source.note(
+            f"Text before the first speaker was left out, from line {skipped[0].number}: "
+            f"{quoted(skipped[0].line)}."
+        )
+    for number, turn in doubtful:
+        source.note(
+            f"{quoted(turn.name)} comes only once, at line {number}, "
+            "so it was read as part of the line above."
+        )
+    for turn, parts in turns:
+        turn.text = " ".join(filter(None, parts))
+    return [turn for turn, _ in turns]

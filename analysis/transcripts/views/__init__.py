@@ -1,0 +1,1 @@
+"""Pages for organisers. The log-in middleware keeps everyone else out."""

@@ -1,0 +1,141 @@
+"""The list of transcripts, and what can be done to many at once."""
+
+from typing import Any
+
+import msgspec
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Sum
+from django.db.models.functions import Length
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from analysis.downloads import download
+from analysis.models import Dialogue, Utterance
+from analysis.transcripts.editing import apply_rule, delete_transcripts
+from analysis.transcripts.exporting import export
+from analysis.transcripts.forms import DetailsForm, ExportForm, RuleForm
+from analysis.transcripts.live import catch_up
+from analysis.transcripts.records import Rule
+from analysis.transcripts.selection import Selection
+from analysis.transcripts.store import transcripts_of
+from analysis.transcripts.work import BYTES_A_KEY, do_or_queue, library_subject
+from analysis.transcripts.writers import WRITERS
+from contest.access import organiser
+from contest.jobs.queue import latest_job
+from contest.models import Job
+
+TRANSCRIPTS_A_PAGE = 50
+STORED_BYTES_A_KEY = 9
+
+
+def browse(request: HttpRequest) -> HttpResponse:
+    user = organiser(request)
+    catch_up(user)
+    selection = Selection.from_query(user, request.GET)
+    newest_first = selection.transcripts().order_by("-added_at", "pk")
+    page = Paginator(newest_first, TRANSCRIPTS_A_PAGE).get_page(request.GET.get("page"))
+    ids = [transcript.pk for transcript in page]
+    hits = selection.first_hits(ids)
+    lines = Utterance.objects.filter(dialogue__transcript__in=ids).order_by()
+    counts = dict(lines.values_list("dialogue__transcript").annotate(Count("pk")))
+    context = {
+        "selection": selection,
+        "page": page,
+        "rows": [(row, counts.get(row.pk, 0), hits.get(row.pk)) for row in page],
+        "has_any": bool(ids) or transcripts_of(user).exists(),
+        "job": _job_to_show(request),
+    }
+    return render(request, "analysis/transcripts/browse.html", context)
+
+
+def _job_to_show(request: HttpRequest) -> Job | None:
+    """A job that is under way, or the outcome of one, once."""
+    job = latest_job(library_subject(organiser(request)))
+    if job and job.is_finished:
+        if request.session.get("transcript job seen") == job.pk:
+            return None
+        request.session["transcript job seen"] = job.pk
+    return job
+
+
+def _action_page(
+    request: HttpRequest, selection: Selection, name: str, **context: Any
+) -> HttpResponse:
+    transcripts = selection.transcripts()
+    context |= {"count": transcripts.count(), "first": transcripts[:3], "back": _back(selection)}
+    return render(request, f"analysis/transcripts/{name}.html", context)
+
+
+def _back(selection: Selection) -> str:
+    if len(selection.ids) == 1 and (transcript := selection.transcripts().first()):
+        return transcript.get_absolute_url()
+    return f"{reverse('transcripts')}?{selection.query}".removesuffix("?")
+
+
+def edit_details(request: HttpRequest) -> HttpResponse:
+    selection = Selection.from_query(organiser(request), request.GET)
+    transcripts = selection.transcripts()
+    form = DetailsForm(request.POST if request.method == "POST" else None, transcripts)
+    if not form.is_valid():
+        return _action_page(request, selection, "details", form=form)
+    changes = form.changes()
+    count = transcripts.update(**changes) if changes else 0
+    messages.success(request, f"Changed {count:,} transcript{pluralize(count)}.")
+    # A filter on a name that has just changed would find nothing.
+    selection.filters.update({k: v for k, v in changes.items() if k in selection.filters})
+    return redirect(_back(selection))
+
+
+def edit_rule(request: HttpRequest) -> HttpResponse:
+    user = organiser(request)
+    selection = Selection.from_query(user, request.GET)
+    keyed = Dialogue.objects.filter(transcript__in=selection.transcripts(), keys__isnull=False)
+    stored = keyed.values_list("rule", flat=True).first()
+    form = RuleForm(request.POST or None, initial=stored or msgspec.to_builtins(Rule()))
+    if not form.is_valid():
+        return _action_page(request, selection, "rule", form=form, has_keys=stored is not None)
+    rule = dict(form.cleaned_data)
+    stored_bytes = keyed.aggregate(size=Sum(Length("keys"), default=0))["size"]
+    outcome = do_or_queue(
+        "Cutting keys into lines",
+        apply_rule,
+        user,
+        library_subject(user),
+        stored_bytes // STORED_BYTES_A_KEY * BYTES_A_KEY,
+        ids=list(keyed.order_by().values_list("transcript", flat=True).distinct()),
+        discard_hand_edits=rule.pop("discard_hand_edits"),
+        rule=rule,
+    )
+    messages.success(request, outcome)
+    return redirect(_back(selection) if outcome else "transcripts")
+
+
+def export_transcripts(request: HttpRequest) -> HttpResponseBase:
+    catch_up(organiser(request))
+    selection = Selection.from_query(organiser(request), request.GET)
+    transcripts = selection.transcripts()
+    keyless = transcripts.exclude(dialogues__keys__isnull=False).count()
+    form = ExportForm(request.GET if "format" in request.GET else None)
+    if form.is_valid():
+        chosen, count = form.cleaned_data["format"], transcripts.count()
+        if chosen == "loebner" and keyless == count:
+            form.add_error("format", "None of these has keys. Choose another format.")
+        elif count:
+            pieces = export(transcripts, WRITERS[chosen], form.cleaned_data["with_names"])
+            return download(pieces, "transcripts", WRITERS[chosen].extension)
+    return _action_page(request, selection, "export", form=form, keyless=keyless, chosen=selection)
+
+
+def delete(request: HttpRequest) -> HttpResponse:
+    selection = Selection.from_query(organiser(request), request.GET)
+    transcripts = selection.transcripts()
+    # The count confirms that the filters still mean what the user saw.
+    if request.POST.get("count") != str(total := transcripts.count()):
+        return _action_page(request, selection, "delete")
+    count = delete_transcripts(transcripts)
+    kept = f" {total - count:,} stayed with their contest or study." if total > count else ""
+    messages.success(request, f"Deleted {count:,} transcript{pluralize(count)}.{kept}")
+    return redirect("transcripts")

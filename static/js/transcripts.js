@@ -1,0 +1,47 @@
+// Small helps on the transcript pages, which all work without them.
+
+const selection = document.getElementById("selection");
+if (selection) {
+  const label = selection.querySelector("[data-ticked]");
+  const all = label.textContent;
+  const countTicked = () => {
+    const ticked = selection.querySelectorAll(":checked").length;
+    label.textContent = ticked ? `${ticked} chosen of ${all}` : all;
+  };
+  selection.addEventListener("change", countTicked);
+  addEventListener("pageshow", countTicked);
+}
+
+const files = document.getElementById("files");
+if (files) {
+  const checkCount = () => {
+    const most = Number(files.dataset.maxFiles);
+    files.setCustomValidity(files.files.length > most ? `Choose ${most} files at most at a time.` : "");
+  };
+  files.addEventListener("change", checkCount);
+  // The whole page takes a drop, since a near miss would make the browser open the file.
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(type, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      files.parentElement.classList.toggle("over", type === "dragover");
+      if (type !== "drop") return;
+      const together = new DataTransfer();
+      for (const file of [...files.files, ...event.dataTransfer.files]) together.items.add(file);
+      files.files = together.files;
+      checkCount();
+    });
+  }
+}
+
+for (const form of document.querySelectorAll("form[data-busy]")) {
+  const busy = form.querySelector(".busy");
+  if (!busy) continue;
+  form.addEventListener("submit", () => {
+    busy.hidden = false;
+    busy.firstChild.textContent = form.dataset.busy;
+  });
+  addEventListener("pageshow", () => (busy.hidden = true));
+}
+
+document.querySelector(".splitting textarea")?.focus();
