@@ -41,7 +41,7 @@ class Game:
 
     def __init__(self, script, seed, reply="1234 5678", lines=(), seconds=120, **clock):
         self.asked, self.keys, self.answer = [], [], reply
-        self.chat = Chat(Open("c", None, 0, 0, 0, list(lines)), self.record)
+        self.chat = Chat(Open("c", None, False, 0, 0, 0, list(lines)), self.record)
         with asyncio.Runner(loop_factory=lambda: VirtualLoop(**clock)) as runner:
             runner.run(self.run(script, seed, seconds))
 
@@ -163,7 +163,7 @@ def test_a_reply_of_several_lines_or_past_the_line_limit_loses_nothing():
 @pytest.mark.parametrize("turns", range(5))
 def test_cancelling_works_just_as_a_key_arrives(turns):
     async def scenario():
-        chat = Chat(Open("c", None, 0, 0, 0, [Line(False, "Good")]), lambda edit: None)
+        chat = Chat(Open("c", None, False, 0, 0, 0, [Line(False, "Good")]), lambda edit: None)
         player = asyncio.create_task(play(chat, None, 1))
         await asyncio.sleep(1)
         chat.receive(Key("c", 1, "b"))
@@ -188,7 +188,7 @@ def test_cancelling_waits_for_a_reply_that_is_under_way(monkeypatch):
             return "late"
 
     async def scenario():
-        chat = Chat(Open("c", None, 0, 0, 0, [Line(False, "Hi", True)]), lambda edit: None)
+        chat = Chat(Open("c", None, False, 0, 0, 0, [Line(False, "Hi", True)]), lambda edit: None)
         player = asyncio.create_task(play(chat, SlowTalk(), 1))
         await asyncio.to_thread(entered.wait, 5)
         player.cancel()
