@@ -68,7 +68,7 @@ class Ours:
 
     def converse(self, prompts: list[str], learning: bool) -> int:
         """Returns how many candidates were grown to their end and scored."""
-        brain = open_brain(self.path, verify=False)
+        brain = open_brain(self.path)
         rule = PaperRule(WordLists.of({}), np.random.default_rng(1))
         if learning:
             conversation = Conversation(MegaHAL(brain), rule.reply)
@@ -133,10 +133,8 @@ def measure(kind: type[Ours | Cobe], lines: list[str], prompts: list[str], repea
 def serve(path: Path, prompts: list[str]) -> Rates:
     """Runs in a new process, so that its peak memory is that of a bot host with this one brain."""
     start = time.perf_counter()
-    open_brain(path, verify=False)
-    opened = time.perf_counter()
     brain = open_brain(path)
-    verified = time.perf_counter()
+    opened = time.perf_counter()
     bot = MegaHAL(brain)
     bot.talk(0).reply("Hello")
     talk = bot.talk(1)
@@ -144,7 +142,6 @@ def serve(path: Path, prompts: list[str]) -> Rates:
     return {
         "file_mb": path.stat().st_size / 1e6,
         "open_ms": (opened - start) * 1000,
-        "open_and_verify_ms": (verified - opened) * 1000,
         "contestant_reply_ms": replying / len(prompts) * 1000,
         "peak_mb": peak_megabytes(),
     }

@@ -22,6 +22,7 @@ _WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
 _CAPITALISED_INSIDE = re.compile(r" (?<=[a-z,] )([A-Z][a-z]*(?:'[a-z]+)?|[A-Z]+)\b")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\.\.)\s+|\n")
 _UNUSUAL = re.compile(r"[^A-Za-z0-9 .,!?'\":;()%$&/-]|[.:/][A-Za-z]{2}|\d{3}|[.!?]{4}")
+_INTRODUCTION = re.compile(r"\b(?i:i'?m|i am|this is|it'?s) [A-Z][a-z]")
 _CONTACT = re.compile(
     r"\w@\w|https?:|www\.|\w\.(?:com|org|net|edu)\b|(?:\d[ ().-]{0,2}){7}"
     r"|\d (?:\w+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|drive)\b"
@@ -58,8 +59,9 @@ def is_abusive(text: str) -> bool:
 
 def is_personal(text: str) -> bool:
     """Whether it gives a way to reach someone, or says who its writer is."""
-    lowered = text.lower().replace("’", "'")
-    return bool(_CONTACT.search(lowered) or _phrases("identity_phrases").search(lowered))
+    text = text.replace("’", "'")
+    patterns = (_CONTACT, _phrases("identity_phrases"))
+    return bool(_INTRODUCTION.search(text)) or any(p.search(text.lower()) for p in patterns)
 
 
 def _written() -> Iterator[_Message]:

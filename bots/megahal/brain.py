@@ -24,7 +24,6 @@ from bots.megahal.words import Vocabulary
 VERSION = 1
 _PREAMBLE = struct.Struct("<12sIII")  # Magic, version, the header's length, its checksum.
 _ALIGNMENT = 64
-_VOCABULARY_SECTIONS = 3
 _SECTIONS = [np.dtype(kind) for kind in ("u1", "u1", "<u4", trie.ROW, trie.ROW, "<u4")]
 
 
@@ -68,7 +67,7 @@ def save_brain(brain: Brain, path: Path) -> None:
     spellings = np.frombuffer("\0".join(vocabulary.spellings).encode(), np.uint8)
     sections: list[NDArray] = [spellings, vocabulary.sizes, vocabulary.hashes]
     sections += [brain.forward, brain.backward, brain.fingerprints]
-    lengths, checksums = [*map(len, sections)], [zlib.crc32(part.data) for part in sections]
+    lengths, checksums = [*map(len, sections)], [*map(_checksum, sections)]
     header = msgspec.json.encode(_Header(brain.order, brain.lists, lengths, checksums))
     draft = path.with_name(f".{uuid4().hex}.draft")
     try:
@@ -86,30 +85,36 @@ def save_brain(brain: Brain, path: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def open_brain(path: Path, name: str = "", *, verify: bool = True) -> Brain:
-    """Maps the file. Without `verify`, only the vocabulary is read until a reply needs more."""
+def open_brain(path: Path, name: str = "") -> Brain:
+    """Maps the file and checks all of it. Processes that open one brain share its memory."""
     name = name or str(path)
     with path.open("rb") as file:
         preamble = file.read(_PREAMBLE.size)
         if preamble.startswith(CLASSIC_MAGIC):
             raise UserError(
-                f"{name}: this is a classic MegaHAL brain. "
-                "Convert it with: parlour megahal train NEW.brain CLASSIC.brn"
+                f"{name}: a classic MegaHAL brain cannot be changed. "
+                "Make a new one from it with: parlour megahal train NEW.brain CLASSIC.brn"
             )
         if not preamble.startswith(MAGIC):
-            raise UserError(f"{name}: this is not a brain. Make one with: parlour megahal train")
+            raise not_a_brain(name)
         content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     try:
-        return _read(content, name, verify)
+        return _read(content, name)
     except (ValueError, struct.error, msgspec.DecodeError) as error:
         raise damaged(name) from error
+
+
+def not_a_brain(name: str) -> UserError:
+    return UserError(
+        f"{name}: this is not a brain. Make one with: parlour megahal train BRAIN FILE"
+    )
 
 
 def damaged(name: str) -> UserError:
     return UserError(f"{name}: this brain is truncated or damaged. Restore it, or train it again.")
 
 
-def _read(content: memoryview, name: str, verify: bool) -> Brain:
+def _read(content: memoryview, name: str) -> Brain:
     _, version, header_length, header_checksum = _PREAMBLE.unpack_from(content)
     if version != VERSION:
         raise UserError(
@@ -125,9 +130,8 @@ def _read(content: memoryview, name: str, verify: bool) -> Brain:
         start = at + -at % _ALIGNMENT
         at = start + length * kind.itemsize
         _require(at <= len(content))
-        if verify or len(sections) < _VOCABULARY_SECTIONS:
-            _require(zlib.crc32(content[start:at]) == checksum)
         sections.append(np.frombuffer(content[start:at], kind))
+        _require(_checksum(sections[-1]) == checksum)
     _require(at == len(content))
 
     text, sizes, hashes, forward, backward, fingerprints = sections
@@ -141,6 +145,13 @@ def _read(content: memoryview, name: str, verify: bool) -> Brain:
     numbers = dict(zip(joined.casefold().split("\0"), range(size), strict=True))
     vocabulary = Vocabulary(spellings, numbers, sizes.copy(), hashes)
     return Brain(header.order, vocabulary, forward, backward, fingerprints, header.lists)
+
+
+def _checksum(section: NDArray) -> int:
+    """The sum of its 64-bit words, which runs at the speed of memory where a CRC may not."""
+    content = section.view(np.uint8)
+    whole = len(content) // 8 * 8
+    return int(content[:whole].view("<u8").sum()) ^ int.from_bytes(content[whole:].tobytes())
 
 
 def _require(condition: bool) -> None:

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from bots.megahal import fingerprints
 from bots.megahal.lists import Keywords, WordLists
-from bots.megahal.model import Candidates, Model
+from bots.megahal.model import LONGEST, Candidates, Model
 from bots.megahal.small_talk import cued_words, is_question, opens_a_question, shrug, stalls
 from bots.megahal.walk import MAX_KEYWORDS
-from bots.megahal.words import WORD, in_sentence_case, words_of
+from bots.megahal.words import WORD, in_sentence_case, sentences_of, words_of
 
 ATTEMPTS = 12_000
 PERSONA_ATTEMPTS = 300
@@ -44,7 +44,6 @@ PERSONA_SHARE = 0.6
 ECHO_WORDS = 4
 """A run of this many of the judge's words, in half a reply or more, is an echo."""
 
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
 _SECOND_PERSON = frozenset(["you", "u", "your", "ur", "yours", "yourself", "you're", "youre"])
 _SMILEY = re.compile(r"[:;]-?[()]")
 
@@ -77,7 +76,7 @@ class Contestant:
         self._replies = 0
 
     def reply(self, model: Model, lines: list[str]) -> str:
-        sentences = [part for line in lines for part in _SENTENCE_BREAK.split(line)]
+        sentences = [part for line in lines for part in sentences_of(line)]
         self._said.update(tuple(words_of(text)) for text in lines + sentences)
         turn = self._turn(model, sentences)
         for text in self._offers(turn):
@@ -127,7 +126,7 @@ class Contestant:
         persona, (main, auxiliary) = self._persona, turn.keywords
         if seeds := persona.known(main)[:MAX_KEYWORDS]:
             symbols = persona.known(main + auxiliary)[:MAX_KEYWORDS]
-            found = persona.grow(seeds, symbols, PERSONA_ATTEMPTS, 200, self._random)
+            found = persona.grow(seeds, symbols, PERSONA_ATTEMPTS, LONGEST, self._random)
             worth = turn.information([persona.vocabulary.spellings[s].casefold() for s in symbols])
             share = _held(found, worth[: len(seeds)]).sum(1) / turn.information(main).sum()
             # The organiser wrote these lines to be said whole.
@@ -141,6 +140,8 @@ class Contestant:
         seeds = (model.known(keywords.main) or model.known(keywords.auxiliary))[:MAX_KEYWORDS]
         symbols = model.known(keywords.main + keywords.auxiliary)[:MAX_KEYWORDS]
         found = model.grow(seeds, symbols, ATTEMPTS, MAX_SYMBOLS, self._random)
+        if not found:  # This brain has only long things to say.
+            found = model.grow(seeds, symbols, ATTEMPTS // 4, LONGEST, self._random)
         worth = np.log2(model.counts.sum() / model.counts[symbols])
         sizes = np.maximum(found.facts["size"], 1)
         held = _held(found, worth)

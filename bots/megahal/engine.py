@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock
 
 from bots.engine import Progress
+from bots.errors import UserError
 from bots.megahal.options import ORDER, Options, utterances
 
 if TYPE_CHECKING:
+    from bots.megahal.brain import Brain
     from bots.megahal.talk import MegaHAL
 
 
@@ -49,6 +51,19 @@ def prepare(home: Path, progress: Progress) -> None:
         progress(1.0, "MegaHAL is ready")
 
 
+def open_default_brain(home: Path, progress: Progress = lambda share, doing: None) -> "Brain":
+    """Builds it first if it is missing or damaged: it holds nothing of the user's."""
+    from bots.megahal.brain import open_brain
+
+    prepare(home, progress)
+    try:
+        return open_brain(default_brain(home))
+    except UserError:
+        default_brain(home).unlink(missing_ok=True)
+    prepare(home, progress)
+    return open_brain(default_brain(home))
+
+
 def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> "MegaHAL":
     options = Options.of(settings)
     cache_compiled_code(home)
@@ -56,9 +71,9 @@ def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> "MegaHAL":
     from bots.megahal.memory import Memory
     from bots.megahal.talk import MegaHAL
 
-    if not options.brain:
-        prepare(home, lambda share, doing: None)
-    brain = open_brain(folder / options.brain if options.brain else default_brain(home))
+    if options.brain and not (folder / options.brain).exists():
+        raise UserError("Its brain is missing. Upload its training files again.")
+    brain = open_brain(folder / options.brain) if options.brain else open_default_brain(home)
     memory = Memory(folder) if options.keep else None
     bot = MegaHAL(brain, options.rule, utterances(options.persona_text), memory)
     bot.talk(0).reply("Hello")  # So that no judge waits for Numba.

@@ -11,6 +11,9 @@ from bots.megahal.brain import Brain
 from bots.megahal.fingerprints import Hashes, are_among
 from bots.megahal.words import END, Symbols, Vocabulary
 
+LONGEST = 200
+"""The most symbols that a reply may have: about a hundred words."""
+
 _NO_ROWS = np.frombuffer(bytes(trie.FIRST * trie.ROW.itemsize), trie.ROW)
 
 

@@ -3,12 +3,11 @@
 import numpy as np
 
 from bots.megahal.lists import WordLists
-from bots.megahal.model import Candidates, Model
+from bots.megahal.model import LONGEST, Candidates, Model
 from bots.megahal.small_talk import stalls
 from bots.megahal.words import in_sentence_case, words_of
 
 ATTEMPTS = 5_000
-MAX_SYMBOLS = 200
 
 
 class PaperRule:
@@ -22,7 +21,7 @@ class PaperRule:
         if not main and not self._greeted:
             main = model.known(self._lists.greetings)
         self._greeted = True
-        return model.grow(main, main and main + auxiliary, ATTEMPTS, MAX_SYMBOLS, self._random)
+        return model.grow(main, main and main + auxiliary, ATTEMPTS, LONGEST, self._random)
 
     def reply(self, model: Model, lines: list[str]) -> str:
         said = " ".join(lines)

@@ -6,15 +6,18 @@ from pathlib import Path, PurePath
 
 from bots.engine import Progress
 from bots.errors import UserError
-from bots.megahal.brain import Brain, damaged, open_brain
+from bots.megahal.brain import Brain, damaged, not_a_brain, open_brain
 from bots.megahal.classic import read_classic
 from bots.megahal.lesson import LINES_AT_ONCE, Lesson
 from bots.megahal.lists import KINDS, Lists, parse_list
 from bots.megahal.options import CLASSIC_MAGIC, MAGIC, MAX_ORDER, ORDER, utterances
+from bots.megahal.words import sentences_of
 
 Decode = Callable[[bytes, str], str]
 """Takes a text file's content and name."""
 
+PARAGRAPH_CHARS = 240
+"""A longer line is learned a sentence at a time, or replies would run on as long as it does."""
 _READING_SHARE = 0.6
 
 
@@ -56,7 +59,7 @@ def train(
         if kind := next((kind for kind in KINDS if suffix == f".{kind}"), None):
             lists.setdefault(kind, []).extend(parse_list(kind, text, source.name))
         elif lines := utterances(text):
-            lesson.add_lines(_reported(lines, progress, number * share, share, doing))
+            lesson.add_lines(_to_learn(lines, progress, number * share, share, doing))
         else:
             raise UserError(f"{source.name}: there is no text to learn. Write an utterance a line.")
     if not has_counts:
@@ -73,16 +76,19 @@ def _add_counts(lesson: Lesson, source: Source, suffix: str) -> bool:
             lesson.add_brain(open_brain(source.path, source.name))
         except ValueError as error:
             raise damaged(source.name) from error
-    elif source.begins_with(CLASSIC_MAGIC) or suffix in (".brn", ".brain"):
+    elif suffix == ".brain" and not source.begins_with(CLASSIC_MAGIC):
+        raise not_a_brain(source.name)
+    elif suffix == ".brn" or source.begins_with(CLASSIC_MAGIC):
         lesson.add_counts(*read_classic(source.path.read_bytes(), source.name))
     else:
         return False
     return True
 
 
-def _reported(
+def _to_learn(
     lines: list[str], progress: Progress, done: float, share: float, doing: str
 ) -> Iterator[str]:
     for start in range(0, len(lines), LINES_AT_ONCE):
         progress(done + share * start / len(lines), doing)
-        yield from lines[start : start + LINES_AT_ONCE]
+        for line in lines[start : start + LINES_AT_ONCE]:
+            yield from sentences_of(line) if len(line) > PARAGRAPH_CHARS else (line,)

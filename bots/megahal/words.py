@@ -39,6 +39,7 @@ _WORD = rf"{_LETTER}++(?:(?:'(?={_LETTER})|{_MARK}){_LETTER}*+)*+|[^\W_]{_MARK}*
 _WORD_OR_NEWLINE = re.compile(rf"({_WORD}|\n)")
 _UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
 _SENTENCE_START = re.compile(r"(^[\"'(¿¡\s]*|(?<!\.)[.!?]\s+)(\w)")
 _PRONOUN_I = re.compile(r"(?<![\w'.])i(?=$|[\s,!?]|'[a-z]|\.(?!\w))")
 
@@ -56,6 +57,10 @@ def split(text: str) -> list[str]:
 def words_of(text: str) -> list[str]:
     """The words alone, with case folded."""
     return split(tidy(text).casefold())[1::2]
+
+
+def sentences_of(line: str) -> list[str]:
+    return _SENTENCE_BREAK.split(line)
 
 
 def in_sentence_case(text: str) -> str:

@@ -1,3 +1,5 @@
-from django.urls import URLResolver
+from django.urls import URLResolver, include, path
 
-urlpatterns: list[URLResolver] = []
+urlpatterns: list[URLResolver] = [
+    path("", include("contest.entries.megahal.urls")),
+]

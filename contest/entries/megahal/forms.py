@@ -1,0 +1,55 @@
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from bots.megahal.options import MAX_PERSONA_CHARS, Options
+
+
+class CharacterForm(forms.Form):
+    persona = forms.CharField(
+        required=False,
+        max_length=MAX_PERSONA_CHARS,
+        help_text="What it says when a judge asks about it. Write a sentence a line, using the "
+        "words that the question would use. Longer text belongs in a training file.",
+        widget=forms.Textarea({"rows": 10, "dir": "auto"}),
+    )
+    rule = forms.ChoiceField(
+        label="How it chooses a reply",
+        choices=[("contestant", "As a contestant"), ("paper", "As in the paper")],
+        help_text="A contestant keeps to a human length and never repeats itself. The paper "
+        "takes the most surprising reply, which is often long.",
+        widget=forms.RadioSelect,
+    )
+    keep = forms.BooleanField(
+        label="Keep what conversations teach it",
+        required=False,
+        help_text="One judge may then read another's words, and know the program by them.",
+    )
+
+    def clean_persona(self) -> str | None:
+        persona = self.cleaned_data["persona"].replace("\r\n", "\n")
+        return None if persona == Options().persona_text.strip() else persona
+
+
+class _FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class _FilesField(forms.FileField):
+    widget = _FilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+        clean_one = super().clean
+        return [clean_one(file, initial) for file in data or []]
+
+
+class TrainingForm(forms.Form):
+    uploads = _FilesField(
+        label="Add files",
+        required=False,
+        allow_empty_file=True,
+        help_text="Text with an utterance a line, or classic MegaHAL files: .trn, .brn, .ban, "
+        ".aux, .swp and .grt. They are not filtered, so judges may read anything in them.",
+    )
+    corpus = forms.BooleanField(label="Learn from the built-in chat corpus too", required=False)

@@ -1,0 +1,104 @@
+from django.contrib import messages
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from bots.errors import UserError
+from bots.megahal.memory import Memory
+from bots.megahal.options import Options
+from contest.access import organiser, own_participant
+from contest.changes import changing
+from contest.entries.megahal import training, trial
+from contest.entries.megahal.forms import CharacterForm, TrainingForm
+from contest.entries.setup import configure_entry, preparation
+from contest.models import Participant
+
+KEPT_LINES_SHOWN = 200
+
+
+def _entry(request: HttpRequest, participant_id: int) -> Participant:
+    return own_participant(request, participant_id, engine="megahal")
+
+
+@never_cache
+def page(request: HttpRequest, participant_id: int) -> HttpResponse:
+    entry = _entry(request, participant_id)
+    options = Options.of(entry.settings)
+    sent = request.POST.get("form")
+    character = CharacterForm(
+        request.POST if sent == "character" else None,
+        initial={"persona": options.persona_text, "rule": options.rule, "keep": options.keep},
+    )
+    files = TrainingForm(
+        request.POST if sent == "training" else None,
+        request.FILES if sent == "training" else None,
+        initial={"corpus": training.uses_corpus(entry)},
+    )
+    if character.is_valid():
+        configure_entry(entry, request.user, **character.cleaned_data)
+        messages.success(request, "Saved. It applies from the next conversation.")
+        return redirect("entry-megahal", entry.pk)
+    if files.is_valid() and _train(request, entry, files):
+        return redirect("entry-megahal", entry.pk)
+    kept = Memory(entry.folder).lines()
+    context = {
+        "contest": entry.contest,
+        "entry": entry,
+        "options": options,
+        "character_form": character,
+        "training_form": files,
+        "files": training.files_of(entry),
+        "training": training.latest_training(entry),
+        "preparation": preparation("megahal"),
+        "exchanges": trial.exchanges(entry, organiser(request)),
+        "kept": kept,
+        "latest_kept": kept[-KEPT_LINES_SHOWN:],
+    }
+    return render(request, "contest/entries/megahal.html", context)
+
+
+def _train(request: HttpRequest, entry: Participant, form: Form) -> bool:
+    try:
+        training.add_files(entry, organiser(request), **form.cleaned_data)
+    except UserError as error:
+        form.add_error(None, str(error))
+    return not form.errors
+
+
+@require_POST
+def change(request: HttpRequest, participant_id: int) -> HttpResponse:
+    entry, actor = _entry(request, participant_id), organiser(request)
+    if "start-again" in request.POST:
+        trial.start_again(entry, actor)
+    elif "restore-persona" in request.POST:
+        configure_entry(entry, actor, persona=None)
+        messages.success(request, "It has the built-in persona again.")
+    elif "forget" in request.POST:
+        with changing(entry.contest, actor, "made an entry forget", name=entry.name):
+            Memory(entry.folder).forget()
+        messages.success(request, "It has forgotten all that conversations taught it.")
+    elif stored := request.POST.get("remove"):
+        training.remove_file(entry, actor, stored)
+    return redirect("entry-megahal", entry.pk)
+
+
+@require_POST
+def say(request: HttpRequest, participant_id: int) -> HttpResponse:
+    entry = _entry(request, participant_id)
+    line = " ".join(request.POST.get("line", "").replace("\0", " ").split())
+    if not line:
+        return HttpResponse(status=204)
+    context = {"entry": entry, "exchange": trial.say(entry, organiser(request), line)}
+    return render(request, "contest/entries/megahal_said.html", context)
+
+
+@never_cache
+def reply(request: HttpRequest, participant_id: int, job_id: int) -> HttpResponse:
+    entry = _entry(request, participant_id)
+    exchange = get_object_or_404(trial.exchanges(entry, organiser(request)), pk=job_id)
+    if not exchange.is_finished:
+        return HttpResponse(status=204)
+    context = {"entry": entry, "exchange": exchange}
+    return render(request, "contest/entries/megahal_reply.html", context)

@@ -1,0 +1,141 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from bots.megahal import engine
+from bots.megahal.brain import save_brain
+from bots.megahal.memory import Memory
+from contest.entries.host import load_bot
+from contest.entries.megahal import training
+from contest.jobs.runner import run_job
+from contest.models import Job
+from tests.bots.megahal.brains import PETS, SlowModel, brain_of
+from tests.browsers import assert_accessible, log_in
+from tests.factories import make_contest, seats_of
+
+WOMBATS = b"The wombat digs a burrow.\nA wombat has a pouch.\n"
+
+
+@pytest.fixture
+def entry(organiser, settings, tmp_path):
+    settings.BOT_HOME = settings.DATA_HOME = tmp_path
+    engine.default_brain(tmp_path).parent.mkdir()
+    save_brain(brain_of(PETS), engine.default_brain(tmp_path))
+    return seats_of(make_contest(organiser, engine="megahal", draw=False))[2]
+
+
+@pytest.fixture
+def post(organiser_client, entry, run_jobs):
+    def post(name="entry-megahal", **data):
+        organiser_client.post(reverse(name, args=[entry.pk]), data)
+        run_jobs()
+        entry.refresh_from_db()
+        return organiser_client.get(reverse("entry-megahal", args=[entry.pk])).text
+
+    return post
+
+
+def upload(post, files, corpus=True):
+    uploads = [SimpleUploadedFile(name, content) for name, content in files.items()]
+    return post(form="training", uploads=uploads, **({"corpus": "on"} if corpus else {}))
+
+
+def knows(entry, word):
+    return word in load_bot(entry).talk(1).reply(word).lower()
+
+
+def stored(entry):
+    return sorted(path.suffix for path in entry.folder.iterdir() if path.suffix != ".lock")
+
+
+def test_the_persona_rule_and_keeping_reach_the_bot(post, entry):
+    post(form="character", persona="My name is Ada.\r\nI keep bees.", rule="contestant", keep="on")
+    assert load_bot(entry).talk(1).reply("What is your name?") == "My name is Ada."
+    assert load_bot(entry).memory
+    post(form="character", persona="", rule="paper")
+    assert (load_bot(entry).rule, load_bot(entry).memory) == ("paper", None)
+    assert "My name is Robin." in post("megahal-change", **{"restore-persona": ""})
+
+
+def test_an_upload_is_learned_and_removing_it_forgets_it(post, entry):
+    classic = SlowModel(["The kettle sings loudly"], 5).as_classic_file(4)
+    page = upload(post, {"wombats.txt": WOMBATS, "old.brn": classic})
+    assert f"It has learned {len(PETS) + 3} lines" in page
+    assert all(knows(entry, word) for word in ("wombat", "kettle", "parrot"))
+    post("megahal-change", remove=entry.settings["files"][0]["stored"])
+    assert (knows(entry, "wombat"), knows(entry, "kettle")) == (False, True)
+    assert stored(entry) == [".brain", ".source"]
+    post("megahal-change", remove=entry.settings["files"][0]["stored"])
+    assert (knows(entry, "kettle"), stored(entry)) == (False, [])
+
+
+def test_it_can_do_without_the_corpus_but_not_without_everything(post, entry):
+    upload(post, {"wombats.txt": WOMBATS}, corpus=False)
+    assert (knows(entry, "wombat"), knows(entry, "parrot")) == (True, False)
+    assert "It would know no words" in upload(post, {"wombats.txt": b"..."}, corpus=False)
+    assert knows(entry, "wombat")
+
+
+def test_a_bad_upload_is_named_and_changes_nothing(post, entry):
+    upload(post, {"wombats.txt": WOMBATS})
+    before = entry.settings
+    page = upload(post, {"good.txt": b"Fine words", "<b>.brn": b"MegaHALv8\5cut short"})
+    assert "&lt;b&gt;.brn: this MegaHAL brain is truncated" in page
+    assert (entry.settings, stored(entry)) == (before, [".brain", ".source"])
+
+
+def test_a_training_job_can_be_run_twice(post, entry):
+    upload(post, {"wombats.txt": WOMBATS})
+    outcome = training.retrain(lambda share, doing: None, **Job.objects.get().arguments)
+    assert outcome.startswith(f"It has learned {len(PETS) + 2} lines")
+
+
+def test_too_large_an_upload_is_refused_before_any_work(organiser_client, entry, monkeypatch):
+    monkeypatch.setattr(training, "MAX_MEGABYTES", 0)
+    data = {"form": "training", "uploads": [SimpleUploadedFile("a.txt", WOMBATS)]}
+    page = organiser_client.post(reverse("entry-megahal", args=[entry.pk]), data).text
+    assert "Remove a file, or upload less" in page
+    assert not Job.objects.exists()
+
+
+def test_kept_lines_are_shown_and_can_be_forgotten(post, entry):
+    Memory(entry.folder).keep(["A <wombat> bit me"])
+    assert "A &lt;wombat&gt; bit me" in post(form="character", rule="contestant", keep="on")
+    assert "bit me" not in post("megahal-change", forget="")
+    assert not knows(entry, "wombat")
+
+
+def test_the_chat_box_remembers_within_a_trial_and_keeps_nothing(post, entry):
+    post(form="character", rule="contestant", keep="on")
+    post("megahal-say", line="The wombat sleeps in the garden all day")
+    post("megahal-say", line="wombat?")
+    assert "wombat" in Job.objects.last().note
+    assert Memory(entry.folder).lines() == []
+    assert "wombat" not in post("megahal-change", **{"start-again": ""})
+
+
+def test_another_organisers_entry_is_not_found(organiser_client, entry):
+    other = seats_of(make_contest(engine="megahal", draw=False))[2]
+    for name in ("entry-megahal", "megahal-say", "megahal-change"):
+        data = {"line": "hello", "form": "character", "rule": "paper", "restore-persona": ""}
+        assert organiser_client.post(reverse(name, args=[other.pk]), data).status_code == 404
+    other.refresh_from_db()
+    assert (other.settings, Job.objects.count()) == ({}, 0)
+
+
+def test_an_organiser_tries_the_bot_in_a_browser(
+    entry, start_server, new_page, organiser, tmp_path
+):
+    server = start_server("serve", "--no-bots", "--no-worker", PARLOUR_BOT_HOME=str(tmp_path))
+    page = new_page()
+    log_in(page, server.venue_url, organiser)
+    page.goto(server.venue_url + reverse("entry-megahal", args=[entry.pk]))
+    page.get_by_label("Your message").fill("What is your name?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("log")).to_contain_text("Thinking")
+    run_job(Job.objects.get(subject=f"trial:{entry.pk}").pk)
+    expect(page.get_by_role("log")).to_contain_text("Robin")
+    expect(page.get_by_label("Your message")).to_be_focused()
+    expect(page.get_by_label("Your message")).to_be_empty()
+    assert_accessible(page)

@@ -1,0 +1,63 @@
+import json
+import os
+import subprocess
+
+import pytest
+from django.core.management import call_command
+
+from bots.errors import UserError
+from bots.megahal.brain import open_brain, save_brain
+from contest.serving.children import PARLOUR
+from tests.bots.megahal.brains import PETS, SlowModel, brain_of, table_of
+from tests.servers import parlour
+
+
+@pytest.fixture
+def brain(tmp_path):
+    save_brain(brain_of(PETS), tmp_path / "pets.brain")
+    return tmp_path / "pets.brain"
+
+
+def train(*paths):
+    call_command("megahal", "train", "--json", *map(str, paths))
+
+
+def test_train_builds_a_brain_then_extends_it(tmp_path, capsys):
+    (first := tmp_path / "a.trn").write_text("# A comment\r\nUn café noir\r\n\r\n", "utf-16")
+    (second := tmp_path / "b.brn").write_bytes(SlowModel(PETS, 5).as_classic_file(8))
+    train(path := tmp_path / "new.brain", first)
+    train(path, second)
+    report = json.loads(capsys.readouterr().out.splitlines()[-1])
+    assert (report["lines_learned"], report["lines"]) == (len(PETS), len(PETS) + 1)
+    assert table_of(open_brain(path)) == SlowModel(["Un café noir", *PETS]).tables
+
+
+def test_train_with_its_arguments_swapped_destroys_nothing(tmp_path, brain):
+    (text := tmp_path / "novel.txt").write_text("My only copy")
+    with pytest.raises(UserError, match=r"novel\.txt: this is not a brain"):
+        train(text, brain)
+    assert text.read_text() == "My only copy"
+
+
+def test_a_bad_file_gets_one_line_and_leaves_the_brain_as_it_was(tmp_path, brain):
+    (cut := tmp_path / "cut.brn").write_bytes(SlowModel(PETS).as_classic_file(4)[:900])
+    before = brain.read_bytes()
+    result = parlour("megahal", "train", brain, cut)
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"parlour: {cut}: this MegaHAL brain is truncated")
+    assert result.stderr.count("\n") == 1
+    assert brain.read_bytes() == before
+
+
+def test_chat_answers_each_line_as_it_comes_and_a_seed_repeats_it(brain):
+    arguments = ["megahal", "chat", "--brain", str(brain), "--seed", "3"]
+    lines, said = ["my dog\n", "\n", "the parrot\n"], []
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    with subprocess.Popen([*PARLOUR, *arguments], env=os.environ, **pipes) as chat:
+        for line in lines:
+            chat.stdin.write(line)
+            said.append(chat.stdout.readline().strip())
+    assert all(said)
+    assert "parrot" in said[2]
+    again = parlour(*arguments, "--json", input="".join(lines))
+    assert (json.loads(again.stdout), again.stderr) == ({"seed": 3, "replies": said}, "")
