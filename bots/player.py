@@ -49,15 +49,6 @@ async def _sleep_until(moment: float) -> None:
     await asyncio.sleep(moment - _now())
 
 
-async def _key_within(chat: Chat, seconds: float) -> bool:
-    # Python 3.11's wait_for loses a cancellation that comes just as the key does.
-    try:
-        async with asyncio.timeout(seconds):
-            return await chat.wait_for_key()
-    except TimeoutError:
-        return False
-
-
 class _Ears:
     """Hands over each thing that the judge says once, whether or not Return ends it."""
 
@@ -73,7 +64,7 @@ class _Ears:
                 return lines, _now()
             if not self._news(self._chat.their_line):
                 await self._chat.wait_for_key()
-            elif not await _key_within(self._chat, self._lull()):
+            elif not await self._chat.wait_for_key(self._lull()):
                 quiet_since = _now() - self._lull()
                 if lines := self._everything():
                     return lines, quiet_since
@@ -82,7 +73,7 @@ class _Ears:
         """What the judge adds, waiting until the deadline for a line that is under way."""
         while self._news(self._chat.their_line) and (left := deadline - _now()) > 0:
             lull = self._lull()
-            if not await _key_within(self._chat, min(lull, left)) and lull < left:
+            if not await self._chat.wait_for_key(min(lull, left)) and lull < left:
                 return self._everything()
         return self.ended_lines()
 
@@ -142,7 +133,7 @@ class _Player:
     async def _greet_a_silent_judge(self) -> None:
         if self._random.random() >= GREETING_CHANCE:
             return
-        if not await _key_within(self._chat, self._random.uniform(*GREETING_AFTER)):
+        if not await self._chat.wait_for_key(self._random.uniform(*GREETING_AFTER)):
             await self._type(await self._ask([]), may_restart=False)
 
     async def _answer(self, said: list[str], heard_at: float, may_restart: bool = True) -> None:
