@@ -6,7 +6,7 @@ FORMAT = replace(
     viva_voce.FORMAT,
     key="unsuspecting",
     label="Unsuspecting viva voce",
-    description="A viva voce in which judges learn what the question is only after their last chat.",
+    description="A viva voce in which judges learn the question only after their last chat.",
     task="Chat about anything you like.",
     judge_instructions="""\
 In each round you will chat with one partner, about anything you like.

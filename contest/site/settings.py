@@ -52,9 +52,10 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = env("REDIS_URL", default="")
 
 INSTALLED_APPS = [
-    "contest",
-    "judging",
+    # Highest first, so that an app can extend a command of the one beneath it.
     "analysis",
+    "judging",
+    "contest",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
