@@ -1,0 +1,53 @@
+import csv
+from io import BytesIO, StringIO
+
+import pytest
+from django.template.loader import render_to_string
+from openpyxl import load_workbook
+
+from analysis.rounding import rounded
+from analysis.tables import Column, Table, workbook
+
+AWKWARD = Table(
+    "Odd: names/values?",
+    ["Name", "Kappa", Column("Share", 0, "percent"), Column("p", style="p")],
+    [
+        ["=2+2", -0.25, 0.125, 0.0],
+        ["[Łódź] & <b>50%</b>\x07", None, 1.0, 0.0421],
+        ["#N/A", 0.205, 0.0, 1.0],
+    ],
+)
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"), [(0.125, "0.13"), (0.205, "0.21"), (-0.001, "0.00"), (-0.255, "-0.26")]
+)
+def test_halves_round_away_from_zero(value, shown):
+    assert str(rounded(value, 2)) == shown
+
+
+def test_a_page_rounds_numbers_and_escapes_text():
+    page = render_to_string("analysis/table.html", {"table": AWKWARD})
+    assert "<b>" not in page
+    for text in ("-0.25", "13%", "&lt; 0.001", "0.042", "–"):
+        assert f'<td class="number">{text}</td>' in page
+
+
+def test_csv_disarms_formulas_and_keeps_every_digit():
+    rows = list(csv.reader(StringIO("".join(AWKWARD.as_csv()))))
+    assert rows[1] == ["'=2+2", "-0.25", "0.125", "0.0"]
+    assert rows[2][1] == ""
+
+
+def test_in_a_workbook_text_stays_text_and_numbers_stay_numbers():
+    book = load_workbook(BytesIO(workbook([AWKWARD, AWKWARD])))
+    sheet = book.worksheets[1]
+    cells = [(sheet[at].value, sheet[at].data_type) for at in ("A2", "B2", "A3", "A4")]
+    assert cells == [("=2+2", "s"), (-0.25, "n"), ("[Łódź] & <b>50%</b>\ufffd", "s"), ("#N/A", "s")]
+
+
+def test_latex_escapes_what_it_would_otherwise_obey():
+    latex = AWKWARD.as_latex()
+    assert r"\begin{tabular}{lrrr}" in latex
+    assert r"=2+2 & $-$0.25 & 13\% & \textless{} 0.001 \\" in latex
+    assert r"{[}Łódź] \& \textless{}b\textgreater{}50\%" in latex
