@@ -14,6 +14,21 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="SeatClaim",
+            fields=[
+                (
+                    "participant",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="contest.participant",
+                    ),
+                ),
+                ("server", models.CharField(db_index=True, max_length=16)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Pairing",
             fields=[
                 (
