@@ -18,7 +18,7 @@ from itertools import accumulate, takewhile
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 from unittest.mock import patch
 
 import numpy as np
@@ -31,6 +31,7 @@ from bots.megahal.model import Model
 from bots.megahal.options import ORDER
 from bots.megahal.paper import PaperRule
 from bots.megahal.talk import Conversation, MegaHAL
+from bots.megahal.words import words_of
 
 SMALL_MB = 0.05
 SMALL_REPEATS = 5
@@ -38,6 +39,8 @@ SERVED_MB = 10
 PROMPTS = 30
 COBE_REPLY_MS = 250
 
+T = TypeVar("T")
+Clock = Callable[[], float]
 Rates = dict[str, float]
 
 
@@ -51,10 +54,13 @@ def prompts_from(messages: list[str]) -> list[str]:
     return [text for text in messages[-10_000::20] if 5 <= len(text.split()) <= 15][:PROMPTS]
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
+def user_time() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_utime
+
+
+def timed(work: Callable[[], T], clock: Clock = time.process_time) -> tuple[T, float]:
+    start = clock()
+    return work(), max(clock() - start, 1e-3)
 
 
 class Ours:
@@ -117,16 +123,17 @@ def _traced(statistic: str) -> Iterator[list[int]]:
         yield values
 
 
-def measure(kind: type[Ours | Cobe], lines: list[str], prompts: list[str], repeats: int) -> Rates:
+def measure(
+    kind: type[Ours | Cobe], lines: list[str], prompts: list[str], repeats: int, clock: Clock
+) -> Rates:
     megabytes = sum(len(line.encode()) + 1 for line in lines) / 1e6
     with TemporaryDirectory() as folder:
         engines = [kind(Path(folder) / f"{number}.brain") for number in range(repeats)]
-        seconds = [cpu_seconds(partial(engine.train, lines)) for engine in engines]
+        seconds = [timed(partial(engine.train, lines), clock)[1] for engine in engines]
         rates = {"training": megabytes / statistics.median(seconds)}
         for name, learning in (("candidates", False), ("candidates_learning", True)):
-            start = time.process_time()
-            scored = engines[0].converse(prompts, learning)
-            rates[name] = scored / (time.process_time() - start)
+            scored, spent = timed(partial(engines[0].converse, prompts, learning), clock)
+            rates[name] = scored / spent
     return rates
 
 
@@ -138,11 +145,14 @@ def serve(path: Path, prompts: list[str]) -> Rates:
     bot = MegaHAL(brain)
     bot.talk(0).reply("Hello")
     talk = bot.talk(1)
-    replying = cpu_seconds(lambda: [talk.reply(prompt) for prompt in prompts])
+    replies, replying = timed(lambda: [*map(talk.reply, prompts)])
+    plain_replies = [*map(MegaHAL(brain, "paper").talk(1).reply, prompts)]
     return {
         "file_mb": path.stat().st_size / 1e6,
         "open_ms": (opened - start) * 1000,
         "contestant_reply_ms": replying / len(prompts) * 1000,
+        "contestant_median_words": statistics.median(map(len, map(words_of, replies))),
+        "paper_median_words": statistics.median(map(len, map(words_of, plain_replies))),
         "peak_mb": peak_megabytes(),
     }
 
@@ -154,15 +164,15 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
-def run(large_mb: float) -> dict[str, Any]:
+def run(large_mb: float, clock: Clock) -> dict[str, Any]:
     messages = unfiltered_messages()
     prompts = prompts_from(messages)
-    measure(Ours, messages[:50], prompts[:2], 1)  # Compiles, as loading a bot does.
+    measure(Ours, messages[:50], prompts[:2], 1, clock)  # Compiles, as loading a bot does.
     corpora = {}
     for name, megabytes, repeats in (("small", SMALL_MB, SMALL_REPEATS), ("large", large_mb, 1)):
         print(f"Training and talking on {megabytes:g} MB", file=sys.stderr)
         lines = first_megabytes(messages, megabytes)
-        ours, cobe = (measure(kind, lines, prompts, repeats) for kind in (Ours, Cobe))
+        ours, cobe = (measure(kind, lines, prompts, repeats, clock) for kind in (Ours, Cobe))
         ratios = {f"cobe_{rate}": ours[rate] / cobe[rate] for rate in ours}
         corpora[name] = {"megabytes": megabytes, "parlour": ours, "cobe": cobe, "ratios": ratios}
 
@@ -177,28 +187,29 @@ def run(large_mb: float) -> dict[str, Any]:
 
 
 def show(result: dict[str, Any]) -> None:
-    print(f"{'':32}{'Parlour':>14}{'cobe':>12}{'ratio':>8}")
+    print(f"{'':36}{'Parlour':>14}{'cobe':>12}{'ratio':>8}")
     for corpus in result["corpora"].values():
         for rate, ours in corpus["parlour"].items():
             label = f"{corpus['megabytes']:g} MB: {rate}" + (
                 " MB/s" if rate == "training" else "/s"
             )
             theirs = corpus["cobe"][rate]
-            print(f"{label:32}{ours:14,.2f}{theirs:12,.2f}{ours / theirs:8.0f}")
+            print(f"{label:36}{ours:14,.2f}{theirs:12,.2f}{ours / theirs:8.0f}")
     for name, value in result["serving"].items():
-        print(f"{f'{SERVED_MB} MB: {name}':32}{value:14,.2f}")
+        print(f"{f'{SERVED_MB} MB: {name}':36}{value:14,.2f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
     parser.add_argument("--large-mb", type=float, default=3, help="the large corpus, up to 10")
+    parser.add_argument("--user-time", action="store_true", help="leave out time in the kernel")
     arguments = parser.parse_args()
     if not SMALL_MB <= arguments.large_mb <= SERVED_MB:
         parser.error(f"--large-mb must be from {SMALL_MB} to {SERVED_MB}")
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    result = run(arguments.large_mb)
+    result = run(arguments.large_mb, user_time if arguments.user_time else time.process_time)
     if arguments.json:
         print(json.dumps(result, indent=2))
     else:

@@ -18,11 +18,11 @@ from bots.megahal.small_talk import cued_words, is_question, opens_a_question, s
 from bots.megahal.walk import MAX_KEYWORDS
 from bots.megahal.words import WORD, in_sentence_case, sentences_of, words_of
 
-ATTEMPTS = 12_000
+ATTEMPTS = 8_000
 PERSONA_ATTEMPTS = 300
 MAX_SYMBOLS = 48
-SHORTLIST = 1_500
-FINALISTS = 100
+SHORTLIST = 1_000
+FINALISTS = 60
 
 MEDIAN_WORDS = 7
 LENGTH_SPREAD = 0.3
@@ -36,6 +36,8 @@ ODDNESS_COST = 1.5
 NEW_PHRASE_COST = 2.5
 """Bits lost for each run of four or five words that the brain never read."""
 FAULT_COST = 8.0
+REHASH_COST = 24.0
+"""For using again a run of words from earlier in the conversation."""
 COPY_COST = 60.0
 """So high that a training line is said only when the brain has nothing else on the subject."""
 FURTHER_KEYWORDS = 0.6
@@ -192,11 +194,11 @@ def _faults(text: str, turn: _Turn) -> float:
     """A chain forgets an open bracket, goes round in loops, and ends a statement as a question."""
     bare, words = _SMILEY.sub("", text), tuple(words_of(text))
     pairs = _runs(words, 2)
-    return FAULT_COST * (
+    rehashes = not turn.earlier.isdisjoint(_runs(words, ECHO_WORDS + 1))
+    return REHASH_COST * rehashes + FAULT_COST * (
         (bare.count("(") != bare.count(")") or bare.count('"') % 2)
         + (len(pairs) != len(set(pairs)))
         + (text.endswith("?") != opens_a_question(text) and text.endswith(("?", ".")))
         + bare.endswith((*",;:/-",))
-        + (not turn.earlier.isdisjoint(_runs(words, ECHO_WORDS + 1)))
         + (turn.was_asked and is_question(text))
     )

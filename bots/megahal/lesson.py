@@ -25,12 +25,6 @@ class Lesson:
         self._backward: list[Grams] = []
         self._fingerprints: list[fingerprints.Hashes] = []
 
-    def branch(self) -> "Lesson":
-        """A lesson that starts with this one's lines, and leaves this one as it is."""
-        lesson = Lesson(self.order, self.vocabulary)
-        lesson._lines = self._lines
-        return lesson
-
     def add_lines(self, lines: Iterable[str]) -> None:
         self._lines = np.concatenate([self._lines, encode(lines, self.vocabulary)])
 

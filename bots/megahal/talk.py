@@ -1,5 +1,6 @@
 """MegaHAL in conversation: it replies, then learns what it was told."""
 
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -15,8 +16,10 @@ from bots.megahal.options import Rule
 from bots.megahal.paper import PaperRule
 from bots.megahal.words import tidy
 
-MAX_SAID_CHARS = 4_000
-"""Of each line that it hears. This bounds the work that a reply can take."""
+MAX_SAID_CHARS = 10_000
+"""It hears the end of anything longer. This bounds the work that a reply can take."""
+
+_CHOICES = re.compile(r"\{([^{}|]*\|[^{}]*)\}")
 
 
 class MegaHAL:
@@ -31,44 +34,50 @@ class MegaHAL:
     ) -> None:
         self.brain, self.rule, self.memory = brain, rule, memory
         self.lists = WordLists.of(brain.lists)
-        self._with_persona = Lesson(brain.order, brain.vocabulary)
-        self._with_persona.add_lines(persona)
-        alone = Lesson(brain.order)
-        alone.add_lines(persona)
-        self.persona = Model(alone.brain())
+        self._persona = persona
 
     def talk(self, seed: int) -> "Conversation":
         random = np.random.default_rng(seed % 2**64)
+        persona = _as_character(self._persona, int(random.integers(2**32)))
+        known = [*persona, *(self.memory.lines() if self.memory else ())]
         if self.rule == "paper":
-            return Conversation(self, PaperRule(self.lists, random).reply)
-        return Conversation(self, Contestant(self.lists, self.persona, random).reply)
+            return Conversation(self, PaperRule(self.lists, random).reply, known)
+        alone = Lesson(self.brain.order)
+        alone.add_lines(persona)
+        return Conversation(self, Contestant(self.lists, Model(alone.brain()), random).reply, known)
 
-    def first_lesson(self) -> Lesson:
-        lesson = self._with_persona.branch()
-        if self.memory:
-            lesson.add_lines(self.memory.lines())
-        return lesson
+
+def _as_character(persona: Sequence[str], number: int) -> list[str]:
+    """Takes the same one of every {this|that}, so that a name does not always mean the program."""
+
+    def choose(match: re.Match[str]) -> str:
+        choices = match[1].split("|")
+        return choices[number % len(choices)]
+
+    return [_CHOICES.sub(choose, line) for line in persona]
 
 
 class Conversation:
     """What it is told goes into a small model of its own, which no other conversation reads."""
 
-    def __init__(self, bot: MegaHAL, choose: Callable[[Model, list[str]], str]) -> None:
+    def __init__(
+        self, bot: MegaHAL, choose: Callable[[Model, list[str]], str], known: Sequence[str] = ()
+    ) -> None:
         self._bot, self._choose = bot, choose
-        self._lesson: Lesson | None = None
-        self.learned: dict[str, None] = {}
-        """In order. A line comes twice when a reply was interrupted, and is learned once."""
+        self._lesson = Lesson(bot.brain.order, bot.brain.vocabulary)
+        self._lesson.add_lines(known)
+        # In order. A line comes twice when a reply was interrupted, and is learned once.
+        self._learned: dict[str, None] = {}
 
     def reply(self, said: str) -> str:
-        lines = [tidy(line[:MAX_SAID_CHARS]).strip() for line in said.split("\n") if line.strip()]
-        # Made here, not in talk(), because only replies are sure to be off the host's event loop.
-        self._lesson = lesson = self._lesson or self._bot.first_lesson()
-        reply = self._choose(Model(self._bot.brain, lesson.brain()), lines)
-        new = [line for line in lines if line not in self.learned and not is_abusive(line)]
-        lesson.add_lines(new)
-        self.learned.update(dict.fromkeys(new))
+        heard = (tidy(line).strip() for line in said[-MAX_SAID_CHARS:].split("\n"))
+        lines = [*filter(None, heard)]
+        reply = self._choose(Model(self._bot.brain, self._lesson.brain()), lines)
+        new = [line for line in lines if line not in self._learned and not is_abusive(line)]
+        self._lesson.add_lines(new)
+        self._learned.update(dict.fromkeys(new))
         return reply
 
     def finish(self) -> None:
         if self._bot.memory:
-            self._bot.memory.keep(self.learned)
+            self._bot.memory.keep(self._learned)

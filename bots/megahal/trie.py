@@ -29,6 +29,7 @@ FIRST = 2
 
 MAX_COUNT = 2**31 - 1
 
+# Numba renews its cache by file, so after changing a helper here, touch walk.py.
 compiled = njit(cache=True, nogil=True, error_model="numpy")
 helper = njit(error_model="numpy", forceinline=True)
 

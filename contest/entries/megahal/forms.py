@@ -11,7 +11,8 @@ class CharacterForm(forms.Form):
         required=False,
         max_length=MAX_PERSONA_CHARS,
         help_text="What it says when a judge asks about it. Write a sentence a line, using the "
-        "words that the question would use. Longer text belongs in a training file.",
+        "words that the question would use. Each conversation takes the same one of every "
+        "{this|that}, so judges meet different people.",
         widget=forms.Textarea({"rows": 10, "dir": "auto"}),
     )
     rule = forms.ChoiceField(

@@ -18,7 +18,8 @@ from contest.files.text import decode_text
 from contest.jobs.queue import latest_job, start_job
 from contest.models import Job, Participant
 
-MAX_MEGABYTES = 100
+MAX_MEGABYTES = 50
+"""Training takes about 30 times the text's size in memory, beside a contest in play."""
 MAX_FILES = 50
 
 
@@ -33,7 +34,9 @@ def files_of(entry: Participant) -> list[TrainingFile]:
 
 
 def uses_corpus(entry: Participant) -> bool:
-    return entry.settings.get("corpus", True)
+    """As it will be when the training that is under way has ended."""
+    job = latest_training(entry)
+    return (job.arguments if job and not job.is_finished else entry.settings).get("corpus", True)
 
 
 def latest_training(entry: Participant) -> Job | None:

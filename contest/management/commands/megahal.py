@@ -111,8 +111,9 @@ class Command(ParlourCommand):
         if options["json"]:
             self.report(options, {"seed": seed, "replies": [*replies]}, "")
         else:
+            encoding = sys.stdout.encoding
             for reply in replies:
-                self.report(options, None, reply)
+                self.report(options, None, reply.encode(encoding, "replace").decode(encoding))
 
 
 def _brain(path: Path | None) -> "Brain":

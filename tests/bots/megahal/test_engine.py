@@ -51,11 +51,13 @@ def test_replies_are_of_human_length_in_natural_case_and_on_the_subject(bot):
     assert sum(topic in reply.lower() for (topic, _), reply in zip(asked, said, strict=True)) >= 30
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_it_keeps_to_its_persona(bot, seed):
-    talk = bot.talk(seed)
-    assert "Robin" in talk.reply("Hi! What's your name?")
-    assert "34" in talk.reply("how old are you")
+def test_each_conversation_meets_one_of_the_personas_characters(bot):
+    met = set()
+    for talk in map(bot.talk, range(12)):
+        said = talk.reply("Hi! What's your name?") + talk.reply("how old are you")
+        met.add(tuple(re.findall(r"Robin|Sam|Jamie|Alex|\d+", said)))
+    assert len(met) > 1
+    assert met <= {("Robin", "34"), ("Sam", "27"), ("Jamie", "41"), ("Alex", "30")}
 
 
 def test_the_default_brain_has_no_word_that_would_give_it_away(bot):

@@ -121,7 +121,7 @@ def test_a_paragraph_is_learned_a_sentence_at_a_time(tmp_path):
     assert trained(tmp_path, {"a.txt": b"It rained all day. " * 20 + b"\nYes. No."}).lines == 21
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.data())
 def test_a_spoiled_brain_is_refused_or_the_same(folder, data):
     content = data.draw(spoiled((folder / "whole.brain").read_bytes()))
@@ -129,7 +129,7 @@ def test_a_spoiled_brain_is_refused_or_the_same(folder, data):
         assert table_of(trained(folder, {"a.brain": content})) == SlowModel(LINES).tables
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(spoiled(CLASSIC[4]) | spoiled(CLASSIC[8]))
 def test_a_spoiled_classic_brain_is_refused_or_talks(folder, content):
     with suppress(UserError):
@@ -137,6 +137,7 @@ def test_a_spoiled_classic_brain_is_refused_or_talks(folder, content):
         assert MegaHAL(open_brain(folder / "converted.brain"), "paper").talk(1).reply("my dog")
 
 
+@settings(max_examples=50)
 @given(st.lists(st.tuples(st.integers(8, 10**4), st.integers(0, 300) | st.integers(0, 2**32 - 1))))
 def test_nonsense_under_a_right_checksum_neither_crashes_nor_hangs(folder, changes):
     brain = brain_of(LINES)

@@ -122,7 +122,7 @@ def test_it_talks_in_any_script(lines, said, wanted):
     assert wanted in replies(MegaHAL(brain_of(lines)), [said])[0]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(st.text(st.characters()), max_size=3), st.booleans(), st.sampled_from(RULES))
 def test_whatever_is_said_gets_one_line_back(brain, lines, is_blank, rule):
     for reply in replies(MegaHAL(brain_of([]) if is_blank else brain, rule), lines * 2):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -55,7 +57,7 @@ def test_the_persona_rule_and_keeping_reach_the_bot(post, entry):
     assert load_bot(entry).memory
     post(form="character", persona="", rule="paper")
     assert (load_bot(entry).rule, load_bot(entry).memory) == ("paper", None)
-    assert "My name is Robin." in post("megahal-change", **{"restore-persona": ""})
+    assert "My name is {Robin|" in post("megahal-change", **{"restore-persona": ""})
 
 
 def test_an_upload_is_learned_and_removing_it_forgets_it(post, entry):
@@ -135,7 +137,7 @@ def test_an_organiser_tries_the_bot_in_a_browser(
     page.keyboard.press("Enter")
     expect(page.get_by_role("log")).to_contain_text("Thinking")
     run_job(Job.objects.get(subject=f"trial:{entry.pk}").pk)
-    expect(page.get_by_role("log")).to_contain_text("Robin")
+    expect(page.get_by_role("log")).to_contain_text(re.compile("Robin|Sam|Jamie|Alex"))
     expect(page.get_by_label("Your message")).to_be_focused()
     expect(page.get_by_label("Your message")).to_be_empty()
     assert_accessible(page)
