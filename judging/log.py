@@ -1,7 +1,7 @@
 """The log of edits: appending to it, and reading it back. Both skip the ORM's objects for speed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -27,13 +27,14 @@ class LoggedEdit(NamedTuple):
     late: bool
 
 
-_INSERT = f"INSERT INTO {Edit._meta.db_table} ({', '.join(LoggedEdit._fields)}) VALUES "
+_TABLE = Edit._meta.db_table
+_COLUMNS = ", ".join(LoggedEdit._fields)
 _ROW = f"({','.join(['%s'] * len(LoggedEdit._fields))})"
 
 
 def append(edits: Sequence[LoggedEdit]) -> None:
-    """One statement and so one commit. An edit that is already there is left as it is."""
-    statement = f"{_INSERT}{','.join([_ROW] * len(edits))} ON CONFLICT DO NOTHING"
+    """One statement, so all are saved or none."""
+    statement = f"INSERT INTO {_TABLE} ({_COLUMNS}) VALUES {','.join([_ROW] * len(edits))}"
     with connection.cursor() as cursor:
         cursor.execute(statement, list(chain.from_iterable(edits)))
 
@@ -44,3 +45,17 @@ def read(conversation_ids: Collection[int]) -> defaultdict[Stream, list[LoggedEd
     for row in rows.values_list(*LoggedEdit._fields):
         streams[row[:2]].append(LoggedEdit._make(row))
     return streams
+
+
+def read_after(cursors: Mapping[Stream, int]) -> list[LoggedEdit]:
+    """Each stream's edits after the given number, in order."""
+    if not cursors:
+        return []
+    statement = f"""
+        WITH seen (pk, who, last_seq) AS (VALUES {",".join(["(%s,%s,%s)"] * len(cursors))})
+        SELECT {_COLUMNS} FROM seen CROSS JOIN {_TABLE}
+        WHERE conversation_id = pk AND author = who AND seq > last_seq ORDER BY seq
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(statement, [n for stream, seq in cursors.items() for n in (*stream, seq)])
+        return [LoggedEdit._make(row) for row in cursor.fetchall()]

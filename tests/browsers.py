@@ -8,6 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.factories import PASSWORD
+from tests.services import not_installed
 
 # Not localhost, which browsers trust with things that they withhold on a venue's network.
 VENUE_HOST = "venue.test"
@@ -20,7 +21,7 @@ def browser():
     names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+        not_installed("Chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright runs an event loop in this thread, which Django takes for async code.

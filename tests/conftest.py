@@ -5,7 +5,7 @@ from hypothesis import settings as hypothesis_settings
 
 from tests import factories
 
-pytest_plugins = ["tests.browsers", "tests.servers"]
+pytest_plugins = ["tests.services", "tests.browsers", "tests.servers"]
 
 hypothesis_settings.register_profile("parlour", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("parlour")
@@ -42,8 +42,3 @@ def run_jobs():
             run_job(job.pk)
 
     return run
-
-
-@pytest.fixture(scope="session")
-def django_db_modify_db_settings_xdist_suffix():
-    """Each test process has a folder of its own, where its servers expect the usual name."""

@@ -72,7 +72,7 @@ def run_out_of_time(contest):
     keep_time()
 
 
-def play_round(contest, script=()):
+def play_round(contest, script=(), meanwhile=lambda: None):
     """Starts the next round, has every conversation follow the script, and closes it."""
     from judging.models import Conversation
     from judging.rounds import current_round, start_round
@@ -82,6 +82,7 @@ def play_round(contest, script=()):
     if script:
         for conversation in Conversation.objects.filter(pairing__round=round_):
             type_lines(conversation, script)
+    meanwhile()
     run_out_of_time(contest)
     return round_
 

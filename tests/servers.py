@@ -8,11 +8,14 @@ import pytest
 
 from contest.serving.children import PARLOUR, SUPERVISED, stop
 from tests.browsers import VENUE_HOST
+from tests.sockets import Socket
+
+BARE = ("serve", "--no-worker", "--no-bots")
 
 
 def parlour(*arguments, home=None, **options):
     """Runs a command to its end, as a user would."""
-    environment = os.environ | ({"PARLOUR_HOME": str(home)} if home else {})
+    environment = os.environ | ({"PARLOUR_HOME": str(home), "DATABASE_URL": ""} if home else {})
     return subprocess.run(
         [*PARLOUR, *map(str, arguments)], env=environment, capture_output=True, text=True, **options
     )
@@ -46,20 +49,49 @@ class Server:
             stop(self.process)
 
 
+@pytest.fixture(scope="module")
+def shared_servers():
+    """Holds at most one, which a module's tests share because starting it takes a second."""
+    servers = []
+    yield servers
+    stop_all(servers)
+
+
+def stop_all(servers):
+    while servers:
+        servers.pop().stop()
+
+
 @pytest.fixture
-def start_server(transactional_db):
+def start_server(transactional_db, shared_servers):
     servers = []
 
     def start(*arguments, **environment):
+        stop_all(shared_servers)
         servers.append(Server(*arguments, **environment))
         return servers[-1]
 
     yield start
-    for server in servers:
-        server.stop()
+    stop_all(servers)
 
 
 @pytest.fixture
-def server(start_server):
+def server(transactional_db, shared_servers):
     """With no worker and no bot host. The `run_jobs` fixture can stand in for the worker."""
-    return start_server("serve", "--no-worker", "--no-bots")
+    if not shared_servers or shared_servers[0].process.poll() is not None:
+        stop_all(shared_servers)
+        shared_servers.append(Server(*BARE))
+    return shared_servers[0]
+
+
+@pytest.fixture
+def open_socket():
+    sockets = []
+
+    def open_one(*arguments, **options):
+        sockets.append(Socket(*arguments, **options))
+        return sockets[-1]
+
+    yield open_one
+    for socket in sockets:
+        socket.close()

@@ -1,17 +1,25 @@
-"""The real settings, in a folder that is thrown away."""
+"""The real settings, in a folder that is thrown away. TEST_DATABASE=postgres moves to PostgreSQL."""
 
 import atexit
 import os
 import shutil
 import tempfile
 
-os.environ["PARLOUR_HOME"] = tempfile.mkdtemp(prefix="parlour-tests-")
-for name in ("DATABASE_URL", "REDIS_URL", "PARLOUR_URL", "PARLOUR_HOSTS"):
-    os.environ.pop(name, None)
+from tests.ports import free_port
+
+ON_POSTGRES = os.environ.get("TEST_DATABASE") == "postgres"
+
+# Through the environment, so that the servers which tests start use the same folder and database.
+for name in [name for name in os.environ if name.startswith("PARLOUR_")]:
+    del os.environ[name]
+os.environ.update(
+    PARLOUR_HOME=tempfile.mkdtemp(prefix="parlour-tests-"),
+    DATABASE_URL=f"postgres://parlour@127.0.0.1:{free_port()}/parlour" if ON_POSTGRES else "",
+    REDIS_URL="",
+)
 atexit.register(shutil.rmtree, os.environ["PARLOUR_HOME"], ignore_errors=True)
 
 from contest.site.settings import *  # noqa: E402, F403
-from contest.site.settings import DATA_HOME, DATABASES  # noqa: E402
+from contest.site.settings import DATABASES  # noqa: E402
 
-# A file, so that the relay's threads and real servers can share it with the test.
-DATABASES["default"]["TEST"] = {"NAME": DATA_HOME / "parlour.sqlite3"}
+DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
-from django.db import DatabaseError, connection
+from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -54,7 +54,7 @@ def repeating(chore: Callable[[], None], seconds: float) -> Iterator[None]:
         while not stopped.wait(seconds):
             try:
                 chore()
-            except DatabaseError as error:
+            except Exception as error:
                 logger.warning("Will try again: %s", error)
                 connection.close()
         connection.close()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
@@ -20,7 +20,10 @@ from contest.models import Job
 
 @contextmanager
 def sole_server() -> Iterator[None]:
-    """Two servers on one database would each relay only to their own half of the seats."""
+    """Without Redis between them, two servers would each relay only to their own seats."""
+    if settings.REDIS_URL:
+        yield
+        return
     try:
         lock = FileLock(settings.DATA_HOME / "server.lock", timeout=1).acquire()
     except Timeout:
@@ -33,13 +36,15 @@ def sole_server() -> Iterator[None]:
 
 
 def migrate_if_needed() -> None:
-    try:
-        executor = MigrationExecutor(connection)
-    except OperationalError as error:
-        raise UserError(f"cannot open the database: {str(error).splitlines()[0]}") from None
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        print(f"Setting up the database in {settings.DATA_HOME}", file=sys.stderr, flush=True)
-        call_command("migrate", verbosity=0, interactive=False)
+    # Servers that start together take turns.
+    with FileLock(settings.DATA_HOME / "migration.lock"):
+        try:
+            executor = MigrationExecutor(connection)
+        except DatabaseError as error:
+            raise UserError(f"cannot open the database: {str(error).splitlines()[0]}") from None
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            print(f"Setting up. Data is kept in {settings.DATA_HOME}", file=sys.stderr, flush=True)
+            call_command("migrate", verbosity=0, interactive=False)
 
 
 def prepare_engines() -> None:

@@ -21,28 +21,36 @@ class Feed:
         self._frame = Message if pane.whole_messages else Key
         self._outlet = outlet
         self._release: Release | None = None
-        self._seq = 0
+        self.seq = 0
         self._early: list[LoggedEdit] = []
         self._unsent: deque[ReleasedKey] = deque()
         self._timer: asyncio.TimerHandle | None = None
 
+    @property
+    def has_started(self) -> bool:
+        return self._release is not None
+
     def start(self, release: Release, seq: int, unsent: Iterable[ReleasedKey]) -> None:
         """Carries on from a replay of the log that went up to edit `seq`."""
-        self._release, self._seq = release, seq
+        self._release, self.seq = release, seq
         self._unsent.extend(unsent)
         self._send_due()
         for edit in self._early:
             self.take(edit, now_ms())
         self._early.clear()
 
-    def take(self, edit: LoggedEdit, at_ms: int) -> None:
+    def take(self, edit: LoggedEdit, at_ms: int) -> bool:
+        """Returns False if earlier edits are missing. One that it already has is dropped."""
         if self._release is None:
             self._early.append(edit)
-        elif edit.seq > self._seq:
-            self._seq = edit.seq
+        elif edit.seq > self.seq + 1:
+            return False
+        elif edit.seq > self.seq:
+            self.seq = edit.seq
             self._unsent.extend(self._release.keys_of(edit))
             if self._timer is None:
                 self._send_due(at_ms)
+        return True
 
     def finish(self) -> None:
         """Sends whatever is still being paced out, since the conversation is over."""

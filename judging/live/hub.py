@@ -2,17 +2,20 @@
 
 import asyncio
 import logging
+import secrets
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from contextvars import Context
 from typing import Any
 
+from django.db import Error
+
 from bots.protocol import CloseCode, Hello
 from contest.changes import contest_changed
 from contest.models import Contest, Participant
-from judging import presence
 from judging.clock import keep_time, now_ms, start_ready_rounds
+from judging.live.claims import claim_seats
 from judging.live.database import DatabaseThread
 from judging.live.limits import Allowance
 from judging.live.outlet import Outlet
@@ -20,35 +23,44 @@ from judging.live.panes import Pane, Situation, situations_of
 from judging.live.relay import Relay
 from judging.live.replay import replay_panes
 from judging.live.seat import Seat
+from judging.presence import RENEWAL_SECONDS
 
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.5
+PANES_AT_ONCE = 50
+REPLACED = "This seat has been opened somewhere else."
+TRY_AGAIN = "The server cannot reach its database. Reconnect."
 UNKNOWN_LINK = "This link does not work any more. Ask the organiser for a new one."
 
 
 class Hub:
     def __init__(self) -> None:
-        self._relay = Relay()
+        self._name = secrets.token_hex(8)
+        self._woken = asyncio.Event()
+        self._relay = Relay(self._name, on_wake=self._woken.set, on_stall=self._send_everyone_away)
         self._database = DatabaseThread("hub")
         self._door = DatabaseThread("door")
         self._seats: dict[int, Seat] = {}
         self._allowances: defaultdict[int, Allowance] = defaultdict(Allowance)
         self._revisions: dict[int, int] = {}
-        self._recorded: set[int] = set()
+        self._held: set[int] = set()
         self._renewal_due = 0.0
         self._loop = asyncio.get_running_loop()
-        self._woken = asyncio.Event()
         # A clean context, or these would keep the state of the request that started them.
         self._tasks = [
             self._loop.create_task(work, context=Context())
-            for work in (self._relay.writer.run(), self._watch())
+            for work in (*self._relay.chores(), self._watch())
         ]
-        contest_changed.connect(self._wake_from_any_thread)
+        contest_changed.connect(self._on_change)
 
     async def admit(self, token: str, hello: Hello, outlet: Outlet) -> Seat | None:
         at_ms = now_ms()
-        participant = await self._door.run(Participant.objects.filter(token=token).first)
+        try:
+            participant = await self._door.run(Participant.objects.filter(token=token).first)
+        except Error:
+            outlet.close(CloseCode.TRY_AGAIN, TRY_AGAIN)
+            return None
         if participant is None:
             outlet.close(CloseCode.UNKNOWN_LINK, UNKNOWN_LINK)
             return None
@@ -57,7 +69,7 @@ class Hub:
         if not outlet.is_open:
             return None
         if previous := self._seats.get(participant.pk):
-            previous.outlet.close(CloseCode.REPLACED, "This seat has been opened somewhere else.")
+            previous.outlet.close(CloseCode.REPLACED, REPLACED)
             previous.vacate()
         self._seats[participant.pk] = seat
         self._woken.set()
@@ -68,45 +80,60 @@ class Hub:
         if self._seats.get(seat.participant_id) is seat:
             del self._seats[seat.participant_id]
 
-    def _wake_from_any_thread(self, **_: Any) -> None:
+    def _on_change(self, **_: Any) -> None:
+        """Called on whichever thread made the change."""
         self._loop.call_soon_threadsafe(self._woken.set)
+        if self._relay.bus:
+            self._loop.call_soon_threadsafe(self._relay.bus.wake_others)
 
     async def _watch(self) -> None:
         while True:
             self._woken.clear()
             try:
                 await self._tick()
-            except Exception:
-                logger.exception("Seats could not be brought up to date; they will reconnect")
-                for seat in self._seats.values():
-                    seat.outlet.close(CloseCode.TRY_AGAIN, "The server had a fault. Reconnect.")
+            except Exception as error:
+                unexpected = not isinstance(error, Error)
+                logger.error("Seats cannot be kept up to date: %s", error, exc_info=unexpected)
+                self._send_everyone_away()
+                await asyncio.sleep(TICK_SECONDS)
             with suppress(TimeoutError):
                 async with asyncio.timeout(TICK_SECONDS):
                     await self._woken.wait()
 
+    def _send_everyone_away(self) -> None:
+        """Their pages then say that they are reconnecting, which is better than a frozen one."""
+        for seat in self._seats.values():
+            seat.outlet.close(CloseCode.TRY_AGAIN, TRY_AGAIN)
+
     async def _tick(self) -> None:
+        # While keys cannot be saved the clock goes unwatched, and so the time is given back.
+        await self._relay.writer.catch_up()
         seats = list(self._seats.values())
-        await self._record_presence()
+        held = await self._claim(seats)
         revisions = await self._database.run(_run_clock, {seat.contest_id for seat in seats})
         changed = {pk for pk, revision in revisions.items() if self._revisions.get(pk) != revision}
         self._revisions = revisions
-        if stale := [seat for seat in seats if seat.state is None or seat.contest_id in changed]:
-            await self._refresh(stale)
+        stale = [
+            seat
+            for seat in seats
+            if seat.state is None or seat.contest_id in changed or seat.participant_id not in held
+        ]
+        if stale:
+            await self._refresh(stale, held)
 
-    async def _record_presence(self) -> None:
-        here = set(self._seats)
-        news, gone = here - self._recorded, self._recorded - here
-        if self._loop.time() >= self._renewal_due:
-            self._renewal_due = self._loop.time() + presence.RENEWAL_SECONDS
-            news = here
-            for absent in self._allowances.keys() - here:
+    async def _claim(self, seats: list[Seat]) -> set[int]:
+        here = {seat.participant_id for seat in seats}
+        arrived = [seat.participant_id for seat in seats if seat.state is None]
+        if renew := self._loop.time() >= self._renewal_due:
+            self._renewal_due = self._loop.time() + RENEWAL_SECONDS
+            for absent in self._allowances.keys() - self._seats.keys():
                 if self._allowances[absent].is_full(now_ms()):
                     del self._allowances[absent]
-        if news or gone:
-            await self._database.run(presence.record_presence, news, gone)
-        self._recorded = here
+        gone = self._held - here
+        self._held = await self._database.run(claim_seats, self._name, arrived, gone, renew)
+        return self._held
 
-    async def _refresh(self, seats: list[Seat]) -> None:
+    async def _refresh(self, seats: list[Seat], held: set[int]) -> None:
         known = {key for seat in seats for key in (*seat.feeds, *seat.cursors)}
         ids = [seat.participant_id for seat in seats]
         situations = await self._database.run(situations_of, ids, known)
@@ -115,17 +142,18 @@ class Hub:
             situation = situations.get(seat.participant_id)
             if situation is None or situation.token != seat.token:
                 seat.outlet.close(CloseCode.UNKNOWN_LINK, UNKNOWN_LINK)
+            elif seat.participant_id not in held:
+                seat.outlet.close(CloseCode.REPLACED, REPLACED)
             elif seat.outlet.is_open:
                 current.append((seat, situation))
 
-        await self._open(
-            [
-                (seat, pane)
-                for seat, situation in current
-                for pane in situation.panes
-                if pane.key not in seat.feeds and (not pane.is_closed or pane.key in seat.cursors)
-            ]
-        )
+        panes = [(seat, pane) for seat, situation in current for pane in situation.panes]
+        openings = [(seat, pane) for seat, pane in panes if seat.should_open(pane)]
+        for start in range(0, len(openings), PANES_AT_ONCE):
+            await self._open(openings[start : start + PANES_AT_ONCE])
+        if any(pane.is_closed for _, pane in panes):
+            await self._relay.writer.catch_up()
+            await self._relay.check_the_log()
         for seat, situation in current:
             if not seat.outlet.is_open:
                 continue
@@ -136,13 +164,13 @@ class Hub:
             seat.announce(situation.state)
 
     async def _open(self, openings: list[tuple[Seat, Pane]]) -> None:
+        openings = [(seat, pane) for seat, pane in openings if seat.outlet.is_open]
         for seat, pane in openings:
             seat.listen(pane)
-        # The socket that a seat has just replaced may still have edits on their way to the log,
-        # and a round that is closing must not leave any behind.
+        if self._relay.bus:
+            self._relay.bus.say_reading([pane.their_stream for _, pane in openings])
+        # The socket that a seat has just replaced may still have edits on their way to the log.
         await self._relay.writer.catch_up()
-        if not openings:
-            return
         wanted = [(pane, seat.outlet, seat.cursors.get(pane.key)) for seat, pane in openings]
         replays = await self._database.run(replay_panes, wanted)
         for (seat, _), replay in zip(openings, replays, strict=True):

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bots.protocol import MAX_LINE_CHARS, Ack, Edit, EndLine
+from bots.protocol import MAX_LINE_CHARS, Ack, CloseCode, Edit, EndLine
 from bots.teletype import UNTYPABLE, apply_edit
 from judging.clock import GRACE_MS
 from judging.live.limits import MAX_KEYS_A_CONVERSATION, Refusal
@@ -68,6 +68,10 @@ class Pen:
 
     def _refusal(self, code: str, message: str) -> Refusal:
         return Refusal(code, message, self.pane.key)
+
+    def start_over(self) -> None:
+        """The log and this pen disagree. On reconnecting, the seat is told what the log has."""
+        self._outlet.close(CloseCode.TRY_AGAIN, "Your last edits were not saved. Reconnect.")
 
     def saved(self, seq: int) -> None:
         self._saved_seq = seq

@@ -111,6 +111,9 @@ class Seat:
             self.outlet.put(protocol.Ping(self._pinged))
             self._loop.call_later(PING_SECONDS, self._ping)
 
+    def should_open(self, pane: Pane) -> bool:
+        return pane.key not in self.feeds and (not pane.is_closed or pane.key in self.cursors)
+
     def listen(self, pane: Pane) -> None:
         feed = Feed(pane, self.outlet)
         self.feeds[pane.key] = self._relay.feeds[feed.stream] = feed

@@ -2,29 +2,33 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Callable
 
-from django.db import Error
+from django.db import Error, IntegrityError
 
 from judging import log
 from judging.live.database import DatabaseThread
-from judging.log import LoggedEdit
+from judging.log import LoggedEdit, Stream
 
 logger = logging.getLogger(__name__)
 
 # SQLite takes 32,766 values in a statement.
 MAX_BATCH = 2_000
-GATHER_SECONDS = 0.003
+GATHER_SECONDS = 0.005
 RETRY_SECONDS = 0.5
 
 
 class Writer:
-    def __init__(self, on_commit: Callable[[list[LoggedEdit]], None]) -> None:
+    def __init__(
+        self, on_commit: Callable[[list[LoggedEdit]], None], on_refusal: Callable[[Stream], None]
+    ) -> None:
         self._on_commit = on_commit
+        self._on_refusal = on_refusal
         self._database = DatabaseThread("log-writer")
         self._waiting: list[LoggedEdit] = []
         self._has_work = asyncio.Event()
-        self._committed = 0
+        self._settled = 0
         self._progressed = asyncio.Event()
 
     def submit(self, edit: LoggedEdit) -> None:
@@ -32,9 +36,9 @@ class Writer:
         self._has_work.set()
 
     async def catch_up(self) -> None:
-        """Returns once everything submitted so far is in the database."""
-        target = self._committed + len(self._waiting)
-        while self._committed < target:
+        """Returns once everything submitted so far is in the database, or has been refused."""
+        target = self._settled + len(self._waiting)
+        while self._waiting and self._settled < target:
             self._progressed.clear()
             await self._progressed.wait()
 
@@ -45,13 +49,35 @@ class Writer:
                 await self._has_work.wait()
             batch = self._waiting[:MAX_BATCH]
             try:
-                await self._database.run(log.append, batch)
+                refused = await self._database.run(_save, batch)
             except Error as error:
                 logger.error("Keys cannot be saved, so they are held back: %s", error)
                 await asyncio.sleep(RETRY_SECONDS)
                 continue
             del self._waiting[: len(batch)]
-            self._committed += len(batch)
+            self._settled += len(batch)
+            for stream in refused:
+                batch = [edit for edit in batch if edit[:2] != stream]
+                self._waiting = [edit for edit in self._waiting if edit[:2] != stream]
+                self._on_refusal(stream)
             self._on_commit(batch)
             self._progressed.set()
             await asyncio.sleep(GATHER_SECONDS)
+
+
+def _save(batch: list[LoggedEdit]) -> list[Stream]:
+    """Returns the streams that the database refuses, none of whose edits are then saved.
+
+    That happens when the conversation has been erased, or its numbers are taken: by the same seat
+    on another server, or by an earlier try whose answer was lost.
+    """
+    try:
+        log.append(batch)
+    except IntegrityError:
+        streams = defaultdict(list)
+        for edit in batch:
+            streams[edit[:2]].append(edit)
+        if len(streams) == 1:
+            return list(streams)
+        return [stream for edits in streams.values() for stream in _save(edits)]
+    return []
