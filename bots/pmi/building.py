@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,7 +25,6 @@ MAX_WRITER_THREADS = 4
 BATCH_WORDS = 20_000
 SAMPLE_WORDS = 25_000_000
 """The most that the vectors learn from, so that their cost stops growing with the corpus."""
-COUNTING_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -85,14 +84,12 @@ def _extend(folder: Path, sources: Sequence[Source], progress: Progress) -> Buil
     if old.builds:
         _share_documents(folder / old.generation, generation)
     documents = open_documents(generation, create=not old.builds)
-    new = _add(documents, new, fresh, lambda share, what: progress(share * COUNTING_SHARE, what))
+    new = _add(documents, new, fresh, _stage(progress, 0, 0.6))
     if new.words == old.words:
         raise UserError(f"{fresh[0].name}: there is no text in it to index.")
     documents.reload()
-    learn_vectors(
-        _sample(documents, new),
-        lambda share, what: progress(COUNTING_SHARE + share * (1 - COUNTING_SHARE), what),
-    ).save(generation)
+    sample = _sample(documents, new, _stage(progress, 0.6, 0.7))
+    learn_vectors(sample, _stage(progress, 0.7, 1)).save(generation)
     _publish(folder, new)
     progress(1, "Done")
     return Built(new, skipped)
@@ -145,11 +142,17 @@ def _document(text: str, batch: int) -> tantivy.Document:
     return document
 
 
-def _sample(documents: tantivy.Index, manifest: Manifest) -> Iterator[tuple[Iterable[str], float]]:
-    """Batches of documents, spread evenly over the whole index, each with the share read."""
+def _sample(documents: tantivy.Index, manifest: Manifest, progress: Progress) -> Iterator[str]:
+    """Batches of documents, spread evenly over the whole index."""
     wanted = min(manifest.batches, max(1, manifest.batches * SAMPLE_WORDS // manifest.words))
     for n in range(wanted):
-        yield batch_texts(documents, n * manifest.batches // wanted), n / wanted
+        progress(n / wanted, "Reading the words for the vectors")
+        # Threads index in no fixed order, and the same files should give the same vectors.
+        yield from sorted(batch_texts(documents, n * manifest.batches // wanted))
+
+
+def _stage(progress: Progress, start: float, end: float) -> Progress:
+    return lambda share, note: progress(start + share * (end - start), note)
 
 
 def _publish(folder: Path, manifest: Manifest) -> None:

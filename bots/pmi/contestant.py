@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 from random import Random
 
 from bots.engine import Bot, Talk
 from bots.errors import UserError
 from bots.pmi import wording
 from bots.pmi.answers import answer
-from bots.pmi.index import Index
+from bots.pmi.index import Index, current_index
 from bots.pmi.questions import Item, Question, RatingQuestion, Scale
 from bots.pmi.reading import is_complete, read_question
 from bots.pmi.reading.lists import is_chatter, split_list, tidy, without_bullet
@@ -18,11 +19,12 @@ _FOLLOW_UP = re.compile(r"(?:(?:ok|okay|now|and|so),? )*(?:(?:what|how) about|an
 
 @dataclass(frozen=True)
 class Contestant:
-    index: Index
+    index_folder: Path
     small_talker: Bot
 
     def talk(self, seed: int) -> "PmiTalk":
-        return PmiTalk(self.index, self.small_talker.talk(seed), Random(f"pmi {seed}"))
+        index = current_index(self.index_folder)
+        return PmiTalk(index, self.small_talker.talk(seed), Random(f"pmi {seed}"))
 
 
 class PmiTalk:

@@ -1,19 +1,24 @@
 """Positive PMI between each word and the words around it."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
 from bots.pmi.matching import NEAR_DISTANCE
+from bots.pmi.numbering import Ints
 
 END_OF_DOCUMENT = -1
 DISCOUNT = 0.5
 """PMI overrates a pair that was seen once, so a pair of weight w keeps w / (w + DISCOUNT) of it."""
 LEAST_KEPT = 0.2
-_ROWS_AT_ONCE = 500
-
-Ints = NDArray[np.int32]
+MOST_PLACES = 20_000
+"""A word that occurs more often is looked at only this often, evenly over the text."""
+THREADS = min(os.cpu_count() or 1, 8)
+_ROWS_AT_ONCE = 200
 
 
 def positive_pmi(
@@ -22,17 +27,14 @@ def positive_pmi(
     """`text` holds each word's rank by frequency. A word d places away has the weight 1 / d."""
     starts = np.concatenate([[0], np.cumsum(counts[:rows])])
     places = _places(text, starts)
-    chance = counts[:columns] / counts[:columns].sum()
-    indices = np.empty(_ROWS_AT_ONCE * columns, np.int32)
-    values = np.empty(_ROWS_AT_ONCE * columns, np.float32)
-    blocks = []
-    for first in range(0, rows, _ROWS_AT_ONCE):
-        ends = _fill(
-            text, places, starts[first : first + _ROWS_AT_ONCE + 1], chance, indices, values
-        )
-        content = values[: ends[-1]].copy(), indices[: ends[-1]].copy(), ends
-        blocks.append(sparse.csr_array(content, shape=(len(ends) - 1, columns)))
-    return sparse.vstack(blocks, format="csr")
+    chance = (counts[:columns] / counts[:columns].sum()).astype(np.float32)
+
+    def block(first: int) -> sparse.csr_array:
+        content = _rows(text, places, starts[first : first + _ROWS_AT_ONCE + 1], chance)
+        return sparse.csr_array(content, shape=(min(_ROWS_AT_ONCE, rows - first), columns))
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        return sparse.vstack(list(pool.map(block, range(0, rows, _ROWS_AT_ONCE))), format="csr")
 
 
 @njit(cache=True, nogil=True)
@@ -49,35 +51,37 @@ def _places(text: Ints, starts: NDArray[np.int64]) -> Ints:
 
 
 @njit(cache=True, nogil=True)
-def _fill(
-    text: Ints,
-    places: Ints,
-    starts: NDArray[np.int64],
-    chance: NDArray[np.float64],
-    indices: Ints,
-    values: NDArray[np.float32],
-) -> Ints:
-    """Writes some rows in CSR form. The text must begin and end with END_OF_DOCUMENT."""
+def _rows(
+    text: Ints, places: Ints, starts: NDArray[np.int64], chance: NDArray[np.float32]
+) -> tuple[NDArray[np.float32], Ints, Ints]:
+    """Some rows in CSR form. The text must begin and end with END_OF_DOCUMENT."""
     columns = len(chance)
-    weights = np.zeros(columns + 1)
+    weights = np.zeros(columns, np.float32)
+    met = np.empty(columns, np.int32)
+    values = np.empty(len(starts) * columns, np.float32)
+    indices = np.empty(len(starts) * columns, np.int32)
     ends = np.zeros(len(starts), np.int32)
     written = 0
     for row in range(len(starts) - 1):
-        for place in places[starts[row] : starts[row + 1]]:
+        stride = (starts[row + 1] - starts[row]) // MOST_PLACES + 1
+        different, total = 0, 0.0
+        for place in places[starts[row] : starts[row + 1] : stride]:
             for step in (-1, 1):
                 for distance in range(1, NEAR_DISTANCE + 1):
                     other = text[place + step * distance]
                     if other == END_OF_DOCUMENT:
                         break
-                    weights[min(other, columns)] += 1 / distance
-        total = weights[:columns].sum()
-        for column in range(columns):
-            weight, expected = weights[column], total * chance[column]
-            if weight > expected:
-                value = np.log(weight / expected) * weight / (weight + DISCOUNT)
-                if value > LEAST_KEPT:
-                    indices[written], values[written] = column, value
-                    written += 1
-            weights[column] = 0
+                    if other < columns:
+                        if not weights[other]:
+                            met[different] = other
+                            different += 1
+                        weights[other] += 1 / distance
+                        total += 1 / distance
+        for column in met[:different]:
+            weight, weights[column] = weights[column], 0
+            value = np.log(weight / (total * chance[column])) * weight / (weight + DISCOUNT)
+            if value > LEAST_KEPT:
+                indices[written], values[written] = column, value
+                written += 1
         ends[row + 1] = written
-    return ends
+    return values[:written].copy(), indices[:written].copy(), ends

@@ -23,9 +23,8 @@ def prepare(home: Path, progress: Progress) -> None:
 
 def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> Bot:
     from bots.pmi.contestant import Contestant
-    from bots.pmi.index import Index
+    from bots.pmi.index import current_index
 
     prepare(home, lambda share, note: None)
-    index = Index(default_index(home))
-    index.vectors.warm_up()
-    return Contestant(index, megahal.load(home, folder, {}))
+    current_index(default_index(home))  # So that no judge waits for it to open.
+    return Contestant(default_index(home), megahal.load(home, folder, {}))

@@ -4,7 +4,7 @@ Its folder holds `index.json` and the one generation that the file names. A buil
 generation and replaces `index.json` last, so a reader sees the old index or the new, never half.
 """
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -97,3 +97,15 @@ class Index:
             raise UserError(
                 f"The query is too broad to count ({error}). Use fewer * or longer words."
             ) from error
+
+
+def current_index(folder: Path) -> Index:
+    """For a process that stays up: one warm Index, opened again when a build has replaced it."""
+    return _warm_index(folder, read_manifest(folder))
+
+
+@lru_cache(maxsize=1)
+def _warm_index(folder: Path, manifest: Manifest) -> Index:
+    index = Index(folder)
+    index.vectors.warm_up()
+    return index

@@ -1,19 +1,18 @@
 """Learns the vectors: the same PMI as the counts give, smoothed by a truncated SVD."""
 
-import os
-import re
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count, pairwise
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from bots.engine import Progress
-from bots.pmi.cooccurrence import END_OF_DOCUMENT, Ints, positive_pmi
+from bots.pmi.cooccurrence import END_OF_DOCUMENT, THREADS, positive_pmi
+from bots.pmi.numbering import Ints, number_words
 from bots.pmi.vectors import Vectors, unit
 from bots.pmi.words import stems_of
 
@@ -27,49 +26,27 @@ BASIS_ENTRIES = 5_000_000
 POWER_ITERATIONS = 2
 CENTRE_ON = 15_000
 
-_END = b"\x01"
-_SEPARATORS_TO_SPACES = bytes(b if b >= 128 or chr(b).isalnum() else 32 for b in range(256))
-_OTHER_SEPARATORS = re.compile(r"[^\x00-\x7f\w]")
-
 Floats = NDArray[np.float32]
 
 
-def learn_vectors(batches: Iterable[tuple[Iterable[str], float]], progress: Progress) -> Vectors:
-    """`batches` gives documents, each time with the share read. Their order makes no difference."""
-    text, spellings = _number_words(batches, progress)
+def learn_vectors(documents: Iterable[str], progress: Progress) -> Vectors:
+    """`progress` starts once the documents have been read."""
+    text, spellings = number_words(documents)
     forms, counts = _rank_stems(text, spellings)
     rows = min(len(forms), MAX_STEMS)
-    progress(0.3, "Measuring which words keep company")
+    progress(0, "Measuring which words keep company")
     if not rows:
         return Vectors([], counts, np.zeros((0, 1), np.float32))
     pmi = positive_pmi(text, counts, rows, min(rows, CONTEXTS))
     del text
-    progress(0.5, "Smoothing the vectors")
-    matrix = _smooth(pmi)
+    progress(0.3, "Smoothing the vectors")
+    # On a busy machine BLAS's threads spend fifty times longer waiting for each other than working.
+    with threadpool_limits(1, "blas"):
+        matrix = _smooth(pmi)
     is_empty = ~matrix.any(axis=1)
     matrix -= matrix[:CENTRE_ON].mean(axis=0)
     matrix[is_empty] = 0
     return Vectors(forms[:rows], counts[:rows], unit(matrix, out=matrix))
-
-
-def _number_words(
-    batches: Iterable[tuple[Iterable[str], float]], progress: Progress
-) -> tuple[Ints, list[bytes]]:
-    """The whole text as numbers, and the word for each. Word 0 marks the ends of documents."""
-    numbers: dict[bytes, int] = defaultdict(count().__next__)
-    text = array("i", [numbers[_END]])
-    for documents, share in batches:
-        progress(0.3 * share, "Reading the words for the vectors")
-        words = b"".join(_spaced(document) + b" \x01 " for document in documents).split()
-        text.fromlist(list(map(numbers.__getitem__, words)))
-    return np.frombuffer(text, np.int32), list(numbers)
-
-
-def _spaced(document: str) -> bytes:
-    """Several times quicker than asking the index's analyzer for the same words."""
-    if not document.isascii():
-        document = _OTHER_SEPARATORS.sub(" ", document)
-    return document.lower().encode().translate(_SEPARATORS_TO_SPACES)
 
 
 def _rank_stems(text: Ints, spellings: list[bytes]) -> tuple[list[str], NDArray[np.int64]]:
@@ -112,8 +89,9 @@ def _smooth(pmi: sparse.csr_array) -> Floats:
     del strong, transposed
     matrix = _product(pmi, basis)
     whitener = _whitener(matrix, power=0.5)
-    for block in np.array_split(matrix, len(matrix) // 5000 + 1):
-        block[:] = unit(block @ whitener)
+    with ThreadPoolExecutor(THREADS) as pool:
+        blocks = np.array_split(matrix, len(matrix) // 2000 + 1)
+        list(pool.map(lambda block: unit(block @ whitener, out=block), blocks))
     return matrix
 
 
@@ -131,6 +109,6 @@ def _product(matrix: sparse.csr_array, dense: Floats) -> Floats:
     def fill(rows: tuple[int, int]) -> None:
         result[slice(*rows)] = matrix[slice(*rows)] @ dense
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+    with ThreadPoolExecutor(THREADS) as pool:
         list(pool.map(fill, pairwise([*range(0, len(result), 500), len(result)])))
     return result

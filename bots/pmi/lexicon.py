@@ -12,7 +12,8 @@ def word_list(text: str) -> tuple[str, ...]:
 PLEASANT = word_list(
     """good excellent positive fortunate superior pleasant lovely wonderful beautiful delightful
     delicious sweet fragrant clean pure gentle warm soft happy love favorite enjoy amazing perfect
-    yummy tasty cozy pretty cute healthy bright comfortable relaxing"""
+    yummy tasty cozy pretty cute healthy bright comfortable relaxing scented aromatic floral
+    refreshing soothing crisp sunny fruity heavenly gorgeous romantic"""
 )
 UNPLEASANT = word_list(
     """nasty poor negative unfortunate inferior unpleasant horrible disgusting gross foul filthy

@@ -1,6 +1,5 @@
 """Turns a query's tree into a tantivy query that matches exactly the same documents."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -8,7 +7,7 @@ from functools import cache
 from tantivy import Occur, Query, Schema
 
 from bots.errors import UserError
-from bots.pmi.query import And, Near, Node, Or, Phrase, Word
+from bots.pmi.query import And, Near, Node, Or, Phrase
 from bots.pmi.words import lower
 
 LOWER_CASE_FIELD = "words"
@@ -17,8 +16,6 @@ NEAR_DISTANCE = 10
 STAR = ".{0,5}"
 MAX_WORDS_PLACED = 4000
 """Bounds the work of one query: NEAR may place each word of each pair of phrases twenty times."""
-
-_Placed = list[tuple[int, Word]]
 
 
 def translate(tree: Node, schema: Schema) -> Query:
@@ -54,61 +51,42 @@ class _Translator:
                 start = len(first.words) + gap
                 yield self._placed([*enumerate(first.words), *enumerate(second.words, start)])
 
-    def _placed(self, words: _Placed, slop: int = 0) -> Query:
+    def _placed(self, placed: list[tuple[int, str]], slop: int = 0) -> Query:
         """Words at fixed offsets from one another."""
-        self._words_placed += len(words)
+        self._words_placed += len(placed)
         if self._words_placed > MAX_WORDS_PLACED:
             raise UserError("The query joins too many phrases with NEAR. Split it into several.")
-        spellings = [spelling for _, word in words for spelling in word.spellings]
-        has_capital = [_has_capital(spelling) for spelling in spellings]
-        field = CASED_FIELD if any(has_capital) else LOWER_CASE_FIELD
-        is_literal = (
-            len(spellings) == len(words)
-            and all(has_capital) == any(has_capital)
-            and not any("*" in spelling for spelling in spellings)
-        )
+        words = [word for _, word in placed]
+        capitals = set(map(_has_capital, words))
+        field = CASED_FIELD if True in capitals else LOWER_CASE_FIELD
+        if len(capitals) == 1 and not any("*" in word for word in words):
+            if len(words) == 1:
+                return Query.term_query(self._schema, field, words[0])
+            return Query.phrase_query(self._schema, field, [*placed], slop)
         if len(words) == 1:
-            if is_literal:
-                return Query.term_query(self._schema, field, spellings[0])
-            return Query.regex_query(self._schema, field, _pattern(words[0][1], field))
-        terms: list[str | tuple[int, str]] = [
-            (offset, word.spellings[0] if is_literal else _pattern(word, field))
-            for offset, word in words
-        ]
-        build = Query.phrase_query if is_literal else Query.regex_phrase_query
-        return build(self._schema, field, terms, slop)
+            return Query.regex_query(self._schema, field, _pattern(words[0], field))
+        patterns = [(offset, _pattern(word, field)) for offset, word in placed]
+        return Query.regex_phrase_query(self._schema, field, [*patterns], slop)
 
 
 def _any(queries: Sequence[Query]) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
-def _has_capital(spelling: str) -> bool:
-    return lower(spelling) != spelling
+def _has_capital(word: str) -> bool:
+    return lower(word) != word
 
 
-def _may_coincide(a: Word, b: Word) -> bool:
+def _may_coincide(a: str, b: str) -> bool:
     """Whether one word of a document might match both. It may err towards yes."""
-
-    def overlap(one: str, other: str) -> bool:
-        if "*" in one and "*" in other:
-            starts = one.partition("*")[0], other.partition("*")[0]
-            return starts[0].startswith(starts[1]) or starts[1].startswith(starts[0])
-        if "*" in other:
-            one, other = other, one
-        return other.startswith(one.partition("*")[0]) if "*" in one else one == other
-
-    return any(overlap(lower(x), lower(y)) for x in a.spellings for y in b.spellings)
+    a, b = lower(a), lower(b)
+    pairs = ((a, b), (b, a))
+    return a == b or any("*" in x and y.startswith(x.partition("*")[0]) for x, y in pairs)
 
 
-def _pattern(word: Word, field: str) -> str:
-    def letters(spelling: str) -> Iterator[str]:
-        any_case = field == CASED_FIELD and not _has_capital(spelling)
-        for letter in spelling:
-            capitals = _capitals().get(letter, "") if any_case else ""
-            yield STAR if letter == "*" else f"[{re.escape(letter)}{capitals}]"
-
-    return "|".join("".join(letters(spelling)) for spelling in word.spellings)
+def _pattern(word: str, field: str) -> str:
+    capitals = _capitals() if field == CASED_FIELD and not _has_capital(word) else {}
+    return "".join(STAR if c == "*" else f"[{c}{capitals.get(c, '')}]" for c in word)
 
 
 @cache

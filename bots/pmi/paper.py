@@ -18,8 +18,10 @@ class Count:
 
 @dataclass(frozen=True)
 class Estimate:
-    """A conditional probability, as the ratio of two counts."""
+    """p(event | given), as the ratio of two counts."""
 
+    event: str
+    given: str
     numerator: Count
     denominator: Count
 
@@ -29,18 +31,19 @@ class Estimate:
         return self.numerator.hits / self.denominator.hits if self.denominator.hits else 0.0
 
 
-def _estimate(hits: Hits, numerator: str, denominator: str) -> Estimate:
-    return Estimate(Count(numerator, hits(numerator)), Count(denominator, hits(denominator)))
+def _estimate(hits: Hits, event: str, given: str, numerator: str, denominator: str) -> Estimate:
+    counts = (Count(query, hits(query)) for query in (numerator, denominator))
+    return Estimate(event, given, *counts)
 
 
 def score1(hits: Hits, problem: str, choice: str) -> Estimate:
     """Equation 3."""
-    return _estimate(hits, f"{problem} AND {choice}", choice)
+    return _estimate(hits, problem, choice, f"{problem} AND {choice}", choice)
 
 
 def score2(hits: Hits, problem: str, choice: str) -> Estimate:
     """Equations 4 and 13 to 15."""
-    return _estimate(hits, f"{problem} NEAR {choice}", choice)
+    return _estimate(hits, problem, choice, f"{problem} NEAR {choice}", choice)
 
 
 def score3(hits: Hits, problem: str, choice: str) -> Estimate:
@@ -50,19 +53,19 @@ def score3(hits: Hits, problem: str, choice: str) -> Estimate:
 
 def score4(hits: Hits, problem: str, choice: str, context: str | None) -> Estimate:
     """Equation 6. With no context it is score3."""
-    return _unnegated(hits, (problem, choice), choice, context)
+    together, alone = _unnegated((problem, choice), choice, context)
+    return _estimate(hits, problem, choice, together, alone)
 
 
 def pole_score(hits: Hits, pole: str, item: str, context: str | None) -> Estimate:
     """Equations 19 and 20: score4, with the item written first."""
-    return _unnegated(hits, (item, pole), item, context)
+    together, alone = _unnegated((item, pole), item, context)
+    return _estimate(hits, pole, item, together, alone)
 
 
-def _unnegated(hits: Hits, pair: tuple[str, str], given: str, context: str | None) -> Estimate:
-    a, b = pair
-    within = f" AND {context}" if context else ""
-    return _estimate(
-        hits,
+def _unnegated(pair: tuple[str, str], given: str, context: str | None) -> tuple[str, str]:
+    (a, b), within = pair, f" AND {context}" if context else ""
+    return (
         f'({a} NEAR {b}){within} AND NOT (({a} OR {b}) NEAR "not")',
         f'{given}{within} AND NOT ({given} NEAR "not")',
     )
@@ -72,7 +75,7 @@ def name_score(hits: Hits, name: str, bearer: str, context: str | None) -> Estim
     """Equations 7 to 9: how often a name that starts the same way stands near its bearer."""
     pattern = name[:3].capitalize() + ("*" if len(name) >= 3 else "")
     within = f" AND {context}" if context else ""
-    return _estimate(hits, f"({bearer} NEAR {pattern}){within}", f"{bearer}{within}")
+    return _estimate(hits, pattern, bearer, f"({bearer} NEAR {pattern}){within}", bearer + within)
 
 
 def choose_context(hits: Hits, problem: str, choices: Sequence[str], sentence: str) -> str | None:

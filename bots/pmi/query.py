@@ -14,15 +14,8 @@ OPERATORS = ("AND", "OR", "NOT", "NEAR")
 
 
 @dataclass(frozen=True)
-class Word:
-    """One position in a document. Any of the spellings may fill it."""
-
-    spellings: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class Phrase:
-    words: tuple[Word, ...]
+    words: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -137,7 +130,7 @@ class _Parser:
             return tree
         words = []
         while word := self._take("word"):
-            words.append(Word((word.text,)))
+            words.append(word.text)
         if words:
             return Phrase(tuple(words))
         if self.next.kind == "NOT":

@@ -1,7 +1,7 @@
 """What an index is built from, and the readers that need no guess at an encoding."""
 
 import re
-import string
+from binascii import a2b_base64
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO
@@ -16,9 +16,9 @@ MAX_PASSAGE = 3000
 """In characters: about 200 and 500 words."""
 _BREAKS = [re.compile(p) for p in (r"\n[ \t]*\n", r"[.!?][\"'”’)]*\s", r"\n", r"\s", r"[\W_]")]
 _PARQUET_ROWS = 256
-_DICTD_DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 # GCIDE follows each headword with its syllables between backslashes, and each sense with a credit.
-_DICTD_MARKUP = re.compile(r"\\[^\\\n]*\\|\[(?:1913 Webster|Webster 1913|WordNet \d|PJC)[^\]\n]*\]")
+_SYLLABLES = re.compile(r"\\[^\\\n]*\\")
+_CREDIT = re.compile(r"\[(?:1913 Webster|Webster 1913|WordNet \d|PJC)[^\]\n]*\]")
 
 
 @dataclass(frozen=True)
@@ -91,16 +91,15 @@ def dictd_entries(headwords: Iterable[bytes], data: IO[bytes], name: str) -> Doc
         # Seeking back in compressed data starts again from the top, so overlaps are read once.
         if offset + size <= position:
             continue
-        position = data.seek(max(offset, position))
+        if offset > position:
+            position = data.seek(offset)
         content = data.read(offset + size - position)
         position += len(content)
         if position < offset + size:
             raise UserError(f"{name}: it points past the end of its dictionary. Get both again.")
-        yield _DICTD_MARKUP.sub(" ", content.decode(errors="replace")), done / len(in_order)
+        text = _CREDIT.sub(" ", _SYLLABLES.sub(" ", content.decode(errors="replace")))
+        yield text, done / len(in_order)
 
 
 def _dictd_number(digits: bytes) -> int:
-    number = 0
-    for digit in digits.decode():
-        number = number * 64 + _DICTD_DIGITS.index(digit)
-    return number
+    return int.from_bytes(a2b_base64(digits.rjust(12, b"A"), strict_mode=True))

@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bots.pmi import paper
 from bots.pmi.index import Index
-from bots.pmi.paper import Count, Estimate
-from bots.pmi.query import And, Near, Phrase, Word
+from bots.pmi.paper import Estimate
 from bots.pmi.words import words_of
 
 COUNTS_WEIGHT = 0.07
 CONTEXT_WEIGHT = 0.25
-_NOT = Phrase((Word(("not",)),))
 
 
 @dataclass(frozen=True)
@@ -81,40 +79,24 @@ def _operand(text: str) -> str:
 
 
 def _best(index: Index, problem: str, text: str, context: str | None) -> Choice:
-    """The cosine of the vectors, plus a little for each doubling of score3 over chance."""
-    vectors = index.vectors
-    estimate = _score3_on_stems(index, problem, _operand(text))
+    """The cosine of the vectors, plus a little for each doubling of score3 on stems over chance."""
+    vectors, forms = index.vectors, _any_form(index, problem)
+    estimate = paper.score3(index.hits, forms, _any_form(index, _operand(text)))
+    estimate = replace(estimate, event=problem, given=_operand(text))
     similarity = None
     asked, offered = vectors.with_relatives(problem), vectors.with_relatives(text)
     if asked is not None and offered is not None:
         if context and (setting := vectors.of(context)) is not None:
             asked = asked + CONTEXT_WEIGHT * setting
         similarity = float(asked @ offered)
-    chance = index.count(_any_form(index, problem)) / index.manifest.documents
+    chance = index.hits(forms) / index.manifest.documents
     expected = estimate.denominator.hits * chance
     surprise = math.log2(1 + estimate.numerator.hits / (expected + 1))
     weight = 1 if vectors.is_trusted else 0.01
     return Choice(text, weight * (similarity or 0) + COUNTS_WEIGHT * surprise, estimate, similarity)
 
 
-def _any_form(index: Index, phrase: str) -> Phrase:
-    return Phrase(tuple(Word(tuple(index.vectors.forms(word))) for word in phrase.split()))
-
-
-def _score3_on_stems(index: Index, problem: str, choice: str) -> Estimate:
-    """Equation 5, where each word stands for all its forms."""
-    a, b = _any_form(index, problem), _any_form(index, choice)
-    shown = paper.score3(lambda query: 0, _written(a), _written(b))
-    together = And((Near((a,), (b,)),), (Near((a, b), (_NOT,)),))
-    alone = And((b,), (Near((b,), (_NOT,)),))
-    return Estimate(
-        Count(shown.numerator.query, index.count(together)),
-        Count(shown.denominator.query, index.count(alone)),
-    )
-
-
-def _written(phrase: Phrase) -> str:
-    return " ".join(
-        word.spellings[0] if len(word.spellings) == 1 else f"({' OR '.join(word.spellings)})"
-        for word in phrase.words
-    )
+def _any_form(index: Index, phrase: str) -> str:
+    """A word as an OR of the forms of its stem. A longer phrase stays as it is."""
+    forms = [phrase] if " " in phrase else index.vectors.forms(phrase)
+    return f"({' OR '.join(forms)})" if len(forms) > 1 else phrase

@@ -59,7 +59,7 @@ class Vectors:
 
     def warm_up(self) -> None:
         """Builds the look-up tables now, so that no question waits for them."""
-        _ = self._rows, self._alphabetical, self.reference
+        _ = self._rows, self._alphabetical, self.reference, self.background
 
     @cached_property
     def words(self) -> list[str]:
@@ -98,11 +98,22 @@ class Vectors:
         """The words of the text that the corpus has in no form."""
         return [word for word in content_words(text) if self.row(word) is None]
 
+    def weights(self, rows: Sequence[int]) -> Vector:
+        """What each word counts for among others: the commoner, the less."""
+        shares = self.counts[list(rows)] / max(self._total, 1)
+        return (COMMON_WORD_SHARE / (COMMON_WORD_SHARE + shares)).astype(np.float32)
+
+    @cached_property
+    def background(self) -> Vector:
+        """What the words of any passage come to, on average."""
+        rows = range(min(len(self.counts), 2 * REFERENCE_WORDS))
+        weights = self.weights(rows) * self.counts[: len(rows)].astype(np.float32)
+        return weights @ self.at(rows) / max(weights.sum(), 1e-9)
+
     def of(self, text: str) -> Vector | None:
         """The meaning of a word or phrase, or None if the corpus has none of its words."""
         rows = self.known_rows(content_words(text))
-        weights = COMMON_WORD_SHARE / (COMMON_WORD_SHARE + self.counts[rows] / max(self._total, 1))
-        vector = weights.astype(np.float32) @ self.at(rows)
+        vector = self.weights(rows) @ self.at(rows)
         return unit(vector) if vector.any() else None
 
     def with_relatives(self, text: str) -> Vector | None:
@@ -146,7 +157,7 @@ class Vectors:
 
     def standard_score(self, vector: Vector, direction: Vector) -> float:
         """How far the vector lies along the direction, in standard deviations of ordinary words."""
-        spread = self.reference @ direction
+        spread = np.einsum("wd,d->w", self.reference, direction)
         if len(spread) < 2 or spread.std() < 1e-6:
             return 0.0
         return float((vector @ direction - spread.mean()) / spread.std())

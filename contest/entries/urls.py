@@ -2,4 +2,5 @@ from django.urls import URLResolver, include, path
 
 urlpatterns: list[URLResolver] = [
     path("", include("contest.entries.megahal.urls")),
+    path("", include("contest.entries.pmi.urls")),
 ]

@@ -17,7 +17,7 @@ def rate(index: Index, question: RatingQuestion, evidence: str = "auto") -> list
     counted = rate_by_counts(index, question, insist)
     ratings = counted.ratings
     if not insist and (evidence == "vectors" or not counted.is_enough):
-        smoothed = rate_by_vectors(index.vectors, question, is_sensation(index, question.context))
+        smoothed = rate_by_vectors(index, question, is_sensation(index, question.context))
         ratings = [
             replace(rating, estimates=by_counts.estimates)
             for rating, by_counts in zip(smoothed, ratings, strict=True)

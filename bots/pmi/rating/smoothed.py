@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
+from bots.pmi.index import Index
 from bots.pmi.lexicon import BLAME, PLEASANT, UNPLEASANT
 from bots.pmi.paper import NO_EVIDENCE_RATING
 from bots.pmi.questions import Item, Quality, RatingQuestion
 from bots.pmi.rating.lookalikes import lookalikes
 from bots.pmi.rating.result import Evidence, Rating
+from bots.pmi.sightings import meaning_in_use
 from bots.pmi.vectors import Vector, Vectors, unit
 from bots.pmi.words import stems_of, words_of
 
@@ -22,8 +24,8 @@ SPOILING = 1.5
 _UNPLEASANT_STEMS = frozenset(stems_of([*UNPLEASANT, *BLAME]))
 
 
-def rate_by_vectors(vectors: Vectors, question: RatingQuestion, is_sensation: bool) -> list[Rating]:
-    rater = _Rater(vectors, question, is_sensation)
+def rate_by_vectors(index: Index, question: RatingQuestion, is_sensation: bool) -> list[Rating]:
+    rater = _Rater(index, question, is_sensation)
     return [rater.rate(item) for item in question.items]
 
 
@@ -52,8 +54,9 @@ def _closeness(score: float) -> float:
 
 
 class _Rater:
-    def __init__(self, vectors: Vectors, question: RatingQuestion, is_sensation: bool) -> None:
-        self._vectors = vectors
+    def __init__(self, index: Index, question: RatingQuestion, is_sensation: bool) -> None:
+        self._index = index
+        self._vectors = vectors = index.vectors
         self._question = question
         context = vectors.of(question.context)
         self._kind = None if is_sensation else context
@@ -72,7 +75,7 @@ class _Rater:
 
     def rate(self, item: Item) -> Rating:
         evidence: Evidence = "vectors"
-        thing, source = self._vectors.of(item.thing), ""
+        thing, source = meaning_in_use(self._index, item.thing), ""
         if item.is_name and (alike := lookalikes(self._vectors, "".join(words_of(item.thing)))):
             evidence = "spelling"
             thing = unit(np.array(list(alike.values()), np.float32) @ self._vectors.at(list(alike)))

@@ -8,8 +8,9 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from io import BufferedReader
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
 from bots.errors import UserError
 from bots.pmi.sources import Documents, Source, dictd_entries, parquet_documents, passages
@@ -84,7 +85,7 @@ def _unpacked(path: Path) -> Iterator[tuple[IO[bytes], _Share]]:
     with path.open("rb") as file:
         is_gzip = file.peek(2).startswith(b"\x1f\x8b")
         try:
-            stream = cast(IO[bytes], gzip.GzipFile(fileobj=file)) if is_gzip else file
+            stream = BufferedReader(gzip.GzipFile(fileobj=file), BLOCK_BYTES) if is_gzip else file
             yield stream, lambda: file.tell() / size
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise UserError(f"{path}: this gzip file is cut short or damaged ({error}).") from error

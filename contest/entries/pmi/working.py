@@ -1,0 +1,114 @@
+"""An answer's working, laid out for the workbench as the paper's Table 1 is."""
+
+from dataclasses import dataclass
+from random import Random
+
+from bots.errors import UserError
+from bots.pmi.answers import NOT_UNDERSTOOD, answer
+from bots.pmi.index import Index
+from bots.pmi.paper import Count, Estimate
+from bots.pmi.questions import Item, RatingQuestion, SynonymQuestion
+from bots.pmi.rating.result import Rating
+from bots.pmi.reading import is_complete, read_question
+from bots.pmi.synonyms import Verdict
+
+_GOALS = {
+    "rate": "A rating",
+    "rank": "A ranking",
+    "highest": "A choice of the highest",
+    "lowest": "A choice of the lowest",
+}
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    figure: str
+    percent: int | None
+    """None where there is no evidence to draw."""
+    evidence: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Working:
+    reply: str
+    reading: list[tuple[str, str]]
+    measure: str
+    bars: list[Bar]
+    estimates: list[Estimate]
+    counts_decided: bool
+
+    @property
+    def counts(self) -> list[Count]:
+        """Each query once, the denominators first."""
+        pairs = [(each.denominator, each.numerator) for each in self.estimates]
+        return list(dict.fromkeys(pair[part] for part in (0, 1) for pair in pairs))
+
+
+def work_out(index: Index, question: str, evidence: str) -> Working:
+    read = read_question(question)
+    if read is None:
+        raise UserError(NOT_UNDERSTOOD)
+    if not is_complete(read):
+        raise UserError("That announces a list, but gives none. Add it, one thing a line.")
+    found = answer(index, read, Random(question), evidence)
+    if isinstance(found.question, RatingQuestion):
+        return _of_ratings(found.reply, found.question, found.ratings)
+    assert found.verdict
+    return _of_synonyms(found.reply, found.question, found.verdict)
+
+
+def _of_ratings(reply: str, question: RatingQuestion, ratings: list[Rating]) -> Working:
+    scale, quality = question.scale, question.quality
+    low = f" ({quality.low})" if quality.low else ""
+    reading = [
+        ("Asks for", _GOALS[question.goal]),
+        ("Of", "; ".join(map(_described, question.items))),
+        ("Context", question.context),
+        ("Scale", f"{scale.low}{low} to {scale.high} ({quality.high})"),
+    ]
+    bars = [
+        Bar(
+            rating.item.text,
+            f"{round(rating.value, 1):g}",
+            None
+            if rating.evidence == "none"
+            else round(100 * (rating.value - scale.low) / (scale.high - scale.low)),
+            rating.evidence,
+            rating.detail,
+        )
+        for rating in ratings
+    ]
+    estimates = [each for rating in ratings for each in rating.estimates]
+    by_counts = all(rating.evidence in ("counts", "none") for rating in ratings)
+    return Working(reply, reading, "Rating", bars, estimates, by_counts)
+
+
+def _described(item: Item) -> str:
+    thing = f"the name {item.thing}" if item.is_name else item.thing
+    return f"{thing} → {item.purpose}" if item.purpose else thing
+
+
+def _of_synonyms(reply: str, question: SynonymQuestion, verdict: Verdict) -> Working:
+    reading = [
+        ("Asks for", f"A synonym of “{question.problem}”"),
+        ("Among", "; ".join(question.choices)),
+        ("Context", verdict.context or ""),
+    ]
+    top = max(choice.score for choice in verdict.choices)
+    by_counts = verdict.method != "best"
+    bars = []
+    for choice in verdict.choices:
+        hits = choice.estimate.numerator.hits if choice.estimate else 0
+        detail = f"Seen near “{question.problem}” in {hits:,} document{'' if hits == 1 else 's'}."
+        evidence = "counts" if hits else "none"
+        if choice.similarity is not None:
+            evidence, detail = "vectors", f"Cosine {choice.similarity:.2f}. {detail}"
+        percent = round(100 * max(choice.score, 0) / top) if top > 0 else 0
+        figure = f"{choice.score:.{7 if by_counts else 2}f}"
+        bars.append(
+            Bar(choice.text, figure, None if evidence == "none" else percent, evidence, detail)
+        )
+    estimates = [choice.estimate for choice in verdict.choices if choice.estimate]
+    return Working(reply, reading, "Score", bars, estimates, by_counts)
