@@ -24,10 +24,19 @@ def csv_lines(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[
     for row in chain([header], rows):
         line = StringIO()
         csv.writer(line).writerow(
-            f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
-            for cell in row
+            f"'{cell}" if isinstance(cell, str) and _needs_guard(cell) else cell for cell in row
         )
         yield line.getvalue()
+
+
+def unguarded(cell: str) -> str:
+    """A cell's text as it was before `csv_lines` wrote it."""
+    return cell.removeprefix("'") if _needs_guard(cell) else cell
+
+
+def _needs_guard(cell: str) -> bool:
+    # Text that only looks guarded is guarded too, so that the guard can always be taken off.
+    return cell.lstrip("'").startswith(FORMULA_STARTS)
 
 
 def json_lines(records: Iterable[Any]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from analysis.transcripts.readers import (
     contest_log,
@@ -75,7 +76,7 @@ def read_transcripts(content: bytes, name: str, roles: Mapping[str, Role] | None
         _tidy(record)
         if not re.fullmatch("[0-9a-f]{64}", record.fingerprint):
             # Two dialogues of one file are two, even if they are alike to the letter.
-            repeats[alike := fingerprint(record)] += 1
+            repeats[alike := fingerprint(_before_casting(record, source))] += 1
             repeat = sha256(f"{alike} {repeats[alike]}".encode()).hexdigest()
             record.fingerprint = repeat if repeats[alike] > 1 else alike
         for pane in record.panes:
@@ -110,6 +111,11 @@ def _reader_for(source: Source) -> Reader:
                 "export.",
             )
     raise UserError(f"{source.name}: the file is empty.")
+
+
+def _before_casting(record: Record, source: Source) -> Record:
+    """The same file is the same again when the user picks another speaker as its program."""
+    return replace(record, program="") if record.program.casefold() in source.cast else record
 
 
 def storable(text: str) -> str:

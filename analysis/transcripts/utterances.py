@@ -21,6 +21,7 @@ from analysis.transcripts.records import (
 CLOSERS = "\"'”’»)]"
 SENTENCE_END = re.compile(rf"[.!?…؟।]+[{re.escape(CLOSERS)}]*|[。！？]+[」』）]*")
 ABBREVIATION = re.compile(r"(?:\b(?:mrs?|ms|dr|prof|st|vs)|\b[^\W\d]\.[^\W\d])\.$", re.IGNORECASE)
+ADDRESS = re.compile(r"(?://|www\.)\S*$")
 # With no space beside it, a silence cuts only after one of these.
 BREAK_AFTER = ".!?…,;:。！？、，"
 
@@ -109,9 +110,13 @@ def _ends_sentence(mark: re.Match[str]) -> bool:
     if ABBREVIATION.search(text, max(0, end - 5), end):
         return False
     after = text[end : end + 1]
-    # Some programs leave no space: "I am from Brisbane.Are you smart?" But "U.S" is one word.
+    if not after.isalpha():
+        return after.isspace()
+    # Some programs leave no space: "I am from Brisbane.Are you smart?"
+    if ADDRESS.search(text, max(0, start - 200), start):
+        return False
     is_initial = mark[0] == "." and not text[max(0, start - 2) : start].isalnum()
-    return after.isspace() or (after.isupper() and not is_initial)
+    return mark[0][-1] in "?!" or (after.isupper() and not is_initial)
 
 
 def _is_between_words(typed: Typed, at: int) -> bool:

@@ -174,5 +174,5 @@ class Player {
 const script = document.getElementById("script");
 if (script) {
   new Player(JSON.parse(script.textContent));
-  performance.mark("replay-ready");
+  requestAnimationFrame(() => setTimeout(() => performance.mark("replay-shown")));
 }

@@ -45,3 +45,8 @@ for (const form of document.querySelectorAll("form[data-busy]")) {
 }
 
 document.querySelector(".splitting textarea")?.focus();
+
+// A cookie, so that the server sends the next page with identities already hidden.
+document.getElementById("show-identities")?.addEventListener("change", ({ target }) => {
+  document.cookie = `identities=${target.checked ? "shown" : "hidden"}; path=/transcripts/; samesite=lax`;
+});

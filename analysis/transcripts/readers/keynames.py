@@ -23,10 +23,9 @@ LONG_NAMES = {
 
 def key_named(name: str) -> str | None:
     """The key, or None for one that types nothing, such as Shift_L."""
-    name = name.strip(" ") or " "
-    if len(name) == 1:
-        return name
-    if key := LONG_NAMES.get(name.strip().lower()):
+    if len(name) <= 1:
+        return name or " "  # Some programs name the space bar with a space.
+    if key := LONG_NAMES.get(name.lower()):
         return key
     # Accented letters go by nearly the same names in HTML: eacute, ntilde, udiaeresis.
     letter = html5.get(name.replace("diaeresis", "uml").replace("circumflex", "circ") + ";", "")

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
+from typing import NamedTuple
 
 from analysis.transcripts.readers.keynames import LONG_NAMES, key_named
 from analysis.transcripts.readers.loebner_headers import Header, is_header, read_header
@@ -25,20 +26,30 @@ from analysis.transcripts.utterances import after_erasing
 FORMAT = "Loebner key log"
 
 # From 2012 a line has one time. Before, it has two, and the first is when the judge saw the key.
-KEY_LINE = re.compile(
-    r"[ \t]*J(\d*)[ \t]+(\d{1,18})[ \t]+(?:\S+[ \t]+(?=(?:local|remote)\s))?"
-    r"(\S.{0,80}?)??[ \t]*(?<=[ \t])(left|right)(?:[ \t](.*))?$",
-    re.IGNORECASE,
+TIMED_LINE = re.compile(
+    r"\s*[Jj](\d*)\s+(\d{1,18})\s+(?:\S+\s+(?=(?i:local|remote)\s))?(.*)", re.ASCII
 )
-BEGINS_LIKE_A_KEY = re.compile(r"\s*J\d*(\s+\d|\s*$)")
+STROKE = re.compile(r"(?:(\S.{0,80}?)[ \t]+)??(left|right)(?:[ \t]+(\S*)[ \t]*)?$", re.IGNORECASE)
+BEGINS_LIKE_A_KEY = re.compile(r"\s*J(\d+\b|\s+\d|\s*$)")
 JUDGE_NAMES = {"judge", "local"}
 HUMAN_NAMES = {"human", "confederate"}
+NOT_PROGRAM_NAMES = {"", "remote", "other", *JUDGE_NAMES, *HUMAN_NAMES}
 OTHER_SIDE: dict[Side, Side] = {"left": "right", "right": "left"}
 OTHER_KIND: dict[PartnerKind, PartnerKind] = {"human": "program", "program": "human"}
 
 # A shorter step back in time is two writers racing. A longer one is a clock that was reset.
 CLOCK_RESET_MS = 10_000
-YEAR_1990_MS = 631_152_000_000
+YEAR_1990_MS, YEAR_2100_MS = 631_152_000_000, 4_102_444_800_000
+
+
+class Stroke(NamedTuple):
+    """What follows the time. `key` is None for one that types nothing."""
+
+    typist: str
+    name: str
+    side: Side
+    key_name: str
+    key: str | None
 
 
 @dataclass
@@ -46,7 +57,7 @@ class Column:
     times: list[int] = field(default_factory=list)
     typists: list[str] = field(default_factory=list)
     text: list[str] = field(default_factory=list)
-    names: Counter[str] = field(default_factory=Counter)
+    names: set[str] = field(default_factory=set)
 
     def end_open_lines(self) -> None:
         for typist, key in dict(zip(self.typists, self.text, strict=True)).items():
@@ -65,26 +76,38 @@ class Sitting:
     shift: int = 0
     sides: dict[Side, Column] = field(default_factory=lambda: {"left": Column(), "right": Column()})
 
-    def strike(self, time: int, name: str, side: Side, key: str) -> None:
+    def strike(self, time: int, typist: str, name: str, side: Side, key: str) -> None:
         time += self.shift - self.started
-        if time < self.latest - CLOCK_RESET_MS:
-            self.shift += self.latest - time
-        elif time > self.latest:
+        if time > self.latest:
             self.latest = time
+        elif time < self.latest - CLOCK_RESET_MS:
+            self.shift += self.latest - time
         column = self.sides[side]
         column.times.append(self.latest)
+        column.typists.append(typist)
         column.text.append(key)
-        if name.lower() in JUDGE_NAMES:
-            column.typists.append(JUDGE)
-        else:
-            column.typists.append(PARTNER)
-            column.names[name] += 1
+        column.names.add(name)
+
+
+def _stroke(text: str) -> Stroke | None:
+    if not (match := STROKE.match(text)):
+        return None
+    name, side, key_name = match.groups("")
+    key = key_named(key_name)
+    if key is None and not key_name.isalnum() and not key_name.isidentifier():
+        return None
+    typist = JUDGE if name.lower() in JUDGE_NAMES else PARTNER
+    return Stroke(typist, name, "left" if side.lower() == "left" else "right", key_name, key)
+
+
+def _stroke_on(line: str) -> Stroke | None:
+    return _stroke(match[3]) if (match := TIMED_LINE.match(line)) else None
 
 
 def recognises(source: Source) -> bool:
     lines = source.head.split("\n")
     only_a_header = len(lines) < 10 and all(is_header(line) for line in lines[:-1] if line.strip())
-    return any(map(KEY_LINE.match, lines)) or (only_a_header and is_header(lines[0]))
+    return any(map(_stroke_on, lines)) or (only_a_header and is_header(lines[0]))
 
 
 def read(source: Source) -> list[Record]:
@@ -103,13 +126,11 @@ def _read_sittings(source: Source) -> list[Sitting]:
     header = Header()
     between: list[tuple[int, str]] = []
     ignored: Counter[str] = Counter()
-    lines, key_for = _whole_lines(source), cache(key_named)
-    for number, line in enumerate(lines, 1):
-        match = KEY_LINE.match(line)
-        if match:
-            judge, digits, name, side, key_name = match.groups("")
-            key = key_for(key_name)
-        if not match or (key is None and not key_name.strip().isidentifier()):
+    # A log has few distinct strokes, so each is worked out once.
+    stroke_of = cache(_stroke)
+    for number, line in enumerate(_whole_lines(source), 1):
+        match = TIMED_LINE.match(line)
+        if not match or not (stroke := stroke_of(match[3])):
             if line.strip():
                 between.append((number, line))
             continue
@@ -123,14 +144,15 @@ def _read_sittings(source: Source) -> list[Sitting]:
                 else:
                     header, seated = following, {}
             between = []
+        typist, name, side, key_name, key = stroke
         if key is None:
-            ignored[key_name.strip()] += 1
+            ignored[key_name] += 1
             continue
-        time = _milliseconds(digits)
+        judge, time = match[1], _milliseconds(match[2])
         if judge not in seated:
             seated[judge] = Sitting(header, judge or header.judge, time)
             sittings.append(seated[judge])
-        seated[judge].strike(time, name, "left" if side[0] in "lL" else "right", key)
+        seated[judge].strike(time, typist, name, side, key)
     _header_among(source, between, header, is_first=not sittings)
     if ignored:
         names = ", ".join(f"{name[:20]} ({count})" for name, count in ignored.most_common(8))
@@ -140,8 +162,7 @@ def _read_sittings(source: Source) -> list[Sitting]:
 
 def _whole_lines(source: Source) -> list[str]:
     *lines, last = source.lines
-    match = KEY_LINE.match(last)
-    name = (match[5] or "") if match else ""
+    name = stroke.key_name if (stroke := _stroke_on(last)) else ""
     # A final "s" may be all that is left of "space".
     is_whole = name.lower() in LONG_NAMES or (
         len(name) == 1 and not any(long.startswith(name.lower()) for long in LONG_NAMES)
@@ -177,17 +198,16 @@ def _unreadable(source: Source, number: int, line: str) -> Exception:
 
 def _milliseconds(digits: str) -> int:
     """Eleven digits of seconds, then microseconds padded to seven. Shorter times are in ms."""
-    if len(digits) < 15:
-        return int(digits)
-    return int(digits[:-7]) * 1000 + int(digits[-7:]) // 1000
+    time = int(digits)
+    return time if len(digits) < 15 else time // 10**7 * 1000 + time % 10**7 // 1000
 
 
 def _record(source: Source, sitting: Sitting, label: str) -> Record:
     header = sitting.header
     kinds = _partner_kinds(source, sitting, label)
-    names = sum((column.names for column in sitting.sides.values()), Counter[str]())
-    named = [name for name in names if name.lower() not in {"", "remote", "other", *HUMAN_NAMES}]
-    started = sitting.started if sitting.started > YEAR_1990_MS else None
+    names = sorted(name for column in sitting.sides.values() for name in column.names)
+    named = [name for name in names if name.lower() not in NOT_PROGRAM_NAMES]
+    started = sitting.started if YEAR_1990_MS < sitting.started < YEAR_2100_MS else None
     year = datetime.fromtimestamp(started / 1000, UTC).year if started else ""
     return Record(
         panes=[

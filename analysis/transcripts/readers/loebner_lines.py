@@ -48,7 +48,7 @@ def read(source: Source) -> list[Record]:
     records = []
     for judge, turns in sittings:
         if turns:
-            record = record_of(source, turns)
+            record = record_of(source, turns, "program")
             record.judge = f"Judge {int(judge[:9])}" if judge else ""
             record.program = header[1] if len(header) >= 3 else ""
             record.edition = year[0] if year else ""

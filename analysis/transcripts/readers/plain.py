@@ -13,16 +13,14 @@ FORMAT = "Plain dialogue"
 DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
 TIME = rf"(?:{DATE}[,T]? ?)?\d{{1,3}}:\d\d(?::\d\d)?(?:[.,]\d+)?Z?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
 NAME = r"[^\W\d_][^\s:：,;!?\"“<>\[\]*=]{0,30}(?: [^\s:：,;!?\"“<>\[\]*=]{1,30}){0,3}?"
+# Not the colon of an address, or of a time such as 10:30.
+COLON = r"(?: ?[:：](?!//)(?!(?<=\d:)\d\d)(?:\*\*)?|\t)"
 TURN = re.compile(
-    rf"""(?:[>•-]\ |\d{{1,5}}[.)]?\s+)?\s*
-    (?:[\[(]?(?P<before>{TIME.replace(" ", "[ ]")})(?:,[ ]{DATE})?[\])]?\s*(?:[-–|]\s)?\s*)?
-    (?:
-        <(?P<nick>[^\s<>]{{1,30}})>\s
-      | (?:\*\*|\[)?(?P<name>{NAME.replace("(?: ", "(?:[ ]")})(?:\*\*|\])?
-        (?:\s*[\[(](?P<after>{TIME.replace(" ", "[ ]")})[\])])?
-        (?:[ ]?[:：](?!//)(?!(?<=\d:)\d\d)(?:\*\*)?|\t)
-    )(?P<text>.*)""",
-    re.VERBOSE,
+    r"(?:[>•-] |\d{1,5}[.)]?\s+)?"  # A quoting mark, a bullet or a line number.
+    rf"(?:[\[(]?(?P<before>{TIME})(?:, {DATE})?[\])]?\s*(?:[-–|]\s+)?)?"
+    rf"(?:<(?P<nick>[^\s<>]{{1,30}})>\s|(?:\*\*|\[)?(?P<name>{NAME})(?:\*\*|\])?"
+    rf"(?: ?[\[(](?P<after>{TIME})[\])]{COLON}?|{COLON}))"
+    r"(?P<text>.*)"
 )
 BREAK = re.compile(
     r"(?:[-=*_] ?){3,}|#+ (?P<title>.*)"
@@ -88,20 +86,25 @@ def _speakers(source: Source, entries: list[Entry], counts: Counter[str]) -> set
     speakers = {
         key
         for turn in turns
-        if counts[key := turn.name.casefold()] > 1
+        if source.chosen_role(key := turn.name.casefold())
         or turn.time
-        or source.chosen_role(key)
+        or (counts[key] > 1 and (_looks_like_a_name(turn.name) or role_in_name(key)))
         or (key in SURE_SPEAKERS and turn.name[0].isupper())
     }
-    turns.sort(key=lambda turn: (not role_in_name(turn.name), not _looks_like_a_name(turn.name)))
-    for turn in turns:
-        if len(speakers) < 2 and (not speakers or " " not in turn.name or turn.name[0].isupper()):
-            speakers.add(turn.name.casefold())
+    for turn in sorted(turns, key=_doubt):
+        key = turn.name.casefold()
+        if len(speakers) < 2 or (counts[key] > 1 and " " not in key):
+            speakers.add(key)
     return speakers
 
 
+def _doubt(turn: Turn) -> tuple[bool, bool]:
+    return not _looks_like_a_name(turn.name), not role_in_name(turn.name)
+
+
 def _looks_like_a_name(name: str) -> bool:
-    return not any(word[0].islower() for word in name.split())
+    words = name.split()
+    return not (words[0][0].islower() or (words[-1][0].islower() and len(words[-1]) > 1))
 
 
 def _join_wrapped(source: Source, entries: list[Entry], speakers: set[str]) -> list[Turn]:

@@ -5,6 +5,7 @@ from collections import Counter
 
 import msgspec
 
+from analysis.downloads import unguarded
 from analysis.transcripts.readers.source import Source, quoted
 from analysis.transcripts.readers.turns import Turn, record_of
 from analysis.transcripts.records import Record, as_kind
@@ -62,7 +63,7 @@ def read(source: Source) -> list[Record]:
     dialogues: dict[tuple[str, ...], list[tuple[Row, Cells]]] = {}
     above: Cells = {}
     for row in table.rows:
-        cells = {key: _unguarded(row.cells[at]) for key, at in known.items()}
+        cells = {key: unguarded(row.cells[at]) for key, at in known.items()}
         if row.line == table.cut_off_line:
             source.note_cut_off(row.line)
             if not (cells["speaker"] and cells["text"]):
@@ -78,11 +79,6 @@ def read(source: Source) -> list[Record]:
             identity += (cells.get("judge", ""), cells.get("program", ""))
         dialogues.setdefault(identity, []).append((row, above := cells))
     return [_record(source, table, rows, raters) for rows in dialogues.values()]
-
-
-def _unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
-    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
 
 def _rater_columns(source: Source, table: Table, known: set[int]) -> dict[str, int]:

@@ -52,7 +52,7 @@ def record_of(source: Source, turns: Sequence[Turn], partner: PartnerKind | None
     judges = [turn.name for key, turn in first_turns.items() if roles[key] == "judge"]
     partners = [turn.name for key, turn in first_turns.items() if roles[key] != "judge"]
     kinds = {role for role in roles.values() if role != "judge"}
-    kind = as_kind(kinds.pop()) if len(kinds) == 1 else None
+    kind = as_kind(kinds.pop()) if len(kinds) == 1 else None if kinds else partner
     if len(partners) > 1:
         source.note("A conversation has several partners. They share one pane, under their names.")
 
@@ -99,6 +99,10 @@ def _cast(source: Source, turns: dict[str, Turn], partner: PartnerKind | None) -
         free = [key for key in turns if key not in chosen and named.get(key) in (None, "human")]
         # "Human" opposite a program is the one who asks.
         free.sort(key=lambda key: (key in roles, key not in named))
+        if not free and len(turns) > 1 and not chosen:
+            free = sorted(
+                turns, key=lambda key: (earlier.get(key) != "judge", named[key] == "program")
+            )  # Such as "Player 1" and "Player 2".
         if free:
             roles[free[0]] = "judge"
             is_guess = len(free) > 1

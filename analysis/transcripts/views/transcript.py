@@ -34,8 +34,9 @@ def _open(
         ],
         "has_keys": dialogues.filter(keys__isnull=False).exists(),
         "has_times": any(x.start is not None for pane in record.panes for x in pane.lines or []),
-        # The organiser may be judging too, or showing the page to a room that is.
-        "is_secret": transcript.contest and transcript.contest.stage != Stage.REVEALED,
+        # Before the reveal, the organiser may be judging too, or showing the page to a room.
+        "is_secret": request.COOKIES.get("identities") == "hidden"
+        or (transcript.contest and transcript.contest.stage != Stage.REVEALED),
     }
 
 

@@ -1,0 +1,115 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.analysis.transcripts.samples import conversations, read
+
+EXPECTED = ["j:Hello there", "p:Hi: who are you?", "j:Guess"]
+
+
+def lines(text, **roles):
+    ((_, said),) = conversations(read(text, **roles))
+    return said
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{who}: {text}\n",
+        "{who}:{text}\r\n\r\n",
+        "  {who} : {text}\n",
+        "{who}:\n{text}\n\n",
+        "{who}\t{text}\n",
+        "{who}：{text}\n",
+        "**{who}:** {text}\n",
+        "> **{who}**: {text}\n",
+        "{n}. {who}: {text}\n",
+        "[12:00:0{n}] {who}: {text}\n",
+        "12:0{n} <{nick}> {text}\n",
+        "{who} (0:0{n}): {text}\n",
+        "{who}[12:00:0{n}]: {text}\n",
+        "{who} [12:00:0{n}] {text}\n",
+        "[{who}]: {text}\n",
+        "2024-02-01 12:00:0{n} {who}: {text}\n",
+        "01/02/2024, 9:0{n} PM - {who}: {text}\n",
+    ],
+)
+@pytest.mark.parametrize(
+    "names",
+    [("JUDGE", "PROGRAM"), ("Zoë", "Dr. Łukasz Nowak"), ("Q", "A"), ("Player 1", "Player 2")],
+)
+def test_any_names_in_any_usual_form(form, names):
+    text = "".join(
+        form.format(who=names[n % 2], nick=names[n % 2].replace(" ", "_"), n=n, text=line[2:])
+        for n, line in enumerate(EXPECTED)
+    )
+    assert lines(text) == EXPECTED
+
+
+def test_wrapped_lines_are_joined_even_if_they_hold_a_colon():
+    text = "Ann: Meet me\nat 10:30 or see\nhttp://example.org\nBob: My\n  answer is: no\nNote: ever"
+    assert lines(text) == [
+        "j:Meet me at 10:30 or see http://example.org",
+        "p:My answer is: no Note: ever",
+    ]
+
+
+def test_a_phrase_that_recurs_in_wrapped_lines_is_no_speaker():
+    text = "Ann: So\nhe said: go\nBob: And then\nhe said: stop\nAnn: Oh\n"
+    assert lines(text) == ["j:So he said: go", "p:And then he said: stop", "j:Oh"]
+
+
+def test_a_title_is_left_out_and_reported():
+    reading = read("Our class test\nDate: 3 May\n\nAnn: a\nBob: b\n")
+    assert conversations(reading) == [(None, ["j:a", "p:b"])]
+    assert "line 1" in reading.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "kind"),
+    [
+        ("Eliza", "Sam", "program"),
+        ("Bot", "Human", "program"),
+        ("Human", "Judge 2", "human"),
+        ("Witness", "Interrogator", None),
+        ("Witness", "Sam", None),
+    ],
+)
+def test_a_name_can_say_that_the_first_speaker_is_not_the_judge(first, second, kind):
+    assert conversations(read(f"{first}: a\n{second}: b\n")) == [(kind, ["p:a", "j:b"])]
+
+
+def test_the_user_can_overrule_the_guess():
+    assert all(speaker.guessed for speaker in read("Ann: a\nBob: b").cast)
+    assert lines("Ann: a\nBob: b", bob="judge") == ["p:a", "j:b"]
+    assert lines("User: a\nBob: b", Bob="judge") == ["p:a", "j:b"]
+    assert lines("Ann: a\nBob: b", Ann="program") == ["p:a", "j:b"]
+
+
+def test_a_speaker_keeps_their_role_through_a_file_of_dialogues():
+    reading = read("# One\nAnn: a\nBob: b\n\n---\nBob: c\nAnn: d\n")
+    assert [said for _, said in conversations(reading)] == [["j:a", "p:b"], ["p:c", "j:d"]]
+    assert reading.records[0].title == "One"
+
+
+def test_three_speakers_keep_their_names():
+    (pane,) = read("Judge: a\nAnn: b\nBob: c\nJudge: d\nAnn: e\nBob: f").records[0].panes
+    assert [line.name for line in pane.lines] == ["", "Ann", "Bob"] * 2
+
+
+@pytest.mark.parametrize(
+    ("times", "seconds"),
+    [(["23:59:50", "00:00:05"], 15), (["0:05", "1:10"], 65), (["11:59 am", "12:01 pm"], 120)],
+)
+def test_times_count_from_the_first_line(times, seconds):
+    (pane,) = read("[{}] Ann: a\n[{}] Bob: [pause]".format(*times)).records[0].panes
+    assert [(x.start, x.pause) for x in pane.lines] == [(0, False), (seconds * 1000, True)]
+
+
+words = st.lists(st.text("abcÉ😀'?,.", min_size=1), min_size=1, max_size=8)
+
+
+@given(st.lists(words, min_size=2), st.sampled_from([" ", "\n", "\n    "]))
+def test_however_lines_are_wrapped_the_words_come_back(turns, gap):
+    text = "".join(f"{['Ann', 'Bob'][n % 2]}: {gap.join(turn)}\n" for n, turn in enumerate(turns))
+    assert lines(text) == [f"{'jp'[n % 2]}:{' '.join(turn)}" for n, turn in enumerate(turns)]

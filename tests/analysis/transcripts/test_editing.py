@@ -1,0 +1,106 @@
+import pytest
+
+from analysis.models import Dialogue, ImportedFile, Transcript
+from analysis.transcripts import editing
+from analysis.transcripts.store import load_records, save_records, stored_lines
+from bots.errors import UserError
+from tests.analysis.transcripts.samples import ROUND, header, import_files, key_lines, read
+from tests.factories import body_of
+
+OVERLAP = header() + key_lines(
+    ("judge", "left", "One.\n"), ("chatty", "left", "Two\n"), ("judge", "left", "Thre\bee\n")
+)
+RULE = {"silence": 5, "pause": 30}
+
+
+def stored(organiser, text):
+    return save_records(read(text).records, owner=organiser)[0].dialogues.first()
+
+
+def version(dialogue):
+    return editing.version_of(stored_lines(dialogue))
+
+
+def numbered(dialogue):
+    return list(dialogue.utterances.values_list("number", "text"))
+
+
+def test_splitting_undoes_merging_to_the_millisecond(organiser):
+    dialogue = stored(organiser, OVERLAP)
+    before = stored_lines(dialogue)
+    editing.merge_line(dialogue, version(dialogue), 3)
+    assert numbered(dialogue) == [(1, "One. Three"), (2, "Two")]
+    editing.split_line(dialogue, version(dialogue), 1, "One.\r\n Three")
+    assert stored_lines(dialogue) == before
+
+
+@pytest.mark.parametrize(("broken", "message"), [("On\ne!", "spelling"), ("One.\n", "Press Enter")])
+def test_a_split_cannot_change_the_text(organiser, broken, message):
+    dialogue = stored(organiser, OVERLAP)
+    with pytest.raises(UserError, match=message):
+        editing.split_line(dialogue, version(dialogue), 1, broken)
+    assert not Dialogue.objects.get().hand_edited
+
+
+def test_a_click_on_an_outdated_page_changes_nothing(organiser):
+    dialogue = stored(organiser, "Ann: a\nAnn: b\nAnn: c\nBob: d")
+    seen = version(dialogue)
+    editing.merge_line(dialogue, seen, 2)
+    with pytest.raises(UserError, match="changed elsewhere"):
+        editing.merge_line(dialogue, seen, 2)
+    assert numbered(dialogue) == [(1, "a b"), (2, "c"), (3, "d")]
+
+
+@pytest.mark.parametrize("number", [0, 1, 2, 3, 9])
+def test_only_a_speakers_own_unlabelled_lines_are_joined(organiser, number):
+    dialogue = stored(organiser, "speaker,text,r1\nJ,a,\nP,b,RD\nP,c,\n")
+    with pytest.raises(UserError, match="no line above"):
+        editing.merge_line(dialogue, version(dialogue), number)
+
+
+def test_frozen_lines_keep_their_rows_whatever_is_tried(organiser, organiser_client):
+    dialogue = stored(organiser, ROUND)
+    editing.freeze_dialogues(Dialogue.objects.all())
+    rows = list(dialogue.utterances.values())
+    with pytest.raises(UserError, match="frozen"):
+        editing.merge_line(dialogue, version(dialogue), 3)
+    organiser_client.post("/transcripts/rule/", RULE | {"discard_hand_edits": "on"})
+    organiser_client.post("/transcripts/delete/", {"count": 1})
+    assert list(dialogue.utterances.values()) == rows
+
+
+def test_a_new_rule_is_stored_and_spares_hand_edits_unless_told(organiser, organiser_client):
+    dialogue = stored(organiser, ROUND)
+    editing.split_line(dialogue, version(dialogue), 1, "Hello\nthere")
+    assert "1 stayed" in organiser_client.post("/transcripts/rule/", RULE, follow=True).text
+    assert len(numbered(dialogue)) == 4
+    organiser_client.post("/transcripts/rule/", RULE | {"discard_hand_edits": "on"})
+    assert numbered(dialogue) == [(1, "Hello there"), (2, "I am real. Are you?")]
+    assert Dialogue.objects.first().rule["sentences"] is False
+
+
+def test_hand_edits_survive_an_export_into_an_empty_install(organiser, organiser_client):
+    dialogue = stored(organiser, OVERLAP)
+    editing.merge_line(dialogue, version(dialogue), 3)
+    Transcript.objects.update(judge="Zoë", score=-0.25)
+    before = list(load_records(Transcript.objects.all()))
+    exported = body_of(organiser_client.get("/transcripts/export/?format=jsonl&with_names=on"))
+    Transcript.objects.all().delete()
+    import_files(organiser_client, {"all.jsonl": exported})
+    assert list(load_records(Transcript.objects.all())) == before
+
+
+def test_judge_and_partner_can_be_swapped(organiser):
+    dialogue = stored(organiser, "Ann: a\nBob: b")
+    editing.swap_speakers(dialogue, version(dialogue))
+    assert [line.speaker for line in stored_lines(dialogue)] == ["partner", "judge"]
+    assert (Transcript.objects.get().judge, Dialogue.objects.get().partner_name) == ("Bob", "Ann")
+
+
+def test_a_file_goes_with_its_last_transcript(organiser_client):
+    import_files(organiser_client, {"a.txt": "Ann: a\nBob: b\n---\nAnn: c\nBob: d\n"})
+    for files_left in (1, 0):
+        organiser_client.post(
+            f"/transcripts/delete/?id={Transcript.objects.first().pk}", {"count": 1}
+        )
+        assert ImportedFile.objects.count() == files_left

@@ -1,0 +1,94 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from analysis.transcripts.records import Pane, Record
+from analysis.transcripts.store import save_records
+from tests.analysis.transcripts.samples import ROUND, keys_of
+from tests.browsers import assert_accessible, log_in
+
+DROP = """(files) => {
+  const dataTransfer = new DataTransfer();
+  for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def test_an_organiser_imports_finds_edits_and_exports(server, organiser, new_page):
+    page = new_page()
+    log_in(page, server.venue_url, organiser)
+    page.get_by_role("link", name="Transcripts").click()
+    page.get_by_role("link", name="Import files").click()
+    page.wait_for_load_state()
+    page.evaluate(DROP, [["round.log", ROUND], ["chat.txt", "Ann: Knock knock\nBob: Who is it?"]])
+    assert_accessible(page)
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_label("Bob").select_option("judge")
+    page.get_by_role("button", name="Update the preview").last.click()
+    expect(page.get_by_label("Ann")).to_have_value("partner")
+    assert_accessible(page)
+    page.get_by_role("button", name="Import 2 transcripts").click()
+
+    page.get_by_label("Search the text").fill("real")
+    page.keyboard.press("Enter")
+    expect(page.locator("mark")).to_have_text("real")
+    assert_accessible(page)
+    page.get_by_role("link", name="I am real.").click()
+    expect(page.locator(":target")).to_contain_text("I am real.")
+    assert_accessible(page)
+
+    page.get_by_role("link", name="Edit lines").click()
+    page.get_by_role("button", name="Join 2 with line 3").click()
+    expect(page.locator(":target")).to_contain_text("I am real. Are you?")
+    page.get_by_role("link", name="Split line 1").first.click()
+    page.get_by_label("Press Enter").fill("Hello\nthere")
+    assert_accessible(page)
+    page.get_by_role("button", name="Split").click()
+
+    page.get_by_role("link", name="Export").click()
+    assert_accessible(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert (
+        "Judge: there\n   3. [0:02] Human: I am real. Are you?"
+        in Path(download.value.path()).read_text()
+    )
+
+
+def test_the_replay_is_true_to_time(server, organiser, new_page):
+    keys = keys_of("j:Hi😀x\b\b!\n", 1, "p:Yo", 600, "p: bye\n")
+    record = Record([Pane("left", "program", keys=keys)], "Sample", program="Chatty")
+    (transcript,) = save_records([record], owner=organiser)
+    page = new_page(viewport={"width": 380, "height": 800}, color_scheme="dark")
+    log_in(page, server.venue_url, organiser)
+    page.clock.install(time=0)
+    page.goto(f"{server.venue_url}/transcripts/{transcript.pk}/replay/#t=350")
+    screen = page.locator(".screen .line")
+    expect(screen).to_have_text(["Hi😀x"])
+    assert_accessible(page)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+    page.clock.pause_at(3600)
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(200)
+    expect(screen).to_have_text(["Hi"])
+    page.get_by_label("Speed").select_option("2")
+    page.clock.run_for(650)
+    expect(screen).to_have_text(["Hi!", "Y"])
+    page.get_by_label("Skip silences").check()
+    page.clock.run_for(1500)
+    expect(screen).to_have_text(["Hi!", "Yo", "bye"])
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+    page.get_by_role("button", name="Partner: Yo").click()
+    expect(screen).to_have_text(["Hi!", "Yo"])
+    page.get_by_label("Position").fill("250")
+    expect(screen).to_have_text(["Hi😀"])
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#clock")).to_have_text("0:05")
+
+    page.get_by_label("Show identities").uncheck()
+    assert "Chatty" not in page.inner_text("body")
+    page.get_by_role("link", name="Read").click()
+    expect(page.get_by_role("heading", name="A transcript")).to_be_visible()
+    assert "Chatty" not in page.inner_text("body")

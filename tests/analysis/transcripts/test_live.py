@@ -1,0 +1,77 @@
+import pytest
+
+from analysis.downloads import json_lines
+from analysis.log import log_records
+from analysis.models import Transcript
+from analysis.transcripts.edits import TimedEdit, keys_of
+from analysis.transcripts.store import load_records
+from judging.models import Edit
+from judging.rounds import start_round
+from tests.analysis.transcripts.samples import read, said, upload
+from tests.factories import body_of, make_contest, play_round
+
+SCRIPT = [(0, "Who are you? Tell me"), (1, "Me")]
+
+
+@pytest.fixture
+def contest(organiser):
+    contest = make_contest(
+        organiser, judges=["Ada Quill"], humans=["Cy Marsh"], programs=["Chatty"]
+    )
+    play_round(contest, SCRIPT)
+    return contest
+
+
+def test_a_finished_round_appears_by_itself_once(contest, organiser_client):
+    for _ in range(2):
+        assert "Ada Quill" in organiser_client.get("/transcripts/", {"contest": contest.pk}).text
+    (record,) = load_records(Transcript.objects.all())
+    assert (record.edition, record.round, record.program) == ("Test contest", "1", "Chatty")
+    seated = contest.rounds.get().pairings.get().conversations.get(partner__name="Chatty")
+    assert [p.side for p in record.panes if p.partner == "program"] == [seated.side]
+    assert said(record.panes[0]) == ["j:Who are you?", "j:Tell me", "p:Me"]
+
+
+def test_a_running_round_does_not(organiser, organiser_client):
+    start_round(make_contest(organiser), 1, "a test")
+    assert "appears here when it ends" in organiser_client.get("/transcripts/").text
+
+
+def test_keys_that_came_too_late_are_left_out(contest, organiser_client):
+    Edit.objects.filter(author=1).update(late=True)
+    organiser_client.get("/transcripts/")
+    assert said(next(load_records(Transcript.objects.all())).panes[0]) == [
+        "j:Who are you?",
+        "j:Tell me",
+    ]
+
+
+def test_the_contests_log_reads_as_the_same_transcript(contest, organiser_client):
+    log = "".join(json_lines(log_records(contest, with_names=True)))
+    assert "1 already here" in upload(organiser_client, {"log.jsonl": log}).text
+    assert read(log).records == list(load_records(Transcript.objects.all()))
+
+
+@pytest.mark.parametrize("form", ["text", "csv", "jsonl", "loebner"])
+def test_exports_name_no_person_unless_asked(contest, organiser_client, form):
+    def exported(**options):
+        return body_of(organiser_client.get("/transcripts/export/", {"format": form, **options}))
+
+    assert "Chatty" in (text := exported())
+    assert "Quill" not in text
+    assert "Marsh" not in text
+    assert ("Ada Quill" in exported(with_names="on")) == (form != "loebner")
+
+
+def test_identities_start_hidden_until_the_reveal(contest, organiser_client):
+    organiser_client.get("/transcripts/")
+    page = Transcript.objects.get().get_absolute_url()
+    assert not organiser_client.get(page).text.count('autocomplete="off" checked')
+    contest.stage = "revealed"
+    contest.save()
+    assert organiser_client.get(page).text.count('autocomplete="off" checked')
+
+
+def test_an_edit_in_mid_line_becomes_the_keys_that_the_other_party_saw():
+    keys = keys_of([TimedEdit(True, 10, 0, 0, "cat", False), TimedEdit(True, 5, 1, 1, "u", False)])
+    assert (keys.text, keys.times) == ("cat\b\but", [10] * 7)
