@@ -45,6 +45,8 @@ class Migration(migrations.Migration):
                 ("release_delay_ms", models.PositiveIntegerField(default=300)),
                 ("self_paced", models.BooleanField(default=False)),
                 ("is_demo", models.BooleanField(default=False)),
+                ("is_open_study", models.BooleanField(default=False)),
+                ("watch_token", models.CharField(blank=True, db_index=True, max_length=32)),
                 ("seed", models.PositiveIntegerField(default=contest.models.new_seed)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
@@ -79,6 +81,31 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["pk"],
             },
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(default=contest.models.new_token, max_length=32, unique=True),
+                ),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "contest",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to="contest.contest",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Job",
@@ -154,12 +181,24 @@ class Migration(migrations.Migration):
                 ("settings", models.JSONField(default=dict)),
                 ("fault", models.TextField(blank=True)),
                 ("connected_until", models.DateTimeField(null=True)),
+                ("wants_help", models.BooleanField(default=False)),
+                ("has_left", models.BooleanField(default=False)),
+                ("erased", models.BooleanField(default=False)),
                 (
                     "contest",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="participants",
                         to="contest.contest",
+                    ),
+                ),
+                (
+                    "replaced_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="replaces",
+                        to="contest.participant",
                     ),
                 ),
             ],

@@ -2,6 +2,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+import contest.models
 import judging.models.play
 
 
@@ -13,6 +14,20 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Game",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fault", models.TextField(blank=True)),
+                ("is_cut_short", models.BooleanField(default=False)),
+                ("is_settled", models.BooleanField(db_index=True, default=False)),
+            ],
+        ),
         migrations.CreateModel(
             name="SeatClaim",
             fields=[
@@ -26,6 +41,183 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("server", models.CharField(db_index=True, max_length=16)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("recruitment_id", models.CharField(blank=True, max_length=64)),
+                ("recruitment_digest", models.CharField(blank=True, max_length=64)),
+                ("prolific_study_id", models.CharField(blank=True, max_length=64)),
+                ("prolific_session_id", models.CharField(blank=True, max_length=64)),
+                ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("step", models.CharField(default="ready", max_length=10)),
+                ("since", models.DateTimeField(default=django.utils.timezone.now)),
+                ("is_warned", models.BooleanField(default=False)),
+                ("games_begun", models.PositiveSmallIntegerField(default=0)),
+                ("games_as_judge", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "ending",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("finished", "Finished"),
+                            ("stranded", "Stranded"),
+                            ("left", "Left"),
+                            ("idle", "Dropped as idle"),
+                            ("removed", "Removed"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("ended_at", models.DateTimeField(null=True)),
+                ("answers", models.JSONField(default=dict)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="players",
+                        to="judging.game",
+                    ),
+                ),
+                (
+                    "participant",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="member",
+                        to="contest.participant",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="AbuseReport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("is_handled", models.BooleanField(default=False)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reports",
+                        to="judging.game",
+                    ),
+                ),
+                (
+                    "reporter",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reports",
+                        to="judging.member",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="OpenStudy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(default=contest.models.new_token, max_length=32, unique=True),
+                ),
+                ("is_admitting", models.BooleanField(default=True)),
+                ("places", models.PositiveIntegerField(default=200)),
+                ("games_each", models.PositiveSmallIntegerField(default=4)),
+                (
+                    "identification",
+                    models.CharField(
+                        choices=[
+                            ("none", "Nothing: they are anonymous"),
+                            ("typed", "An id that they type, such as a student number"),
+                            ("prolific", "Their Prolific id, from the link"),
+                        ],
+                        default="none",
+                        max_length=8,
+                    ),
+                ),
+                ("silence_seconds", models.PositiveIntegerField(default=90)),
+                ("away_seconds", models.PositiveIntegerField(default=300)),
+                ("wait_seconds", models.PositiveIntegerField(default=600)),
+                ("questions", models.TextField(blank=True)),
+                ("debrief", models.TextField(blank=True)),
+                ("finished_code", models.CharField(blank=True, max_length=32)),
+                ("stranded_code", models.CharField(blank=True, max_length=32)),
+                ("unfinished_code", models.CharField(blank=True, max_length=32)),
+                ("no_consent_code", models.CharField(blank=True, max_length=32)),
+                ("tended_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("tended_since", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "contest",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="open_study",
+                        to="contest.contest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="member",
+            name="study",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="members",
+                to="judging.openstudy",
+            ),
+        ),
+        migrations.AddField(
+            model_name="game",
+            name="study",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="games",
+                to="judging.openstudy",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Arrival",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("address_digest", models.CharField(max_length=64)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="arrivals",
+                        to="judging.openstudy",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -44,6 +236,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="pairings",
                         to="contest.participant",
+                    ),
+                ),
+                (
+                    "replay_of",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="replay",
+                        to="judging.pairing",
                     ),
                 ),
             ],
@@ -102,6 +303,7 @@ class Migration(migrations.Migration):
                 ("ends_at", models.DateTimeField(null=True)),
                 ("closed_at", models.DateTimeField(null=True)),
                 ("watched_at", models.DateTimeField(db_index=True, null=True)),
+                ("time_left", models.DurationField(null=True)),
                 (
                     "contest",
                     models.ForeignKey(
@@ -124,6 +326,13 @@ class Migration(migrations.Migration):
                 to="judging.round",
             ),
         ),
+        migrations.AddField(
+            model_name="game",
+            name="round",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="game", to="judging.round"
+            ),
+        ),
         migrations.CreateModel(
             name="Verdict",
             fields=[
@@ -134,10 +343,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("version", models.PositiveIntegerField()),
+                ("entered_by", models.CharField(blank=True, max_length=160)),
+                ("note", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("human_sides", models.JSONField()),
                 ("confidence", models.PositiveSmallIntegerField()),
                 ("reason", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "pairing",
                     models.ForeignKey(
@@ -152,6 +363,61 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Wording",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="wordings",
+                        to="judging.openstudy",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["version"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Consent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="consents",
+                        to="judging.member",
+                    ),
+                ),
+                (
+                    "wording",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="consents",
+                        to="judging.wording",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Ballot",
             fields=[
                 (
@@ -161,9 +427,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("version", models.PositiveIntegerField()),
+                ("entered_by", models.CharField(blank=True, max_length=160)),
+                ("note", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("order", models.JSONField()),
                 ("humans", models.PositiveSmallIntegerField(null=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "judge",
                     models.ForeignKey(
@@ -225,6 +493,18 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddIndex(
+            model_name="member",
+            index=models.Index(fields=["ending", "study"], name="judging_mem_ending_95cf1f_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="member",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("recruitment_digest", ""), _negated=True),
+                fields=("study", "recruitment_digest"),
+                name="one_participation_an_id",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="conversation",
             constraint=models.UniqueConstraint(
@@ -241,6 +521,18 @@ class Migration(migrations.Migration):
             model_name="verdict",
             constraint=models.UniqueConstraint(
                 models.F("pairing"), models.F("version"), name="one_verdict_a_version"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="wording",
+            constraint=models.UniqueConstraint(
+                models.F("study"), models.F("version"), name="one_wording_a_version"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="consent",
+            constraint=models.UniqueConstraint(
+                models.F("member"), models.F("wording"), name="one_consent_a_wording"
             ),
         ),
     ]
