@@ -2,20 +2,28 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import cast
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from bots.errors import UserError
 from contest.models import Contest, Participant
+from contest.organisers import is_administrator
 
 
 def organiser(request: HttpRequest) -> User:
     """The middleware has already turned away anyone who is not logged in."""
     return cast(User, request.user)
+
+
+def require_administrator(request: HttpRequest) -> None:
+    if not is_administrator(organiser(request)):
+        raise Http404
 
 
 def own_contest(request: HttpRequest, contest_id: int) -> Contest:
@@ -29,6 +37,20 @@ def own_participant(request: HttpRequest, participant_id: int, **conditions: str
         contest__organisers=organiser(request),
         **conditions,
     )
+
+
+def client_address(request: HttpRequest) -> str:
+    """The address to throttle. Only the hops that our own proxies added are believed."""
+    peer = request.META.get("REMOTE_ADDR", "")
+    hops = [*request.headers.get("X-Forwarded-For", "").split(","), peer]
+    try:
+        address = ip_address(hops[-1 - settings.PROXIES].strip())
+    except (IndexError, ValueError):
+        return peer
+    if isinstance(address, IPv6Address):
+        # One subscriber holds a whole /64.
+        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False)[0])
+    return str(address)
 
 
 @contextmanager

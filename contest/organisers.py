@@ -1,31 +1,114 @@
-"""One-time links that create an organiser's account."""
+"""Organisers' accounts, the one-time links that create them, and sharing a contest."""
 
 from datetime import timedelta
 
+from axes.utils import reset as lift_lockouts
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
-from django.core.signing import BadSignature, TimestampSigner
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils import timezone
+
+from bots.errors import UserError
+from contest.changes import changing
+from contest.models import Contest, Invitation
 
 INVITATION_LIFE = timedelta(days=7)
+MAX_OPEN_INVITATIONS = 20
+
+
+def accounts() -> QuerySet[User]:
+    """The oldest first. The demo's guests have no password, and do not count."""
+    return User.objects.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).order_by("pk")
 
 
 def count_organisers() -> int:
-    """The demo's guests have no password, and do not count."""
-    return User.objects.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).count()
+    return accounts().count()
+
+
+def is_administrator(user: User) -> bool:
+    """The first account was made with a link that only whoever runs the server could see."""
+    return user == accounts().first()
 
 
 def invitation_path() -> str:
-    """Signs the number of organisers, so the link dies as soon as there is one more."""
-    return reverse("welcome", args=[_signer().sign(str(count_organisers()))])
+    return path_of(_invite(None))
 
 
-def is_open_invitation(token: str) -> bool:
+def path_of(invitation: Invitation) -> str:
+    return reverse("welcome", args=[invitation.token])
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now()).order_by("pk")
+
+
+def invite_to_contest(contest: Contest, actor: User) -> Invitation:
+    if not actor.has_usable_password():
+        raise UserError("The demo’s guest cannot invite anyone. Create an account first.")
+    with changing(contest, actor, "invited an organiser"):
+        if open_invitations().filter(contest=contest).count() >= MAX_OPEN_INVITATIONS:
+            raise UserError(f"{MAX_OPEN_INVITATIONS} invitations are still unused. Withdraw one.")
+        return _invite(contest)
+
+
+def withdraw_invitation(contest: Contest, actor: User, invitation_id: int) -> None:
+    with changing(contest, actor, "withdrew an invitation"):
+        if not contest.invitations.filter(pk=invitation_id).delete()[0]:
+            raise UserError("That invitation has been used or withdrawn already.")
+
+
+@transaction.atomic
+def accept_invitation(invitation: Invitation, user: User) -> None:
+    """Also saves the user, if new. Of two people who open one link, only one gets in."""
+    if not open_invitations().filter(pk=invitation.pk).delete()[0]:
+        raise UserError("This invitation is used or out of date.")
+    if user.pk is None:
+        if not count_organisers():
+            # Each start has printed a link, and they may be lying about in logs.
+            Invitation.objects.all().delete()
+        user.save()
+    if contest := invitation.contest:
+        with changing(contest, user, "joined as an organiser"):
+            contest.organisers.add(user)
+
+
+def remove_organiser(contest: Contest, actor: User, user_id: int) -> None:
+    """Unused invitations go too, since whoever is leaving has seen them."""
+    with changing(contest, actor, "removed an organiser") as details:
+        leaving = contest.organisers.filter(pk=user_id).first()
+        if leaving is None:
+            raise UserError("That organiser has been removed already.")
+        if not accounts().filter(contests=contest).exclude(pk=user_id).exists():
+            raise UserError("A contest needs an organiser. Invite another first.")
+        details["name"] = leaving.username
+        contest.organisers.remove(leaving)
+        contest.invitations.all().delete()
+
+
+def find_account(name: str) -> User:
+    if user := accounts().filter(username__iexact=User.normalize_username(name)).first():
+        return user
+    if names := ", ".join(accounts().values_list("username", flat=True)):
+        raise UserError(f"there is no account named “{name}”. The accounts are: {names}.")
+    raise UserError("there are no accounts here. Check PARLOUR_HOME, or run `parlour invite`.")
+
+
+def reset_password(user: User, password: str) -> None:
+    """Django then ends the account's sessions, since each is tied to the password's hash."""
     try:
-        return _signer().unsign(token, max_age=INVITATION_LIFE) == str(count_organisers())
-    except BadSignature:
-        return False
+        validate_password(password, user)
+    except ValidationError as error:
+        raise UserError(" ".join(error.messages)) from None
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    lift_lockouts(username=user.username)
 
 
-def _signer() -> TimestampSigner:
-    return TimestampSigner(salt="invitation", sep=".")
+def _invite(contest: Contest | None) -> Invitation:
+    now = timezone.now()
+    Invitation.objects.filter(expires_at__lte=now).delete()
+    return Invitation.objects.create(contest=contest, expires_at=now + INVITATION_LIFE)

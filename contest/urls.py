@@ -18,4 +18,6 @@ urlpatterns = [
     path("people/<int:participant_id>/remove/", people.remove, name="remove-participant"),
     path("jobs/<int:job_id>/", job_progress, name="job"),
     path("", include("contest.entries.urls")),
+    path("", include("contest.backup.urls")),
+    path("contests/<int:contest_id>/organisers/", include("contest.views.organisers")),
 ]

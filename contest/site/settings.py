@@ -1,11 +1,13 @@
 """Every setting has a default that is right for one computer. See docs/settings.md."""
 
+import re
 import secrets
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 env = environ.Env()
@@ -32,8 +34,31 @@ DEBUG = False
 DEMO = False
 
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS = LOOPBACK_HOSTS + env.list("PARLOUR_HOSTS", default=[])
-PUBLIC_URL = env("PARLOUR_URL", default="").rstrip("/")
+ALLOWED_HOSTS = LOOPBACK_HOSTS + [host.strip() for host in env.list("PARLOUR_HOSTS", default=[])]
+PUBLIC_URL = env("PARLOUR_URL", default="").strip().rstrip("/").lower()
+if PUBLIC_URL:
+    if not (public := re.fullmatch(r"https?://([\w.-]+|\[[\w:]+\])(:\d+)?", PUBLIC_URL)):
+        raise ImproperlyConfigured(
+            f"PARLOUR_URL is {PUBLIC_URL}, but must be like https://example.org, with no path"
+        )
+    ALLOWED_HOSTS.append(public[1])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+# Parlour speaks no TLS itself, so an https address means that a proxy stands in front.
+BEHIND_TLS = PUBLIC_URL.startswith("https://")
+try:
+    PROXIES = int(env("PARLOUR_PROXIES", default="") or BEHIND_TLS)
+except ValueError:
+    raise ImproperlyConfigured("PARLOUR_PROXIES must be a number, such as 1") from None
+if BEHIND_TLS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # These two ask for HSTS on subdomains and in browsers' built-in lists. That would bind other
+    # sites of the same domain, so it is for the domain's owner to choose, in the proxy.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 DATABASES = {
     "default": env.db_url("DATABASE_URL")
@@ -121,6 +146,9 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 8
 AXES_COOLOFF_TIME = 0.25
 AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_CLIENT_IP_CALLABLE = "contest.access.client_address"
+AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "contest/locked_out.html"
 
 CONTENT_SECURITY_POLICY = {
@@ -133,7 +161,14 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 # Browsers ignore this header, noisily, on the plain HTTP of a venue's network.
-SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if BEHIND_TLS else None
+# A page's path may be a private link. "no-referrer" would also blank the origin that CSRF checks.
+SECURE_REFERRER_POLICY = "strict-origin"
+
+MAX_UPLOAD_BYTES = 128 * 2**20
+# A corpus of dialogues comes as hundreds of files, and its preview has a field for each speaker.
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 15_000
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

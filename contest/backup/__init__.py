@@ -1,0 +1,1 @@
+"""Everything in one file, and back again. See docs/backups.md."""

@@ -1,0 +1,87 @@
+"""A backup after each round. Rounds that close in quick succession share one."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Max, Q
+from django.utils import timezone
+from filelock import FileLock, Timeout
+
+from bots.engine import Progress
+from contest.backup import shelf
+from contest.backup.shelf import Occasion
+from contest.jobs.queue import latest_job, start_job
+from contest.models import AuditEvent, Job
+
+SUBJECT = "backup"
+TITLE = "Backing up"
+# Verdicts and ballots come in after their round has closed, so the lock counts too.
+ROUND_ENDS = Q(action__in=["closed a round", "locked the contest"])
+ERASURES = Q(action__startswith="erased")
+
+SHORTEST_REST, LONGEST_REST = timedelta(seconds=20), timedelta(hours=1)
+# The rest is this many times as long as the last backup took, which bounds their share of a core.
+REST_FACTOR = 20
+REST_AFTER_FAILURE = timedelta(minutes=5)
+
+
+def back_up_if_due() -> None:
+    """For the worker to call every few seconds. Of several workers, one at a time looks."""
+    with suppress(Timeout), FileLock(settings.DATA_HOME / "backup-due.lock", blocking=False):
+        if _is_rested() and _unsaved(ROUND_ENDS | ERASURES):
+            _start(Occasion.ROUND)
+
+
+def request_backup() -> Job:
+    job = latest_job(SUBJECT)
+    return job if job and not job.is_finished else _start(Occasion.REQUEST)
+
+
+def back_up(progress: Progress, occasion: str, covers: int) -> str:
+    """The job. `covers` is the last audit event from before it: once done, those are saved."""
+    if _unsaved(ERASURES & Q(pk__lte=covers)):
+        shelf.discard_all_but(shelf.add_backup(Occasion.ERASURE, progress))
+    else:
+        shelf.add_backup(Occasion(occasion), progress)
+        shelf.thin_out()
+    return "The backup is ready."
+
+
+def start_afresh(**arguments: str) -> None:
+    """After a restore, whose old erasures must not sweep away the copy of what it replaced."""
+    Job.objects.filter(subject=SUBJECT).delete()
+    Job.objects.create(
+        title="Restoring a backup",
+        subject=SUBJECT,
+        state=Job.State.DONE,
+        arguments={"covers": _last_event(), **arguments},
+    )
+
+
+def _start(occasion: Occasion) -> Job:
+    return start_job(
+        TITLE, back_up, owner=None, subject=SUBJECT, occasion=occasion.value, covers=_last_event()
+    )
+
+
+def _last_event() -> int:
+    return AuditEvent.objects.aggregate(last=Max("pk"))["last"] or 0
+
+
+def _unsaved(events: Q) -> bool:
+    done = Job.objects.filter(subject=SUBJECT, state=Job.State.DONE).last()
+    covered = done.arguments["covers"] if done else 0
+    return AuditEvent.objects.filter(events, pk__gt=covered).exists()
+
+
+def _is_rested() -> bool:
+    job = latest_job(SUBJECT)
+    if job is None or not job.is_finished:
+        return job is None
+    if job.state == Job.State.FAILED:
+        rest = REST_AFTER_FAILURE
+    else:
+        took = sum((backup.took for backup in shelf.backups()[:1]), timedelta())
+        rest = min(max(SHORTEST_REST, took * REST_FACTOR), LONGEST_REST)
+    return timezone.now() - job.touched_at >= rest

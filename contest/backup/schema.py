@@ -1,0 +1,61 @@
+"""The tables as they stood after given migrations, which is how old backups stay readable."""
+
+from collections.abc import Collection
+
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+
+Migration = tuple[str, str]
+
+# Ways in, which a restore must not bring back to life, and the addresses of failed log-ins.
+# A change here is a change of format, and needs a new version of it.
+LEFT_OUT = ("sessions.", "axes.", "contest.invitation")
+
+
+def applied_migrations() -> list[Migration]:
+    applied = MigrationLoader(connection).applied_migrations
+    return sorted((app, name) for app, name in applied if f"{app}." not in LEFT_OUT)
+
+
+def unknown_among(migrations: Collection[Migration]) -> list[Migration]:
+    return sorted(set(migrations) - MigrationLoader(None).disk_migrations.keys())
+
+
+def models_after(migrations: Collection[Migration]) -> dict[str, type[Model]]:
+    """By label, with the tables that join many to many."""
+    registry = MigrationLoader(None).project_state(list(migrations)).apps
+    return {
+        label: model
+        for model in registry.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy
+        if not (label := model._meta.label_lower).startswith(LEFT_OUT)
+    }
+
+
+def drop_tables() -> None:
+    """Only those of our apps, old ones included: the database may be shared with something else."""
+    prefixes = ("django_", *(f"{app}_" for app in MigrationLoader(None).migrated_apps))
+    with connection.schema_editor() as editor:
+        for table in connection.introspection.table_names():
+            if table.startswith(prefixes):
+                editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+
+
+def migrate(only: Collection[Migration] | None = None) -> None:
+    """Applies these migrations, or all that remain, inside the caller's transaction."""
+
+    def settle(action: str, *details: object) -> None:
+        # PostgreSQL alters no table while checks of its rows are still deferred.
+        if action == "apply_start" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, settle)
+    latest = executor.loader.graph.leaf_nodes()
+    plan = [
+        (migration, backwards)
+        for migration, backwards in executor.migration_plan(latest)
+        if only is None or (migration.app_label, migration.name) in only
+    ]
+    executor.migrate(latest, plan)

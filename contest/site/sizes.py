@@ -1,0 +1,60 @@
+"""The limit on a request's size. Django's own leaves out files, and looks only once all is in."""
+
+from collections.abc import Awaitable, Callable
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.template.loader import render_to_string
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+
+def limit_for(content_type: bytes) -> int:
+    is_upload = content_type.lower().startswith(b"multipart/form-data")
+    return settings.MAX_UPLOAD_BYTES if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+
+@cache
+def refusal() -> tuple[list[tuple[bytes, bytes]], bytes]:
+    """The headers and the page that go with status 413."""
+    limits = {"upload": settings.MAX_UPLOAD_BYTES, "other": settings.DATA_UPLOAD_MAX_MEMORY_SIZE}
+    page = render_to_string("413.html", limits).encode()
+    headers = [
+        (b"content-type", b"text/html; charset=utf-8"),
+        (b"content-length", b"%d" % len(page)),
+        (b"connection", b"close"),
+    ]
+    return headers, page
+
+
+def within_limits(pages: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[None]]:
+    """For servers that hand a body over as it comes. Daphne does not: see serving/bodies.py."""
+
+    async def serve(scope: Message, receive: Receive, send: Send) -> None:
+        headers = dict(scope["headers"])
+        limit = limit_for(headers.get(b"content-type", b""))
+        received = 0
+
+        async def refuse() -> None:
+            headers, page = refusal()
+            await send({"type": "http.response.start", "status": 413, "headers": headers})
+            await send({"type": "http.response.body", "body": page})
+
+        async def receive_and_count() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received <= limit:
+                return message
+            await refuse()
+            return {"type": "http.disconnect"}
+
+        if int(headers.get(b"content-length", 0)) > limit:
+            await refuse()
+        else:
+            await pages(scope, receive_and_count, send)
+
+    return serve
