@@ -16,7 +16,19 @@ MAX_LINE_CHARS = 2_000
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 Milliseconds = Annotated[int, Meta(ge=0, le=2**53)]
 ConversationId = Annotated[str, Meta(max_length=32)]
-Step = Literal["wait", "chat", "verdict", "ballot", "done", "revealed"]
+Step = Literal[
+    "wait",
+    "chat",
+    "paused",
+    "verdict",
+    "ballot",
+    "done",
+    "revealed",
+    # For people in an open study.
+    "consent",
+    "ready",
+    "questions",
+]
 
 
 class CloseCode(IntEnum):
@@ -70,9 +82,11 @@ class Line(Struct):
     ended: bool = False
 
 
-class State(Frame, tag="state"):
+class State(Frame, tag="state", omit_defaults=True):
     step: Step
     round: int | None
+    warned: bool = False
+    """A person in an open study is about to be dropped as idle."""
 
 
 class Open(Frame, tag="open"):

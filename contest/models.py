@@ -45,6 +45,10 @@ class Contest(models.Model):
     release_delay_ms = models.PositiveIntegerField(default=300)
     self_paced = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
+    # People arrive by one link and play both roles, in place of a roster and a schedule.
+    is_open_study = models.BooleanField(default=False)
+    # The projector's link. Blank while there is none.
+    watch_token = models.CharField(max_length=32, blank=True, db_index=True)
     seed = models.PositiveIntegerField(default=new_seed)
     # Rises with every change, which is how live pages and sockets learn of it.
     revision = models.PositiveIntegerField(default=0)
@@ -85,6 +89,11 @@ class Participant(models.Model):
     # Why the bot host could not seat it, for the organiser alone.
     fault = models.TextField(blank=True)
     connected_until = models.DateTimeField(null=True)
+    wants_help = models.BooleanField(default=False)
+    # A no-show or drop-out. What they had not yet played went to their substitute, or is void.
+    has_left = models.BooleanField(default=False)
+    replaced_by = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replaces")
+    erased = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]
@@ -121,6 +130,20 @@ class AuditEvent(models.Model):
 
     def __str__(self) -> str:
         return f"{self.actor}: {self.action}"
+
+
+class Invitation(models.Model):
+    """A one-time link to an organiser's account and, if it names one, to a contest."""
+
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    contest = models.ForeignKey(Contest, models.CASCADE, null=True, related_name="invitations")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.contest or 'Parlour'}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("welcome", args=[self.token])
 
 
 class Job(models.Model):

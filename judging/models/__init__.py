@@ -1,14 +1,45 @@
 from judging.models.claims import SeatClaim
-from judging.models.play import Author, Ballot, Conversation, Edit, Pairing, Round, Side, Verdict
+from judging.models.play import (
+    ERASED,
+    Author,
+    Ballot,
+    Conversation,
+    Edit,
+    Pairing,
+    Round,
+    Side,
+    Verdict,
+)
+from judging.models.study import (
+    AbuseReport,
+    Arrival,
+    Consent,
+    Ending,
+    Game,
+    Identification,
+    Member,
+    OpenStudy,
+    Wording,
+)
 
 __all__ = [
+    "ERASED",
+    "AbuseReport",
+    "Arrival",
     "Author",
     "Ballot",
+    "Consent",
     "Conversation",
     "Edit",
+    "Ending",
+    "Game",
+    "Identification",
+    "Member",
+    "OpenStudy",
     "Pairing",
     "Round",
     "SeatClaim",
     "Side",
     "Verdict",
+    "Wording",
 ]

@@ -5,6 +5,9 @@ from django.utils import timezone
 
 from contest.models import Contest, Participant
 
+ERASED = "A person’s data was erased."
+"""The reason on every pairing that an erased person sat in."""
+
 
 def new_conversation_key() -> str:
     return secrets.token_hex(8)
@@ -29,6 +32,8 @@ class Round(models.Model):
     closed_at = models.DateTimeField(null=True)
     # When a server last saw it running. Null before and after, so it marks the running rounds.
     watched_at = models.DateTimeField(null=True, db_index=True)
+    # Set only during a pause, for which `ends_at` is moved up to the moment that it began.
+    time_left = models.DurationField(null=True)
 
     class Meta:
         ordering = ["number"]
@@ -41,6 +46,10 @@ class Round(models.Model):
     def is_running(self) -> bool:
         return self.watched_at is not None
 
+    @property
+    def is_paused(self) -> bool:
+        return self.time_left is not None
+
 
 class Pairing(models.Model):
     """What one judge faces in one round."""
@@ -49,6 +58,7 @@ class Pairing(models.Model):
     judge = models.ForeignKey(Participant, models.RESTRICT, related_name="pairings")
     # Why it counts nowhere. Blank for a pairing that counts.
     void_reason = models.TextField(blank=True)
+    replay_of = models.OneToOneField("self", models.SET_NULL, null=True, related_name="replay")
 
     class Meta:
         ordering = ["pk"]
@@ -100,17 +110,26 @@ class Edit(models.Model):
         return f"Edit {self.seq}"
 
 
-class Verdict(models.Model):
+class Decision(models.Model):
     """Never changed: the highest version counts."""
 
-    pairing = models.ForeignKey(Pairing, models.CASCADE, related_name="verdicts")
     version = models.PositiveIntegerField()
+    # The organiser who entered it from paper or as a correction, and why. Blank for the judge.
+    entered_by = models.CharField(max_length=160, blank=True)
+    note = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class Verdict(Decision):
+    pairing = models.ForeignKey(Pairing, models.CASCADE, related_name="verdicts")
     # The sides taken for a human, which some formats allow to be both or none. A lone pane is left.
     human_sides = models.JSONField()
     # The judge's chance of being right, from 50 to 100.
     confidence = models.PositiveSmallIntegerField()
     reason = models.TextField(blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["version"]
@@ -120,16 +139,12 @@ class Verdict(models.Model):
         return f"Verdict on {self.pairing}"
 
 
-class Ballot(models.Model):
-    """Never changed: the highest version counts."""
-
+class Ballot(Decision):
     judge = models.ForeignKey(Participant, models.RESTRICT, related_name="ballots")
-    version = models.PositiveIntegerField()
     # The keys of all the judge's conversations, the most human first.
     order = models.JSONField()
     # Where the format asks for a cut: how many, from the top, the judge took for humans.
     humans = models.PositiveSmallIntegerField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["version"]

@@ -1,0 +1,159 @@
+"""An open study: a contest with no roster, whose people arrive by one link."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from contest.models import Contest, Participant, new_token
+from judging.models.play import Round
+
+MAX_ID_CHARS = 64
+
+
+class Identification(models.TextChoices):
+    NONE = "none", "Nothing: they are anonymous"
+    TYPED = "typed", "An id that they type, such as a student number"
+    PROLIFIC = "prolific", "Their Prolific id, from the link"
+
+
+class Ending(models.TextChoices):
+    FINISHED = "finished", "Finished"
+    STRANDED = "stranded", "Stranded"
+    LEFT = "left", "Left"
+    IDLE = "idle", "Dropped as idle"
+    REMOVED = "removed", "Removed"
+
+
+class OpenStudy(models.Model):
+    contest = models.OneToOneField(Contest, models.CASCADE, related_name="open_study")
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    is_admitting = models.BooleanField(default=True)
+    places = models.PositiveIntegerField(default=200)
+    games_each = models.PositiveSmallIntegerField(default=4)
+    identification = models.CharField(
+        max_length=8, choices=Identification, default=Identification.NONE
+    )
+    # How long a person may be silent in a game, away from a page, and waiting for a partner.
+    silence_seconds = models.PositiveIntegerField(default=90)
+    away_seconds = models.PositiveIntegerField(default=300)
+    wait_seconds = models.PositiveIntegerField(default=600)
+    questions = models.TextField(blank=True)
+    debrief = models.TextField(blank=True)
+    finished_code = models.CharField(max_length=32, blank=True)
+    stranded_code = models.CharField(max_length=32, blank=True)
+    unfinished_code = models.CharField(max_length=32, blank=True)
+    no_consent_code = models.CharField(max_length=32, blank=True)
+    # When a server last looked at the lobby, and since when one has done so without a break.
+    tended_at = models.DateTimeField(default=timezone.now)
+    tended_since = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.contest)
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.token])
+
+
+class Wording(models.Model):
+    """A consent text. Never changed: the highest version is the one shown."""
+
+    study = models.ForeignKey(OpenStudy, models.CASCADE, related_name="wordings")
+    version = models.PositiveIntegerField()
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["version"]
+        constraints = [models.UniqueConstraint("study", "version", name="one_wording_a_version")]
+
+    def __str__(self) -> str:
+        return f"Wording {self.version}"
+
+
+class Game(models.Model):
+    """A round with one pairing. What is known here is kept from its judge until it is settled."""
+
+    study = models.ForeignKey(OpenStudy, models.CASCADE, related_name="games")
+    round = models.OneToOneField(Round, models.CASCADE, related_name="game")
+    # Why it will not count. Settling copies this to the pairing, where a judge would notice it.
+    fault = models.TextField(blank=True)
+    # It was stopped before its time, and no verdict is asked for.
+    is_cut_short = models.BooleanField(default=False)
+    is_settled = models.BooleanField(default=False, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Game {self.round.number}"
+
+
+class Member(models.Model):
+    """How far one person has come. Their Participant judges in some games and hides in others."""
+
+    study = models.ForeignKey(OpenStudy, models.CASCADE, related_name="members")
+    participant = models.OneToOneField(Participant, models.CASCADE, related_name="member")
+    recruitment_id = models.CharField(max_length=MAX_ID_CHARS, blank=True)
+    # It outlives the id, so that erasure does not let anyone take part twice.
+    recruitment_digest = models.CharField(max_length=64, blank=True)
+    prolific_study_id = models.CharField(max_length=MAX_ID_CHARS, blank=True)
+    prolific_session_id = models.CharField(max_length=MAX_ID_CHARS, blank=True)
+    joined_at = models.DateTimeField(default=timezone.now)
+    # A `bots.protocol.Step`, when it began, and whether they have been warned of idling in it.
+    step = models.CharField(max_length=10, default="ready")
+    since = models.DateTimeField(default=timezone.now)
+    is_warned = models.BooleanField(default=False)
+    game = models.ForeignKey(Game, models.SET_NULL, null=True, related_name="players")
+    games_begun = models.PositiveSmallIntegerField(default=0)
+    games_as_judge = models.PositiveSmallIntegerField(default=0)
+    ending = models.CharField(max_length=8, choices=Ending, blank=True)
+    ended_at = models.DateTimeField(null=True)
+    # By the question's wording.
+    answers = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["ending", "study"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "recruitment_digest"],
+                condition=~models.Q(recruitment_digest=""),
+                name="one_participation_an_id",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.participant)
+
+
+class Consent(models.Model):
+    member = models.ForeignKey(Member, models.CASCADE, related_name="consents")
+    wording = models.ForeignKey(Wording, models.CASCADE, related_name="consents")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint("member", "wording", name="one_consent_a_wording")]
+
+    def __str__(self) -> str:
+        return f"{self.member}, {self.wording}"
+
+
+class AbuseReport(models.Model):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="reports")
+    reporter = models.ForeignKey(Member, models.CASCADE, related_name="reports")
+    text = models.TextField(blank=True)
+    is_handled = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.reporter} on {self.game}"
+
+
+class Arrival(models.Model):
+    """A recent join, for the rate limit. It names no person, and holds no readable address."""
+
+    study = models.ForeignKey(OpenStudy, models.CASCADE, related_name="arrivals")
+    address_digest = models.CharField(max_length=64)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Arrival at {self.at}"
