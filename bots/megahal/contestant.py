@@ -118,7 +118,9 @@ class Contestant:
 
     def _offers(self, turn: _Turn) -> Iterator[str]:
         """Replies from the best to the last resort. Each source is tried only if it is needed."""
-        if not _SECOND_PERSON.isdisjoint(turn.heard):
+        # A question with no common English word is as short as "Age?", or in another language.
+        is_bare_question = turn.was_asked and self._lists.banned.isdisjoint(turn.heard)
+        if is_bare_question or not _SECOND_PERSON.isdisjoint(turn.heard):
             yield from self._from_persona(turn)
         yield from self._from_brain(turn, turn.keywords)
         yield from self._from_brain(turn, Keywords([], []))

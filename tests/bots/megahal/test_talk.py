@@ -106,7 +106,8 @@ def test_a_brain_of_long_lines_still_answers():
 
 
 def test_the_persona_answers_questions_about_it(brain):
-    bot = MegaHAL(brain, persona=["My dog is called Rex.", "I am a beekeeper."])
+    bot = MegaHAL(brain, persona=["My dog is called Rex.", "Mi perro es negro."])
+    assert replies(bot, ["¿Perro negro?"]) == ["Mi perro es negro."]
     assert replies(bot, ["What is your dog called?"]) == ["My dog is called Rex."]
 
 
