@@ -43,6 +43,8 @@ class BuiltIn:
     label: str
     module: str
     plays_a_person: bool = False
+    remote: bool = False
+    """It waits on a service that may cost money: many replies run at once, and none unasked."""
 
     @property
     def engine(self) -> Engine:

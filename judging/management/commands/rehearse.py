@@ -13,6 +13,7 @@ from contest.commands import ParlourCommand, add_json_option, progress_bar
 from contest.serving.children import follow_parent, spawn, stop
 
 IN_THROWAWAY_HOME = "PARLOUR_REHEARSAL"
+SECONDS, GUEST_SECONDS = 10, 30
 LIMITS = {"size": (1, 30), "seconds": (1, 7_200), "kills": (0, 1_000)}
 
 
@@ -21,11 +22,24 @@ class Command(ParlourCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--size", type=int, default=2, help="judges, humans and programs")
-        parser.add_argument("--seconds", type=int, default=10, help="the length of a round")
+        parser.add_argument(
+            "--seconds",
+            type=int,
+            help=f"the length of a round (default: {SECONDS}, or {GUEST_SECONDS} with --guest)",
+        )
         parser.add_argument("--kills", type=int, default=0, help="times to kill the server")
+        parser.add_argument(
+            "--guest",
+            metavar="'COMMAND {link}'",
+            help="give one program's seat to this shell command, with its link in place of {link}",
+        )
         add_json_option(parser)
 
     def handle(self, *arguments: str, **options: Any) -> None:
+        if options["guest"] is not None and "{link}" not in options["guest"]:
+            raise UserError("--guest: write {link} where the command takes the seat's link.")
+        if options["seconds"] is None:
+            options["seconds"] = GUEST_SECONDS if options["guest"] else SECONDS
         for name, (least, most) in LIMITS.items():
             if not least <= options[name] <= most:
                 raise UserError(f"--{name} must be from {least} to {most}.")
@@ -56,12 +70,18 @@ class Command(ParlourCommand):
         follow_parent()
         call_command("migrate", verbosity=0)
         with progress_bar() as progress:
-            tally = rehearse(options["size"], options["seconds"], options["kills"], progress)
+            tally = rehearse(
+                options["size"], options["seconds"], options["kills"], progress, options["guest"]
+            )
         text = (
             f"Simulated people played {tally.pairings} pairings, with {tally.verdicts} verdicts.\n"
             f"Edits: {tally.edits_sent:,} sent, {tally.edits_stored:,} stored,"
             f" {tally.edits_delivered:,} delivered."
         )
+        if tally.guest_lines:
+            text += "\n  ".join(["\nThe judges read this from your program:", *tally.guest_lines])
+        elif options["guest"]:
+            text += "\nYour program finished no line. If it is only slow, raise --seconds."
         self.report(options, asdict(tally), text)
         if not tally.is_flawless:
             raise UserError("the rehearsal lost or garbled something.")
