@@ -46,7 +46,8 @@ class Manifest(msgspec.Struct, frozen=True):
     @property
     def summary(self) -> str:
         kind = "including dictionaries" if self.has_dictionaries else "with no dictd dictionary"
-        return f"{self.words:,} words in {self.documents:,} documents, {kind}"
+        documents = "1 document" if self.documents == 1 else f"{self.documents:,} documents"
+        return f"{self.words:,} words in {documents}, {kind}"
 
 
 def is_index(folder: Path) -> bool:

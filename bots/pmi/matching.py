@@ -1,5 +1,6 @@
 """Turns a query's tree into a tantivy query that matches exactly the same documents."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -13,7 +14,9 @@ from bots.pmi.words import lower
 LOWER_CASE_FIELD = "words"
 CASED_FIELD = "cased"
 NEAR_DISTANCE = 10
-STAR = ".{0,5}"
+STAR_LETTERS = 5
+_ANY = "?"
+_WILDCARDS = {"*": f".{{0,{STAR_LETTERS}}}", _ANY: "."}
 MAX_WORDS_PLACED = 4000
 """Bounds the work of one query: NEAR may place each word of each pair of phrases twenty times."""
 
@@ -55,7 +58,13 @@ class _Translator:
         """Words at fixed offsets from one another."""
         self._words_placed += len(placed)
         if self._words_placed > MAX_WORDS_PLACED:
-            raise UserError("The query joins too many phrases with NEAR. Split it into several.")
+            raise UserError("The query has too many phrases under NEAR, or too many *. Split it.")
+        # Two stars with letters between are more than tantivy's automata hold, so fix the first.
+        for n, (offset, word) in enumerate(placed):
+            if re.search(r"\*[^*]+\*", word):
+                fixed = (word.replace("*", _ANY * length, 1) for length in range(STAR_LETTERS + 1))
+                ways = ([*placed[:n], (offset, each), *placed[n + 1 :]] for each in fixed)
+                return _any([self._placed(way, slop) for way in ways])
         words = [word for _, word in placed]
         capitals = set(map(_has_capital, words))
         field = CASED_FIELD if True in capitals else LOWER_CASE_FIELD
@@ -86,7 +95,7 @@ def _may_coincide(a: str, b: str) -> bool:
 
 def _pattern(word: str, field: str) -> str:
     capitals = _capitals() if field == CASED_FIELD and not _has_capital(word) else {}
-    return "".join(STAR if c == "*" else f"[{c}{capitals.get(c, '')}]" for c in word)
+    return "".join(_WILDCARDS.get(c) or f"[{c}{capitals.get(c, '')}]" for c in word)
 
 
 @cache

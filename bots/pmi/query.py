@@ -10,6 +10,7 @@ from bots.pmi.words import is_word_character, normalise
 MAX_CHARACTERS = 2000
 MAX_DEPTH = 30
 LETTERS_BEFORE_STAR = 3
+MAX_STARS = 3
 OPERATORS = ("AND", "OR", "NOT", "NEAR")
 
 
@@ -79,6 +80,8 @@ def _tokens(query: str) -> list[_Token]:
             tokens.append(_Token(text, text, column))
         elif 0 <= (star := text.find("*")) < LETTERS_BEFORE_STAR:
             raise QueryError(column + star, "* needs three letters or digits just before it.")
+        elif text.count("*") > MAX_STARS:
+            raise QueryError(column, f"a word may have {MAX_STARS} * at most.")
         else:
             tokens.append(_Token("word", text, column))
     if quote:

@@ -1,6 +1,7 @@
 """Word vectors, for the questions that a corpus is too small to answer by counting."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from bots.pmi.lexicon import word_list
 from bots.pmi.words import STOP_WORDS, content_words, stems_of
 
 Vector = NDArray[np.float32]
@@ -20,6 +22,11 @@ COMMON_WORD_SHARE = 2e-4
 RARE_COUNT = 10
 RELATIVES_WEIGHT = 0.7
 SHARED_LETTERS = 4
+SURE_LETTERS = 6
+"""An invented word often shares four letters with a real one, and seldom six."""
+_ENDINGS = word_list(
+    "y ily iness er est ist ism ish ic ical al ally ous ously ive able ful ment ery"
+)
 
 
 def unit(vectors: Vector, out: Vector | None = None) -> Vector:
@@ -117,33 +124,34 @@ class Vectors:
         return unit(vector) if vector.any() else None
 
     def with_relatives(self, text: str) -> Vector | None:
-        """As `of`, but a rare word leans on the words that begin as it does."""
+        """As `of`, but a rare or unseen word leans on its root and on words that begin alike."""
         words, own = content_words(text), self.of(text)
-        if len(words) != 1 or not (relatives := self._relatives(words[0], sure=own is None)):
+        if len(words) != 1:
             return own
-        rows = list(relatives)
-        weights = np.sqrt(np.minimum(self.counts[rows], 50)) * list(relatives.values())
-        family = unit(weights.astype(np.float32) @ self.at(rows))
+        [word] = words
         if own is None:
-            return family
-        seen = int(self.counts[self.known_rows(words)[0]])
-        return unit(own + RELATIVES_WEIGHT * RARE_COUNT / (RARE_COUNT + seen) * family)
+            roots = (word.removesuffix(ending) for ending in _ENDINGS)
+            found = (self.of(root) for root in roots if len(root) >= SHARED_LETTERS)
+            family = next((v for v in found if v is not None), self._family(word, SURE_LETTERS))
+            return family if family.any() else None
+        rarity = RARE_COUNT / (RARE_COUNT + int(self.counts[self.row(word)]))
+        return unit(own + RELATIVES_WEIGHT * rarity * self._family(word, SHARED_LETTERS))
 
-    def _relatives(self, word: str, sure: bool) -> dict[int, float]:
-        """Rows, each weighed by its shared beginnings: the fewer share one, the more it counts.
-
-        With nothing else to go on, only a relative that shares most of the word is `sure` enough.
-        """
-        stem = stems_of([word])[0]
-        shortest = max(SHARED_LETTERS, round(len(stem) * 2 / 3)) if sure else SHARED_LETTERS
-        weights: dict[int, float] = {}
-        for length in range(shortest, min(len(stem), shortest + 4) + 1):
+    def _family(self, word: str, shortest: int) -> Vector:
+        """The other stems that begin as it does. The rarer a beginning, the more it counts."""
+        [stem] = stems_of([word])
+        weights: dict[int, float] = defaultdict(float)
+        for length in range(shortest, min(len(stem), 2 * SHARED_LETTERS) + 1):
             first = bisect_left(self._alphabetical, stem[:length])
             last = bisect_left(self._alphabetical, stem[:length] + "\U0010ffff")
             for other in self._alphabetical[first:last]:
-                row = self._rows_by_stem[other]
-                weights[row] = weights.get(row, 0) + 1 / (last - first)
-        return {row: weight for row, weight in weights.items() if row != self.row(word)}
+                weights[self._rows_by_stem[other]] += 1 / (last - first)
+        own = self.row(word)
+        rows = [row for row in weights if row != own]
+        reliability = np.sqrt(np.minimum(self.counts[rows], 50))
+        return unit(
+            (reliability * [weights[row] for row in rows]).astype(np.float32) @ self.at(rows)
+        )
 
     @cached_property
     def reference_rows(self) -> list[int]:

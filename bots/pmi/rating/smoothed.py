@@ -20,7 +20,7 @@ RELATED_FROM = 2.5
 """Most things suit no given purpose, so an average closeness is a poor one. This is middling."""
 OPPOSED_FROM = 2.0
 """Two labels whose pleasantness differs by this many standard deviations are praise and blame."""
-SPOILING = 1.5
+SPOILING = 1.0
 _UNPLEASANT_STEMS = frozenset(stems_of([*UNPLEASANT, *BLAME]))
 
 
@@ -104,7 +104,7 @@ class _Rater:
         measured = f"Pleasantness {pleasantness:+.1f} SD"
         # One foul word spoils a phrase, however pleasant the others are.
         if _UNPLEASANT_STEMS.intersection(stems_of(words_of(item.thing))):
-            pleasantness = min(pleasantness, pleasantness / 4) - SPOILING
+            pleasantness = min(pleasantness, 0) - SPOILING
             measured += f", lowered to {pleasantness:+.1f} by a word of blame"
         share = _leaning(pleasantness)
         if self._kind is None or item.is_name:

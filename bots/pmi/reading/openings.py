@@ -21,7 +21,8 @@ class Opening:
 
 _THINK = r"(?:(?:do|would) (?:you|u) (?:think|say|reckon) )"
 _COMPARED = (
-    r"(?:(?P<degree>more|most|less|least) (?P<plain>\w+)|(?P<graded>worse|worst|\w{2,}(?:er|est)))"
+    r"(?:(?P<degree>more|most|less|least) (?P<plain>\w+)"
+    r"|(?P<graded>best|worse|worst|\w{2,}(?:er|est)))"
 )
 _FOR = r"(?= (?:as|for|at|to) |$)"
 _EMPTY_VERBS = word_list(

@@ -65,7 +65,9 @@ def _find_ends(text: str) -> tuple[dict[int, str], str]:
             return ends, _cut(text, found)
     # "From best to worst" gives the order of a ranking, not a scale.
     worded = _WORDED_RANGE.search(text)
-    if worded and any(_read_label(end)[1] and not end.endswith("st") for end in worded.groups()):
+    if worded and any(
+        _read_label(end)[1] and not end.lower().endswith("st") for end in worded.groups()
+    ):
         return {1: worded[1], 10: worded[2]}, _cut(text, worded)
     if (top := _TOP.search(text)) and (high := _value(top[1] or top[2] or top[3])) > 1:
         return {1: "", high: ""}, _cut(text, top)
