@@ -1,3 +1,4 @@
+from analysis.models.publication import Publication
 from analysis.models.transcripts import Dialogue, ImportedFile, Transcript, Utterance
 
-__all__ = ["Dialogue", "ImportedFile", "Transcript", "Utterance"]
+__all__ = ["Dialogue", "ImportedFile", "Publication", "Transcript", "Utterance"]

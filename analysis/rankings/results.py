@@ -1,62 +1,135 @@
-"""A contest's result, gathered from its ballots and verdicts."""
+"""A contest's result: the declared rule, and the statistics that stand beside it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
 
-from analysis.rankings.mean_rank import mean_rank
-from contest.models import Contest, Participant, Role
-from judging.models import Conversation
-from judging.verdicts import standing_ballots, standing_verdicts
+from analysis.rankings.judges import Judging, judging_of
+from analysis.rankings.maths.chance import Chances, under_random_ballots
+from analysis.rankings.maths.concordance import Concordance, concordance
+from analysis.rankings.maths.rates import Interval, Rate, clustered_interval, pooled
+from analysis.rankings.maths.rules import BALLOT_RULES, Ranking, win_rate
+from analysis.rankings.play import Game, Play, play_of
+from contest.formats.format import Format
+from contest.models import Contest, Participant
 
 
-@dataclass
+@dataclass(frozen=True)
 class Row:
-    place: int | None
     program: Participant
-    mean_rank: float | None
+    place: int | None
+    score: Fraction | None
+    """Under the declared rule."""
     ballots: int
-    taken_for_human: int
-    verdicts: int
+    rate: Rate
+    """How often it was taken for a human."""
+    interval_by_judge: Interval | None
 
 
-@dataclass
+@dataclass(frozen=True)
 class Result:
+    format: Format
+    play: Play
+    ranking: Ranking[int, int]
+    withdrawn: list[int]
+    """Programs that left before every judge had ranked them."""
     rows: list[Row]
-    judges: list[Participant]
-    without_ballot: list[Participant]
-    simulated_people: list[Participant]
+    human_rates: dict[int, Rate]
+    humans: Rate
+    judging: Judging
+    concordance: Concordance | None
+    chances: Chances | None
+    without_ballot: list[int]
+    without_verdict: Counter[int]
+    """How many games each judge left unjudged."""
 
 
 def result_of(contest: Contest) -> Result:
-    people = contest.participants.in_bulk()
-    ballots, verdicts = standing_ballots(contest), standing_verdicts(contest)
-    conversations = Conversation.objects.filter(pairing__round__contest=contest)
-    partner_in = {}
-    judged: Counter[int] = Counter()
-    passed: Counter[int] = Counter()
-    for key, partner, pairing, side in conversations.values_list(
-        "key", "partner", "pairing", "side"
-    ):
-        partner_in[key] = partner
-        if verdict := verdicts.get(pairing):
-            judged[partner] += 1
-            passed[partner] += side in verdict.human_sides
+    """Shared between callers, who must not change it."""
+    if contest.is_locked:
+        return _remembered(contest, contest.revision, contest.created_at)
+    return _worked_out(contest)
 
-    standings = mean_rank(
-        [pk for pk, member in people.items() if member.role == Role.PROGRAM],
-        ([partner_in[key] for key in ballot.order] for ballot in ballots.values()),
-    )
+
+@lru_cache(maxsize=4)
+def _remembered(contest: Contest, *version: object) -> Result:
+    """A page, its charts and a whole audience all ask for the same result."""
+    return _worked_out(contest)
+
+
+def _worked_out(contest: Contest) -> Result:
+    format_, play = contest.format, play_of(contest)
+    programs = {program.pk: program for program in play.programs}
+    by_judge = _rates_by_judge(play.games)
+    rates = {player: pooled(judged) for player, judged in sorted(by_judge.items())}
+    withdrawn = [
+        program.pk
+        for program in play.programs
+        if program.has_left and any(program.pk not in order for order in play.ballots.values())
+    ]
+    ranking: Ranking[int, int]
+    if format_.rule == "win-rate":
+        ranking = win_rate({pk: rates.get(pk, Rate()) for pk in programs})
+    else:
+        ranking = BALLOT_RULES[format_.rule](list(programs), ballots_without(withdrawn, play))
+
     rows = [
         Row(
+            programs[standing.player],
             standing.place,
-            people[standing.player],
-            None if standing.score is None else float(standing.score),
-            standing.ballots,
-            passed[standing.player],
-            judged[standing.player],
+            standing.score,
+            len(ranking.ranks_of(standing.player)),
+            rates.get(standing.player, Rate()),
+            clustered_interval(by_judge.get(standing.player, [])),
         )
-        for standing in standings
+        for standing in ranking.programs
     ]
-    judges = [member for member in people.values() if member.role == Role.JUDGE]
-    without_ballot = [judge for judge in judges if judge.pk not in ballots]
-    return Result(rows, judges, without_ballot, [one for one in people.values() if one.simulated])
+    human_rates = {player: rate for player, rate in rates.items() if player not in programs}
+    judging = judging_of(play.games, is_forced_choice=format_.question == "which")
+    return Result(
+        format_,
+        play,
+        ranking,
+        withdrawn,
+        rows,
+        human_rates,
+        pooled(human_rates.values()),
+        judging,
+        concordance(ranking.counted.values()),
+        chances_of(ranking),
+        [judge for judge in judging.by_judge if format_.ballot and judge not in play.ballots],
+        Counter(game.judge for game in play.games if format_.question and game.confidence is None),
+    )
+
+
+def ballots_without(withdrawn: list[int], play: Play) -> dict[int, list[int]]:
+    """Otherwise a program and its substitute would leave no ballot complete."""
+    return {
+        judge: [player for player in order if player not in withdrawn]
+        for judge, order in play.ballots.items()
+    }
+
+
+def chances_of(ranking: Ranking) -> Chances | None:
+    """What random ballots would give in a contest of this size, under the 1991 rule."""
+    programs = sum(standing.score is not None for standing in ranking.programs)
+    humans = min(map(len, ranking.counted.values()), default=0) - programs
+    if programs < 1 or humans < 1:
+        return None
+    return under_random_ballots(programs, humans, len(ranking.counted))
+
+
+def _rates_by_judge(games: list[Game]) -> dict[int, list[Rate]]:
+    """For each player: how often each judge who met them took them for a human."""
+    tallies: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0])
+    for game in games:
+        for seat in game.seats:
+            if seat.taken_for_human is not None:
+                tally = tallies[seat.player, game.judge]
+                tally[0] += seat.taken_for_human
+                tally[1] += 1
+    rates = defaultdict(list)
+    for (player, _), tally in tallies.items():
+        rates[player].append(Rate(*tally))
+    return rates

@@ -1,0 +1,72 @@
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from analysis.rankings import sentences
+from analysis.rankings.ballot_file import score_file
+from analysis.rankings.exports import standing_entry
+from analysis.rankings.maths.concordance import concordance
+from analysis.rankings.maths.rules import BALLOT_RULES, Standing
+from analysis.rankings.results import chances_of
+from analysis.rankings.tables import SCORE_TITLES, as_float
+from analysis.tables import Table
+from contest.commands import ParlourCommand, add_json_option
+
+
+class Command(ParlourCommand):
+    help = "Score judges' ballots from a spreadsheet"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "file",
+            type=Path,
+            help="CSV or XLSX with the columns judge, player, kind (program or human) and rank"
+            " (1 is the most human)",
+        )
+        parser.add_argument(
+            "--rule", choices=BALLOT_RULES, default="mean-rank", help="mean-rank by default"
+        )
+        parser.add_argument(
+            "--allow-incomplete",
+            action="store_true",
+            help="leave out a ballot that lacks a player, and say so, instead of stopping",
+        )
+        add_json_option(parser)
+
+    def handle(self, *arguments: Any, **options: Any) -> None:
+        rule = options["rule"]
+        scored = score_file(options["file"], rule, options["allow_incomplete"])
+        ranking = scored.ranking
+        agreement, chances = concordance(ranking.counted.values()), chances_of(ranking)
+
+        def entries(standings: list[Standing[str]]) -> list[dict[str, Any]]:
+            return [standing_entry(one.player, one.place, one.score) for one in standings]
+
+        def table(title: str, who: str, standings: list[Standing[str]]) -> str:
+            rows = [[one.place, one.player, as_float(one.score)] for one in standings]
+            columns = ["Place", who, SCORE_TITLES[rule]]
+            return Table(title, columns, rows).as_text() + "\n" if rows else ""
+
+        document = {
+            "rule": rule,
+            "ranking": entries(ranking.programs),
+            "grand_prize": ranking.grand_prize,
+            "humans": entries(ranking.humans),
+            "ballots": len(ranking.counted),
+            "incomplete_ballots": list(ranking.incomplete),
+            "ranking_with_incomplete": entries(ranking.with_incomplete),
+            "concordance": agreement and asdict(agreement),
+            "under_random_ballots": chances and chances._asdict(),
+            "notes": scored.notes,
+        }
+        names = {one.player: one.player for one in ranking.programs}
+        lines = [
+            table("", "Program", ranking.programs),
+            table("", "Human", ranking.humans),
+            table("With the incomplete ballots, stretched", "Program", ranking.with_incomplete),
+            *sentences.about_ballots(ranking, rule, names, chances),
+            sentences.about_concordance(agreement),
+            *scored.notes,
+        ]
+        self.report(options, document, "\n".join(filter(None, lines)))

@@ -1,0 +1,169 @@
+"""Writing the archive, which is a job, and keeping it only while it is up to date."""
+
+import io
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from analysis.downloads import csv_lines, json_lines
+from analysis.log import log_records
+from analysis.rankings.archive import dictionary
+from analysis.rankings.archive.rows import Tables
+from analysis.rankings.exports import document_of, pretty_json, tables_to_keep
+from analysis.rankings.naming import Naming, naming_for
+from analysis.rankings.results import Result, result_of
+from analysis.tables import workbook
+from analysis.transcripts.exporting import export
+from analysis.transcripts.live import gather_finished_rounds
+from analysis.transcripts.writers import WRITERS
+from bots.engine import Progress
+from bots.errors import UserError
+from contest.jobs.queue import latest_job, start_job
+from contest.models import Contest, Job, Role
+from judging.models import Edit, Wording
+
+FORMAT = "parlour-archive"
+VERSION = 1
+# Beyond this the log may pass 2 GB, which needs ZIP64. Some unzippers prefer to go without.
+EDITS_FOR_ZIP64 = 2_000_000
+NOT_LOCKED = "Lock the contest first: until then the results could change."
+
+
+def start_packing(contest: Contest, user: User, with_names: bool) -> None:
+    if not contest.is_locked:
+        raise UserError(NOT_LOCKED)
+    if (job := packing_job(contest, user)) and not job.is_finished:
+        return
+    for path in _files(contest):
+        path.unlink(missing_ok=True)
+    arguments = {"contest_id": contest.pk, "user_id": user.pk, "with_names": with_names}
+    start_job("Packing the archive", pack, owner=user, subject=_subject(contest, user), **arguments)
+
+
+def packing_job(contest: Contest, user: User) -> Job | None:
+    return latest_job(_subject(contest, user))
+
+
+def packed_archives(contest: Contest) -> dict[bool, Path]:
+    """By whether they have names. One older than a change, such as an erasure, is deleted."""
+    current = {_path(contest, with_names): with_names for with_names in (False, True)}
+    for path in _files(contest) - current.keys():
+        path.unlink(missing_ok=True)
+    return {with_names: path for path, with_names in current.items() if path.exists()}
+
+
+def pack(progress: Progress, contest_id: int, user_id: int, with_names: bool) -> str:
+    gather_finished_rounds(lambda share, note: progress(share / 2, note), user_id)
+    contest = Contest.objects.filter(pk=contest_id).first()
+    if contest is None or not contest.is_locked:
+        raise UserError(NOT_LOCKED)
+    path = _path(contest, with_names)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    is_huge = (
+        Edit.objects.filter(conversation__pairing__round__contest=contest).count() > EDITS_FOR_ZIP64
+    )
+    files = _contents(contest, with_names)
+    # Linked into place once it is whole, so that nobody fetches half an archive.
+    with NamedTemporaryFile(dir=path.parent, suffix=".part") as draft:
+        with ZipFile(draft, "w") as archive:
+            for done, (name, pieces) in enumerate(files.items()):
+                progress(0.5 + done / len(files) / 2, f"Writing {name}")
+                _write(archive, name, pieces, is_huge)
+        draft.flush()
+        path.unlink(missing_ok=True)
+        path.hardlink_to(draft.name)
+    return "The archive is ready."
+
+
+def _contents(contest: Contest, with_names: bool) -> dict[str, Iterable[str] | bytes]:
+    result = result_of(contest)
+    naming = naming_for(contest, result.play, with_names)
+    transcripts = contest.transcripts.filter(pairing__void_reason="")
+    tables = Tables(contest, result, naming, transcripts)
+    own = dictionary.OWN_TABLES | (dictionary.STUDY_TABLES if contest.is_open_study else {})
+    files: dict[str, Iterable[str] | bytes] = {
+        "README.txt": [dictionary.README],
+        "contest.json": [pretty_json(_manifest(contest, result, naming, with_names))],
+        "dictionary.csv": csv_lines(["file", "column", "meaning"], dictionary.entries(own)),
+        "results.json": [pretty_json(document_of(contest, result, naming))],
+        "results.xlsx": workbook(list(tables_to_keep(result, naming).values())),
+    }
+    for name, columns in own.items():
+        rows = list(getattr(tables, name)())
+        files[f"{name}.csv"] = csv_lines(list(columns), rows)
+        files[f"exact/{name}.jsonl"] = json_lines(_records(list(columns), rows))
+    for kind in ("csv", "jsonl"):
+        files[f"transcripts.{kind}"] = export(transcripts, WRITERS[kind], with_names)
+    return files | {"log.jsonl": json_lines(log_records(contest, with_names=with_names))}
+
+
+def _records(columns: list[str], rows: list[list[Any]]) -> Iterator[dict[str, Any]]:
+    return (dict(zip(columns, row, strict=True)) for row in rows)
+
+
+def _write(archive: ZipFile, name: str, pieces: Iterable[str] | bytes, is_huge: bool) -> None:
+    entry = ZipInfo(name, timezone.now().timetuple()[:6])
+    entry.compress_type, entry.external_attr = ZIP_DEFLATED, 0o644 << 16
+    with archive.open(entry, "w", force_zip64=is_huge) as member:
+        if isinstance(pieces, bytes):
+            member.write(pieces)
+            return
+        with io.TextIOWrapper(member, "utf-8", newline="") as text:
+            # Excel wants a byte-order mark, but R would make it part of the first column's name.
+            text.writelines(piece for piece in pieces if piece != "\ufeff")
+
+
+def _manifest(contest: Contest, result: Result, naming: Naming, with_names: bool) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "parlour": version("turing-parlour"),
+        "packed_at": timezone.now(),
+        "names": "real" if with_names else "pseudonyms",
+        "contest": contest.name,
+        "created_at": contest.created_at,
+        "stage": contest.stage,
+        "seed": contest.seed,
+        "simulated_people": len(result.play.simulated),
+        "settings": {
+            "test": contest.format_key,
+            "rule": contest.format.rule,
+            "open_study": contest.is_open_study,
+            "whole_messages": contest.whole_messages,
+            "round_seconds": contest.round_seconds,
+            "release_delay_ms": contest.release_delay_ms,
+            "self_paced": contest.self_paced,
+            "judge_instructions": naming.text(contest.instructions_for(Role.JUDGE)),
+            "confederate_instructions": naming.text(contest.instructions_for(Role.CONFEDERATE)),
+        },
+        "consent_wordings": list(
+            Wording.objects.filter(study__contest=contest).values("version", "text")
+        ),
+        "programs": [
+            {"program": str(one), "engine": one.engine or None, "settings": one.settings}
+            for one in result.play.programs
+        ],
+    }
+
+
+def _subject(contest: Contest, user: User) -> str:
+    return f"archive:{contest.pk}:{user.pk}"
+
+
+def _folder(contest: Contest) -> Path:
+    return Path(settings.DATA_HOME, "archives", str(contest.pk))
+
+
+def _path(contest: Contest, with_names: bool) -> Path:
+    return _folder(contest) / f"{contest.revision}-{'names' if with_names else 'pseudonyms'}.zip"
+
+
+def _files(contest: Contest) -> set[Path]:
+    return set(_folder(contest).glob("*.zip"))

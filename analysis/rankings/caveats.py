@@ -1,0 +1,52 @@
+"""What a reader must know before trusting a result: what is missing, changed or simulated."""
+
+from collections.abc import Collection, Mapping
+
+from analysis.rankings.results import Result
+from analysis.rankings.sentences import counted, listed, winners
+
+
+def caveats_of(result: Result, names: Mapping[int, str] | None) -> list[str]:
+    """With no `names`, they give numbers alone, and are fit for the public."""
+    play, ranking = result.play, result.ranking
+
+    def who(people: Collection[int]) -> str:
+        return f": {listed([names[pk] for pk in people])}" if names else ""
+
+    caveats = []
+    if play.simulated:
+        caveats.append(f"Simulated people took part{who(play.simulated)}.")
+    if missing := result.without_ballot:
+        caveats.append(f"There is no ballot from {counted(len(missing), 'judge')}{who(missing)}.")
+    if incomplete := ranking.incomplete:
+        caveats.append(
+            f"The ranking leaves out {counted(len(incomplete), 'incomplete ballot')}"
+            f"{who(incomplete)}. With every ballot counted:"
+            f" {winners(ranking.with_incomplete, play.names)}"
+        )
+    if shortened := [judge for judge in play.shortened_ballots if judge in ranking.counted]:
+        caveats.append(
+            f"Voided conversations were struck from {counted(len(shortened), 'ballot')}, and the"
+            f" rest renumbered{who(shortened)}."
+        )
+    if unjudged := result.without_verdict:
+        games = counted(unjudged.total(), "game")
+        caveats.append(f"The rates leave out {games} with no verdict{who(unjudged)}.")
+    if play.voids:
+        caveats.append(f"Every figure leaves out {counted(len(play.voids), 'voided pairing')}.")
+    if play.erased:
+        people = "1 person was" if play.erased == 1 else f"{play.erased:,} people were"
+        caveats.append(f"The data of {people} erased, and their pairings voided.")
+    if result.withdrawn:
+        programs = listed([play.names[pk] for pk in result.withdrawn])
+        caveats.append(f"The ranking leaves out {programs}, withdrawn before meeting every judge.")
+    if substitutes := play.substitutes:
+        caveats.append(f"{counted(len(substitutes), 'substitute')} took part{who(substitutes)}.")
+    if play.amended:
+        decisions = "verdicts and ballots" if result.format.ballot else "verdicts"
+        verb = "was" if play.amended == 1 else "were"
+        caveats.append(
+            f"{play.amended:,} of the {decisions} {verb} changed, or entered by an organiser."
+            " The latest version counts."
+        )
+    return caveats

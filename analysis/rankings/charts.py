@@ -1,0 +1,110 @@
+"""Each chart is a row of dots with their intervals, and has a table beside it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from analysis import charts
+from analysis.rankings.maths.rates import TURINGS_RATE, Interval
+from analysis.rankings.results import Result
+from analysis.rankings.tables import labelled_rates, rank_interval, score_title
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_DOTS = 30
+WIDTH = 5.6
+
+
+class Dot(NamedTuple):
+    label: str
+    value: float
+    interval: Interval | None
+    is_human: bool = False
+    ideal: float | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    axis: str
+    dots: tuple[Dot, ...]
+    is_simulated: bool
+    span: Interval | None = None
+    landmarks: tuple[float, ...] = ()
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        return WIDTH, 0.75 + 0.25 * self.is_simulated + 0.32 * len(self.dots)
+
+    @property
+    def pixels(self) -> list[int]:
+        """So that the page does not jump as the picture comes."""
+        return [round(side * 96) for side in self.inches]
+
+
+def charts_of(result: Result) -> dict[str, Chart]:
+    """Keyed as their tables are. They name no person."""
+    is_simulated = bool(result.play.simulated)
+    *programs, humans = labelled_rates(result)
+    rates = tuple(
+        Dot(label, rate.count / rate.total, rate.interval, rate is result.humans)
+        for label, rate in (*programs[:MOST_DOTS], humans)
+        if rate.total
+    )
+    levels = tuple(
+        Dot(f"{level}% sure", rate.count / rate.total, rate.interval, ideal=level / 100)
+        for level, rate in result.judging.by_confidence.items()
+    )
+    rate_axis = "Taken for a human (dashes: 30% and 50%)"
+    drawn = {
+        "rates": Chart(rate_axis, rates, is_simulated, (0, 1), (TURINGS_RATE, 0.5)),
+        "calibration": Chart("Right (strokes: if well calibrated)", levels, is_simulated, (0, 1)),
+    }
+    if result.ranking.counted:
+        ranks = tuple(
+            Dot(
+                str(row.program), float(row.score), rank_interval(result, row.program.pk, row.score)
+            )
+            for row in result.rows[:MOST_DOTS]
+            if row.score is not None
+        )
+        last = max(max(given.values(), default=1) for given in result.ranking.counted.values())
+        if last > 1:
+            axis = f"{score_title(result)} (1 is the most human)"
+            drawn["ranking"] = Chart(axis, ranks, is_simulated, (1, float(last)))
+    return {key: chart for key, chart in drawn.items() if chart.dots}
+
+
+@lru_cache(maxsize=32)
+def picture_of(chart: Chart) -> str:
+    return charts.svg(lambda axes: _draw(axes, chart), *chart.inches)
+
+
+def _draw(axes: "Axes", chart: Chart) -> None:
+    from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+    for landmark in chart.landmarks:
+        axes.axvline(landmark, color=charts.MUTED, linewidth=0.9, dashes=(4, 3))
+    for row, dot in enumerate(chart.dots):
+        colour = charts.SERIES[dot.is_human]
+        if dot.interval:
+            axes.plot(dot.interval, (row, row), color=colour, linewidth=2, solid_capstyle="butt")
+        axes.plot(dot.value, row, "s" if dot.is_human else "o", color=colour, markersize=7)
+        if dot.ideal is not None:
+            axes.plot(dot.ideal, row, "|", color=charts.INK, markersize=15, markeredgewidth=1.5)
+    axes.set_yticks(range(len(chart.dots)), [charts.label(dot.label, 24) for dot in chart.dots])
+    axes.set_ylim(len(chart.dots) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    axes.grid(axis="x")
+    axes.set_xlabel(chart.axis)
+    if chart.span:
+        low, high = chart.span
+        margin = (high - low) * 0.03
+        axes.set_xlim(low - margin, high + margin)
+        if chart.span == (0, 1):
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+        else:
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if chart.is_simulated:
+        axes.set_title("With simulated people", color=charts.MUTED, fontsize=9)

@@ -1,0 +1,218 @@
+"""The figures in plain words: what they show, and what they cannot."""
+
+from collections.abc import Mapping, Sequence
+
+from analysis.rankings.judges import Judging
+from analysis.rankings.maths.chance import Chances
+from analysis.rankings.maths.concordance import Concordance
+from analysis.rankings.maths.distributions import ALPHA
+from analysis.rankings.maths.rates import (
+    GAMES_TO_BE_NEAR_A_HALF,
+    GAMES_TO_BEAT_TURINGS_RATE,
+    Interval,
+    Rate,
+    difference_interval,
+)
+from analysis.rankings.maths.rules import Player, Ranking, Standing
+from analysis.rankings.results import Result, Row
+from analysis.rounding import rounded
+
+MOST_NAMES = 8
+
+
+def percent(share: float) -> str:
+    """Only none is 0% and only all is 100%."""
+    whole = rounded(share * 100, 0)
+    if whole in (0, 100) and 0 < share < 1:
+        return "over 99%" if whole else "under 1%"
+    return f"{whole}%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    if len(names) > MOST_NAMES:
+        names = [*names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1:,} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def winners(standings: Sequence[Standing[Player]], names: Mapping[Player, str]) -> str:
+    first = [names[standing.player] for standing in standings if standing.place == 1]
+    if not first:
+        return "No program can be placed."
+    if len(first) > 1:
+        return f"{listed(first)} share first place."
+    if sum(standing.place is not None for standing in standings) == 1:
+        return f"{first[0]} is the only program placed."
+    return f"{first[0]} comes first."
+
+
+def _grand_prize(ranking: Ranking, names: Mapping[Player, str], chances: Chances | None) -> str:
+    if not any(human.score is not None for human in ranking.humans):
+        return "No human has a median to beat, so there is no grand prize."
+    if not ranking.grand_prize:
+        return "No program’s median is better than a human’s, so there is no grand prize."
+    prized = listed([names[player] for player in ranking.grand_prize])
+    sentence = f"The grand prize goes to {prized}, for a median better than a human’s."
+    if chances:
+        sentence += (
+            " Judges who ranked at random would award one in"
+            f" {percent(chances.grand_prize)} of contests of this size."
+        )
+    return sentence
+
+
+def about_ballots(
+    ranking: Ranking, rule: str, names: Mapping[Player, str], chances: Chances | None
+) -> list[str]:
+    sentences = [winners(ranking.programs, names)]
+    if not ranking.counted:
+        return [*sentences, "The rule needs a complete ballot, and there is none."]
+    if rule == "median-1991":
+        sentences.append(_grand_prize(ranking, names, chances))
+    return [*sentences, f"This rests on {counted(len(ranking.counted), 'complete ballot')}."]
+
+
+def headline(result: Result) -> list[str]:
+    if result.format.rule != "win-rate":
+        return about_ballots(result.ranking, result.format.rule, result.play.names, result.chances)
+    sentences = [winners(result.ranking.programs, result.play.names)]
+    if sum(row.place is not None for row in result.rows) > 1:
+        sentences.append(_lead(*result.rows[:2]))
+    return sentences
+
+
+def _lead(first: Row, second: Row) -> str:
+    gap = difference_interval(first.rate, second.rate)
+    if gap and gap[0] > 0:
+        return f"Its lead over {second.program} is more than chance would explain."
+    return f"These games cannot tell {first.program} from {second.program}."
+
+
+def about_a_program(row: Row, result: Result) -> str:
+    if not row.rate.total:
+        return f"{row.program} has no judged game."
+    sentences = [
+        f"{row.program} was taken for {_the_human(result)} in {_share(row.rate, 'game')}.",
+        _against_half(row.rate),
+        _against_turings_rate(row.rate),
+    ]
+    if result.format.question != "which" and (gap := difference_interval(row.rate, result.humans)):
+        sentences.append(_against_humans(gap))
+    if row.interval_by_judge and row.rate.interval:
+        wider = _span(row.interval_by_judge)
+        if wider != _span(row.rate.interval):
+            sentences.append(
+                f"Allowing for judges who met it more than once, the interval widens to {wider},"
+                " so the tests overstate the evidence."
+            )
+    return " ".join(sentences)
+
+
+def about_the_humans(result: Result) -> str:
+    if not result.humans.total:
+        return "No human has a judged game."
+    who = humans_label(result).lower()
+    return f"The {who} were taken for {_the_human(result)} in {_share(result.humans, 'game')}."
+
+
+def humans_label(result: Result) -> str:
+    simulated = len(result.human_rates.keys() & result.play.simulated)
+    if not simulated:
+        return "Humans"
+    return (
+        "Humans (simulated)" if simulated == len(result.human_rates) else "Humans (some simulated)"
+    )
+
+
+def _the_human(result: Result) -> str:
+    return "the human" if result.format.question == "which" else "a human"
+
+
+def _against_half(rate: Rate) -> str:
+    is_near = _is_shown(rate.p_near_a_half)
+    if _is_shown(rate.p_against_half):
+        side = "above" if rate.count * 2 > rate.total else "below"
+        return f"That is {side} 50% by more than chance{', though within 40% to 60%' * is_near}."
+    if is_near:
+        return "The sample is large enough to place its rate between 40% and 60%."
+    sentence = "The sample cannot tell that from 50%, which is not a pass"
+    if rate.total < GAMES_TO_BE_NEAR_A_HALF:
+        return f"{sentence}: showing a rate near 50% takes about {GAMES_TO_BE_NEAR_A_HALF} games."
+    return f"{sentence}: nor can it place the rate between 40% and 60%."
+
+
+def _against_turings_rate(rate: Rate) -> str:
+    if _is_shown(rate.p_above_turings_rate):
+        return "It is above Turing’s 30% by more than chance."
+    sentence = "It is not shown to be above Turing’s 30%"
+    if rate.total < GAMES_TO_BEAT_TURINGS_RATE:
+        games = GAMES_TO_BEAT_TURINGS_RATE
+        return f"{sentence}; even a program at 50% needs about {games} games to show that."
+    return f"{sentence}."
+
+
+def _against_humans(gap: Interval) -> str:
+    low, high = gap
+    if low > 0 or high < 0:
+        return f"It passed {'more' if low > 0 else 'less'} often than the humans, beyond chance."
+    return (
+        f"Its true rate could be anything from {rounded(-low * 100, 0)} points below the humans’"
+        f" to {rounded(high * 100, 0)} above."
+    )
+
+
+def about_the_judges(judging: Judging) -> list[str]:
+    right, left = judging.everyone.right, judging.everyone.chose_left
+    if not right.total:
+        return ["No judge has said who was human."]
+    sentences = [f"The judges were right in {_share(right, 'answer')}."]
+    if left.total:
+        bias = "That is a bias" if _is_shown(left.p_against_half) else "No side bias is shown"
+        sentences.append(
+            f"They took the left pane for the human in {_share(left, 'choice')}."
+            f" {bias} ({_p(left.p_against_half or 0)})."
+        )
+    if (confidence := judging.everyone.mean_confidence) and right.interval:
+        low, high = right.interval
+        fit = "overconfident" if confidence > high else "underconfident"
+        if low <= confidence <= high:
+            fit = "not shown to be over- or underconfident"
+        sentences.append(
+            f"Their mean confidence was {percent(confidence)}, so they were {fit}."
+            f" Their Brier score is {rounded(judging.brier_score or 0, 3)}, where 0 is perfect and"
+            " always saying “a guess” scores 0.25."
+        )
+    return sentences
+
+
+def about_concordance(agreement: Concordance | None) -> str:
+    if agreement is None:
+        return "Concordance needs two complete ballots and two players: not enough data."
+    test = "Friedman’s test" if agreement.p_exact is None else "Friedman’s exact test"
+    finding = "agree more than" if _is_shown(agreement.p) else "are not shown to agree more than"
+    return (
+        f"Kendall’s W is {rounded(agreement.kendall_w, 2)}, where 0 is no agreement and 1 is"
+        f" unanimity. The {agreement.ballots} ballots {finding} random ones would"
+        f" ({test}, {_p(agreement.p)})."
+    )
+
+
+def _is_shown(p: float | None) -> bool:
+    return p is not None and p <= ALPHA
+
+
+def _p(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {rounded(p, 3)}"
+
+
+def _span(interval: Interval) -> str:
+    return " to ".join(map(percent, interval))
+
+
+def _share(rate: Rate, noun: str) -> str:
+    assert rate.interval
+    figures = f"{percent(rate.count / rate.total)}; 95% interval {_span(rate.interval)}"
+    return f"{rate.count:,} of {counted(rate.total, noun)} ({figures})"

@@ -1,0 +1,196 @@
+"""A result as tables, for the page and for every export."""
+
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+
+from analysis.rankings.judges import Record
+from analysis.rankings.maths.rates import Interval, Rate
+from analysis.rankings.maths.rules import median_interval
+from analysis.rankings.naming import Naming
+from analysis.rankings.results import Result
+from analysis.rankings.sentences import humans_label, listed
+from analysis.tables import Cell, Column, Table
+
+RULES: Mapping[str, str] = {
+    "mean-rank": "Each judge ranked all their conversations, blind. The humans were then dropped"
+    " and the programs renumbered from 1. The lowest mean wins, and exact ties share a place.",
+    "median-1991": "Each judge ranked every player, from 1 for the most human. The lowest median"
+    " wins, and exact ties share a place.",
+    "win-rate": "The program most often taken for a human wins, and exact ties share a place.",
+}
+SCORE_TITLES = {"mean-rank": "Mean rank", "median-1991": "Median rank"}
+INTERVAL = [Column("95% from", 0, "percent"), Column("95% to", 0, "percent")]
+
+
+def public_tables(result: Result) -> dict[str, Table]:
+    """These name programs and nobody else, and hold nothing that a person typed."""
+    tables = {"ranking": _ranking(result), "rates": _rates(result)}
+    if result.judging.by_confidence:
+        tables["calibration"] = _calibration(result)
+    return tables
+
+
+def all_tables(result: Result, naming: Naming) -> dict[str, Table]:
+    private = {
+        "humans": _humans(result, naming),
+        "judges": _judges(result, naming),
+        "ballots": _ballots(result, naming),
+        "incomplete": _incomplete(result, naming),
+        "void_reasons": _void_reasons(result, naming),
+        "voids": _voids(result, naming),
+    }
+    return public_tables(result) | {key: table for key, table in private.items() if table.rows}
+
+
+def score_title(result: Result) -> str:
+    by_rate = "Win rate" if result.format.question == "which" else "Pass rate"
+    return SCORE_TITLES.get(result.format.rule, by_rate)
+
+
+def as_float(score: Fraction | None) -> float | None:
+    return None if score is None else float(score)
+
+
+def rank_interval(result: Result, player: int, score: Fraction | None) -> Interval | None:
+    if score is None:
+        return None
+    if result.format.rule == "median-1991":
+        return median_interval(result.ranking.ranks_of(player))
+    if result.concordance is None:
+        return None
+    reach = result.concordance.critical_difference / 2
+    last = max(max(ranks.values()) for ranks in result.ranking.counted.values())
+    return max(float(score) - reach, 1.0), min(float(score) + reach, float(last))
+
+
+def _ranking(result: Result) -> Table:
+    rule, ranking = result.format.rule, result.ranking
+    rows: list[list[Cell]] = [[r.place, str(r.program), as_float(r.score)] for r in result.rows]
+    columns: list[Column | str]
+    if rule == "win-rate":
+        columns = ["Place", "Program", Column(score_title(result), 1, "percent"), "Games"]
+        rows = [[*cells, row.rate.total] for cells, row in zip(rows, result.rows, strict=True)]
+        return Table("Ranking", columns, rows, RULES[rule])
+
+    ends = ["Range from", "Range to"] if rule == "mean-rank" else ["95% from", "95% to"]
+    columns = ["Place", "Program", score_title(result), *ends, "Ballots"]
+    if ranking.incomplete:
+        columns += ["Place with incomplete", "Score with incomplete"]
+    beside = {standing.player: standing for standing in ranking.with_incomplete}
+    for cells, row in zip(rows, result.rows, strict=True):
+        cells += [*(rank_interval(result, row.program.pk, row.score) or (None, None)), row.ballots]
+        if other := beside.get(row.program.pk):
+            cells += [other.place, as_float(other.score)]
+    note = RULES[rule]
+    if rule == "mean-rank" and result.concordance:
+        note += " Programs whose ranges do not overlap differ by more than chance (Nemenyi, 5%)."
+    elif rule == "median-1991" and len(ranking.counted) < 6:
+        note += " A median has no 95% interval with under six ballots."
+    return Table("Ranking", columns, rows, note)
+
+
+def _rate_cells(rate: Rate) -> list[Cell]:
+    return [rate.count, rate.total, rate.value, *(rate.interval or (None, None))]
+
+
+def _rate_columns(count: str, total: str, value: str) -> list[Column | str]:
+    return [count, total, Column(value, 0, "percent"), *INTERVAL]
+
+
+def labelled_rates(result: Result) -> list[tuple[str, Rate]]:
+    programs = [(str(row.program), row.rate) for row in result.rows]
+    return [*programs, (humans_label(result), result.humans)]
+
+
+def _rates(result: Result) -> Table:
+    columns = ["Player", *_rate_columns("Taken for human", "Games", "Rate")]
+    columns += [Column("p, not 50%", style="p"), Column("p, above 30%", style="p")]
+    rows = [
+        [label, *_rate_cells(rate), rate.p_against_half, rate.p_above_turings_rate]
+        for label, rate in labelled_rates(result)
+    ]
+    note = (
+        "Wilson intervals. Exact binomial tests, two-sided against 50% and one-sided against"
+        " Turing’s 30%, not corrected for the number of programs."
+    )
+    if result.format.ballot == "ranking-and-cut":
+        note = f"A player passes by standing above the judge’s cut. {note}"
+    return Table("Taken for a human", columns, rows, note)
+
+
+def _calibration(result: Result) -> Table:
+    columns = [Column("Confidence", 0, "percent"), *_rate_columns("Right", "Answers", "Accuracy")]
+    levels = result.judging.by_confidence.items()
+    rows = [[level / 100, *_rate_cells(rate)] for level, rate in levels]
+    note = "A well-calibrated judge who is 80% sure is right 80% of the time."
+    return Table("Confidence against correctness", columns, rows, note)
+
+
+def _humans(result: Result, naming: Naming) -> Table:
+    columns = ["Human", *_rate_columns("Taken for human", "Games", "Rate")]
+    medians = {standing.player: standing.score for standing in result.ranking.humans}
+    rows = []
+    for player in sorted(result.human_rates.keys() | medians.keys()):
+        rows.append([naming.names[player], *_rate_cells(result.human_rates.get(player, Rate()))])
+        if medians:
+            rows[-1] += [as_float(medians.get(player)), len(result.ranking.ranks_of(player))]
+    return Table("Each human", columns + ["Median rank", "Ballots"] * bool(medians), rows)
+
+
+def _judges(result: Result, naming: Naming) -> Table:
+    asks_confidence, has_sides = bool(result.format.question), result.format.panes == 2
+
+    def cells(record: Record) -> list[Cell]:
+        sides = [record.chose_left.count, record.chose_left.total - record.chose_left.count]
+        confidence = [record.mean_confidence] * asks_confidence
+        return [*_rate_cells(record.right), record.sensitivity, *confidence, *sides * has_sides]
+
+    columns = ["Judge", *_rate_columns("Right", "Answers", "Accuracy"), "d-prime"]
+    columns += [Column("Mean confidence", 0, "percent")] * asks_confidence
+    columns += ["Chose left", "Chose right"] * has_sides
+    rows = [[naming.names[pk], *cells(record)] for pk, record in result.judging.by_judge.items()]
+    note = "d-prime is 0 for a judge who guesses, and higher the better they tell."
+    return Table("Each judge", columns, rows, note)
+
+
+def _ballots(result: Result, naming: Naming) -> Table:
+    ranking = result.ranking
+    players = [s.player for s in (*ranking.programs, *ranking.humans) if s.score is not None]
+    rows: list[list[Cell]] = [
+        [naming.names[judge], *(_plain(ranks.get(player)) for player in players)]
+        for judge, ranks in ranking.counted.items()
+    ]
+    return Table(
+        "Ranks that count", ["Judge", *(Column(naming.names[p], 1) for p in players)], rows
+    )
+
+
+def _plain(rank: Fraction | None) -> int | float | None:
+    return int(rank) if rank is not None and rank.denominator == 1 else as_float(rank)
+
+
+def _incomplete(result: Result, naming: Naming) -> Table:
+    rows = [
+        [naming.names[judge], listed([naming.names[player] for player in lacking])]
+        for judge, lacking in result.ranking.incomplete.items()
+    ]
+    note = (
+        "A shorter ballot gives everyone on it a lower rank, so the rule leaves it out. For the"
+        " figures “with incomplete”, its ranks are stretched to the full scale."
+    )
+    return Table("Incomplete ballots", ["Judge", "Does not rank"], rows, note)
+
+
+def _void_reasons(result: Result, naming: Naming) -> Table:
+    reasons = Counter(naming.text(void.reason) for void in result.play.voids)
+    return Table("Why pairings were voided", ["Reason", "Pairings"], reasons.most_common())
+
+
+def _voids(result: Result, naming: Naming) -> Table:
+    names = naming.names
+    rows: list[list[Cell]] = [
+        [v.round, names[v.judge], listed([names[pk] for pk in v.players]), naming.text(v.reason)]
+        for v in result.play.voids
+    ]
+    return Table("Voided pairings", ["Round", "Judge", "Players", "Reason"], rows)

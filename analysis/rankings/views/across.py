@@ -1,0 +1,54 @@
+"""Programs compared over an organiser's contests."""
+
+from django.db.models import Exists, OuterRef
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from analysis.charts import svg_response
+from analysis.rankings.across import Comparison, compare
+from analysis.rankings.charts import picture_of
+from analysis.tables import download_tables
+from bots.errors import UserError
+from contest.access import organiser
+from contest.models import Contest, Participant, Stage
+
+TITLE = "Strengths across contests"
+
+
+def _choice(request: HttpRequest) -> tuple[list[Contest], list[Contest], Comparison]:
+    """The finished contests, the chosen ones, and their comparison."""
+    simulated = Participant.objects.filter(contest=OuterRef("pk"), simulated=True)
+    finished = list(
+        organiser(request)
+        .contests.filter(stage__in=[Stage.LOCKED, Stage.REVEALED])
+        .annotate(has_simulated=Exists(simulated))
+        .order_by("pk")
+    )
+    if asked := request.GET.getlist("contest"):
+        chosen = [contest for contest in finished if str(contest.pk) in asked]
+    else:
+        chosen = [contest for contest in finished if not contest.has_simulated]
+    try:
+        return [*finished], [*chosen], compare(chosen)
+    except UserError as error:
+        return [*finished], [*chosen], Comparison([str(error)])
+
+
+def across(request: HttpRequest) -> HttpResponse:
+    finished, chosen, comparison = _choice(request)
+    query = urlencode({"contest": [contest.pk for contest in chosen]}, doseq=True)
+    picture = {"chart": comparison.chart, "url": f"{reverse('across-file', args=['svg'])}?{query}"}
+    context = {"finished": finished, "chosen": chosen, "comparison": comparison}
+    context |= {"query": query, "picture": picture}
+    return render(request, "analysis/rankings/across.html", context)
+
+
+def across_file(request: HttpRequest, extension: str) -> HttpResponseBase:
+    *_, comparison = _choice(request)
+    if comparison.table is None or comparison.chart is None:
+        raise Http404
+    if extension == "svg":
+        return svg_response(picture_of(comparison.chart), TITLE * ("download" in request.GET))
+    return download_tables([comparison.table], TITLE, extension)

@@ -1,0 +1,83 @@
+"""Downloads."""
+
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from asgiref.sync import sync_to_async
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from analysis.downloads import download, json_lines
+from analysis.log import log_records
+from analysis.rankings import exports
+from analysis.rankings.archive.packing import NOT_LOCKED, packed_archives, start_packing
+from analysis.rankings.naming import naming_for
+from analysis.rankings.results import result_of
+from analysis.tables import download_tables, download_whole
+from contest.access import organiser, own_contest, refusals_as_messages
+from contest.models import Contest
+
+CHUNK_BYTES = 2**20
+
+
+def _refused(request: HttpRequest, contest: Contest, cause: str) -> HttpResponse:
+    messages.error(request, cause)
+    return redirect("results", contest.pk)
+
+
+def ranking_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
+    contest = own_contest(request, contest_id)
+    if not contest.is_locked:
+        return _refused(request, contest, NOT_LOCKED)
+    return download(exports.ranking_csv(result_of(contest)), f"{contest.name} ranking", "csv")
+
+
+def results_file(request: HttpRequest, contest_id: int, extension: str) -> HttpResponseBase:
+    """Every table or, as CSV, the one that `?table=` names."""
+    contest = own_contest(request, contest_id)
+    if not contest.is_locked:
+        return _refused(request, contest, NOT_LOCKED)
+    result, title = result_of(contest), f"{contest.name} results"
+    naming = naming_for(contest, result.play, "names" in request.GET)
+    if extension == "json":
+        text = exports.pretty_json(exports.document_of(contest, result, naming))
+        return download_whole(text.encode(), title, extension, "application/json")
+    tables = exports.tables_to_keep(result, naming)
+    if extension != "csv":
+        return download_tables(list(tables.values()), title, extension)
+    if (table := tables.get(request.GET.get("table", ""))) is None:
+        raise Http404
+    return download(exports.table_csv(table, result), f"{contest.name} {table.title}", extension)
+
+
+def log_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
+    contest = own_contest(request, contest_id)
+    records = log_records(contest, with_names="names" in request.GET)
+    return download(json_lines(records), f"{contest.name} log", "jsonl")
+
+
+@require_POST
+def pack_archive(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    with refusals_as_messages(request):
+        start_packing(contest, organiser(request), "names" in request.POST)
+    return redirect(reverse("results", args=[contest.pk]) + "#archive")
+
+
+def archive_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
+    contest = own_contest(request, contest_id)
+    if (path := packed_archives(contest).get("names" in request.GET)) is None:
+        return _refused(request, contest, "No archive of the contest as it now is. Pack a new one.")
+    headers = download_whole(b"", f"{contest.name} archive", "zip", "application/zip").headers
+    headers["Content-Length"] = path.stat().st_size
+    return StreamingHttpResponse(_chunks(path), headers=headers)
+
+
+async def _chunks(path: Path) -> AsyncIterator[bytes]:
+    """Under ASGI, a FileResponse is read into memory whole before any of it is sent."""
+    with path.open("rb") as file:
+        while chunk := await sync_to_async(file.read)(CHUNK_BYTES):
+            yield chunk

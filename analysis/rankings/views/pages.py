@@ -1,0 +1,135 @@
+"""A contest's results, for its organisers and for the public."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from analysis.charts import svg_response
+from analysis.models import Publication
+from analysis.rankings import sentences
+from analysis.rankings.archive.packing import packed_archives, packing_job
+from analysis.rankings.caveats import caveats_of
+from analysis.rankings.charts import charts_of, picture_of
+from analysis.rankings.naming import Naming
+from analysis.rankings.publishing import publish_results, withdraw_results
+from analysis.rankings.reasons import reasons_of, verdicts_with_reasons
+from analysis.rankings.results import Result, result_of
+from analysis.rankings.tables import all_tables, public_tables
+from analysis.tables import Table
+from contest.access import organiser, own_contest, refusals_as_messages
+from contest.links import reaches_other_devices, shareable_url
+from contest.models import Contest, Stage
+
+ROWS_SHOWN = 40
+REASONS_SHOWN = 4
+
+
+@never_cache
+def results(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    context: dict[str, Any] = {"contest": contest, "archives": packed_archives(contest)}
+    if contest.is_locked:
+        result = result_of(contest)
+        tables = all_tables(result, Naming(result.play.names))
+        context |= _figures(result, reverse("results", args=[contest.pk]))
+        context |= {
+            "tables": {key: _shortened(table) for key, table in tables.items()}
+            | public_tables(result),
+            "caveats": caveats_of(result, result.play.names),
+            "reasons": reasons_of(verdicts_with_reasons(contest)[:REASONS_SHOWN]),
+            "job": packing_job(contest, organiser(request)),
+        }
+    if publication := Publication.objects.filter(contest=contest).first():
+        context["public_url"] = shareable_url(request, publication.get_absolute_url())
+        context["is_local"] = not reaches_other_devices(request)
+    return render(request, "analysis/rankings/results.html", context)
+
+
+def _shortened(table: Table) -> Table:
+    if len(table.rows) <= ROWS_SHOWN:
+        return table
+    note = f"The first {ROWS_SHOWN} rows of {len(table.rows):,}; the downloads have them all."
+    return replace(table, rows=table.rows[:ROWS_SHOWN], note=f"{note} {table.note}")
+
+
+def _figures(result: Result, address: str) -> dict[str, Any]:
+    """What both pages show. None of it names a person."""
+    return {
+        "headline": sentences.headline(result),
+        "findings": [
+            *(sentences.about_a_program(row, result) for row in result.rows),
+            sentences.about_the_humans(result),
+        ],
+        "about_judges": sentences.about_the_judges(result.judging),
+        "concordance": result.format.ballot and sentences.about_concordance(result.concordance),
+        "charts": {
+            key: {"chart": chart, "url": f"{address}charts/{key}.svg"}
+            for key, chart in charts_of(result).items()
+        },
+    }
+
+
+def _public_page(request: HttpRequest, contest: Contest, address: str, **more: Any) -> HttpResponse:
+    result = result_of(contest)
+    context = {"name": contest.name, "format": contest.format, **_figures(result, address), **more}
+    context |= {"tables": public_tables(result), "caveats": caveats_of(result, None)}
+    return render(request, "analysis/rankings/public.html", context)
+
+
+def _chart(request: HttpRequest, contest: Contest, key: str) -> HttpResponse:
+    if not contest.is_locked or not (drawn := charts_of(result_of(contest)).get(key)):
+        raise Http404
+    return svg_response(picture_of(drawn), f"{contest.name} {key}" * ("download" in request.GET))
+
+
+def chart(request: HttpRequest, contest_id: int, key: str) -> HttpResponse:
+    return _chart(request, own_contest(request, contest_id), key)
+
+
+@never_cache
+def preview(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    address = reverse("results", args=[contest.pk])
+    if not contest.is_locked:
+        return redirect(address)
+    return _public_page(request, contest, address, back=address)
+
+
+@require_POST
+def publish(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    with refusals_as_messages(request):
+        publish_results(contest, request.user)
+    return redirect("results", contest.pk)
+
+
+@require_POST
+def withdraw(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    with refusals_as_messages(request):
+        withdraw_results(contest, request.user)
+        messages.success(request, "The public page is gone, and its address will not work again.")
+    return redirect("results", contest.pk)
+
+
+def _published(token: str) -> Contest:
+    return get_object_or_404(Contest, publication__token=token, stage=Stage.REVEALED)
+
+
+@login_not_required
+@never_cache
+def public_results(request: HttpRequest, token: str) -> HttpResponse:
+    return _public_page(request, _published(token), reverse("public-results", args=[token]))
+
+
+@login_not_required
+@never_cache
+def public_chart(request: HttpRequest, token: str, key: str) -> HttpResponse:
+    return _chart(request, _published(token), key)
