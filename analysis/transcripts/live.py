@@ -16,18 +16,25 @@ from contest.models import Role
 from judging import log
 from judging.models import Author, Conversation, Edit, Pairing
 
+# What a pairing's own queries cost, in the measure of work.py.
+BYTES_A_PAIRING = 100_000
+
 
 def catch_up(user: User) -> None:
     """For a page that is about to list transcripts."""
     waiting, subject = _waiting(user.pk), library_subject(user)
-    if waiting.exists() and not unfinished_job(subject):
-        size = Edit.objects.filter(conversation__pairing__in=waiting).count() * BYTES_A_KEY
+    if (count := waiting.count()) and not unfinished_job(subject):
+        edits = Edit.objects.filter(conversation__pairing__in=waiting).count()
+        size = count * BYTES_A_PAIRING + edits * BYTES_A_KEY
         do_or_queue("Writing up finished rounds", gather_finished_rounds, user, subject, size)
 
 
 def _waiting(user_id: int) -> QuerySet[Pairing]:
     return Pairing.objects.filter(
-        round__contest__organisers=user_id, round__closed_at__isnull=False, transcript__isnull=True
+        round__contest__organisers=user_id,
+        round__closed_at__isnull=False,
+        void_reason="",
+        transcript__isnull=True,
     )
 
 

@@ -83,7 +83,7 @@ def read_transcripts(content: bytes, name: str, roles: Mapping[str, Role] | None
             pane.lines = lines_of(pane)
     for speaker in source.cast.values():
         speaker.name, speaker.sample = storable(speaker.name), storable(speaker.sample)
-    notes = source.notes or ([] if records else ["The file holds no conversation."])
+    notes = list(source.notes) or ([] if records else ["The file holds no conversation."])
     if len(notes) > MAX_NOTES:
         notes = [*notes[: MAX_NOTES - 1], f"There are {len(notes) - MAX_NOTES + 1} more notes."]
     return Reading(

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from analysis.models import Dialogue, Transcript, Utterance
 from analysis.transcripts.records import Keys, Line, Pane, Record, Rule
@@ -21,8 +21,11 @@ TRANSCRIPTS_A_QUERY = 20
 
 
 def transcripts_of(user: User) -> QuerySet[Transcript]:
-    """All that this organiser may see: their imports, and their contests' rounds."""
-    return Transcript.objects.filter(Q(owner=user) | Q(contest__in=user.contests.all()))
+    """Their imports and their contests' rounds. A voided pairing stays only for a study's sake."""
+    counts = Q(pairing__void_reason="") | Exists(
+        Dialogue.objects.filter(transcript=OuterRef("pk"), frozen=True)
+    )
+    return Transcript.objects.filter(Q(owner=user) | Q(counts, contest__in=user.contests.all()))
 
 
 def fold(text: str) -> str:

@@ -16,18 +16,22 @@ NAME = r"[^\W\d_][^\s:：,;!?\"“<>\[\]*=]{0,30}(?: [^\s:：,;!?\"“<>\[\]*=]{
 # Not the colon of an address, or of a time such as 10:30.
 COLON = r"(?: ?[:：](?!//)(?!(?<=\d:)\d\d)(?:\*\*)?|\t)"
 TURN = re.compile(
-    r"(?:[>•-] |\d{1,5}[.)]?\s+)?"  # A quoting mark, a bullet or a line number.
+    r"(?P<bullet>[>•-] |\d{1,5}[.)]?\s+)?"  # A quoting mark, a bullet or a line number.
     rf"(?:[\[(]?(?P<before>{TIME})(?:, {DATE})?[\])]?\s*(?:[-–|]\s+)?)?"
     rf"(?:<(?P<nick>[^\s<>]{{1,30}})>\s|(?:\*\*|\[)?(?P<name>{NAME})(?:\*\*|\])?"
-    rf"(?: ?[\[(](?P<after>{TIME})[\])]{COLON}?|{COLON}))"
+    rf"(?: ?[\[(](?P<after>{TIME})[\])]{COLON}?| (?P<bare>{TIME}){COLON}"
+    rf"|{COLON}(?: ?\[(?P<last>{TIME})\])?))"
     r"(?P<text>.*)"
 )
 BREAK = re.compile(
     r"(?:[-=*_] ?){3,}|#+ (?P<title>.*)"
-    r"|[-=*\[ ]{0,20}(?P<numbered>(?:conversation|dialog(?:ue)?|transcript|round) #?\d+)[-=*:\] ]*",
+    r"|[-=*\[ ]{0,20}(?P<numbered>(?-i:(?=[A-Z]))"
+    r"(?:conversation|dialog(?:ue)?|transcript|round) #?\d+)[-=*:\] ]*",
     re.IGNORECASE,
 )
 EXPORTED_DETAILS = re.compile(r"\((Edition|Round|Judged by|Played by|Official score|With) .*\)")
+# A terminal's colours, and the direction marks with which chat apps begin lines.
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|^[\u200e\u200f]+")
 NOT_SPEAKERS = {
     *("date", "time", "title", "subject", "topic", "source", "location", "place", "participants"),
     *("edition", "round", "score", "note", "notes", "nb", "ps", "p.s.", "example", "hint"),
@@ -54,7 +58,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> list[Record]:
     sections: list[tuple[str, list[Entry]]] = [("", [])]
     for number, raw in enumerate(source.lines, 1):
-        line = raw.replace("\xa0", " ").strip().lstrip("\u200e\u200f")
+        line = INVISIBLE.sub("", raw).replace("\xa0", " ").strip()
         if heading := BREAK.fullmatch(line):
             title = heading["title"] or heading["numbered"] or ""
             sections.append((title or ("" if sections[-1][1] else sections[-1][0]), []))
@@ -62,11 +66,13 @@ def read(source: Source) -> list[Record]:
             if not sections[-1][1] and EXPORTED_DETAILS.fullmatch(line):
                 continue
             sections[-1][1].append(Entry(number, line, _turn(line)))
+    sections = [(title, _without_lists(entries)) for title, entries in sections]
     counts = Counter(
         entry.turn.name.casefold() for _, entries in sections for entry in entries if entry.turn
     )
     records = []
     for title, entries in sections:
+        entries = _take_cast_list(source, entries, counts)
         if turns := _join_wrapped(source, entries, _speakers(source, entries, counts)):
             records.append(record_of(source, turns))
             records[-1].title = title
@@ -77,7 +83,32 @@ def _turn(line: str) -> Turn | None:
     match = TURN.match(line)
     if not match or (name := match["name"] or match["nick"]).casefold() in NOT_SPEAKERS:
         return None
-    return Turn(name, match["text"].strip(), match["before"] or match["after"] or "")
+    time = next(filter(None, match.group("before", "after", "bare", "last")), "")
+    return Turn(name, match["text"].strip(), time)
+
+
+def _without_lists(entries: list[Entry]) -> list[Entry]:
+    """Where speakers' lines have no numbers or bullets, "1. Apples: red" is part of a reply."""
+    matches = [TURN.match(entry.line) if entry.turn else None for entry in entries]
+    first = next(filter(None, matches), None)
+    if first is None or first["bullet"]:
+        return entries
+    unlisted = {match["name"] for match in matches if match and not match["bullet"]}
+    return [
+        entry._replace(turn=None) if match and match["name"] not in unlisted else entry
+        for entry, match in zip(entries, matches, strict=True)
+    ]
+
+
+def _take_cast_list(source: Source, entries: list[Entry], counts: Counter[str]) -> list[Entry]:
+    """Opening lines such as "Judge: Ann" say who is who, if Ann then speaks and Judge does not."""
+    for position, entry in enumerate(entries):
+        if turn := entry.turn:
+            role = role_in_name(turn.name)
+            if not (role and counts[turn.name.casefold()] == 1 and counts[turn.text.casefold()]):
+                return [x for x in entries[:position] if not x.turn] + entries[position:]
+            source.declare(turn.text, role)
+    return entries
 
 
 def _speakers(source: Source, entries: list[Entry], counts: Counter[str]) -> set[str]:
@@ -87,7 +118,7 @@ def _speakers(source: Source, entries: list[Entry], counts: Counter[str]) -> set
         key
         for turn in turns
         if source.chosen_role(key := turn.name.casefold())
-        or turn.time
+        or (turn.time and (_looks_like_a_name(turn.name) or " " not in key))
         or (counts[key] > 1 and (_looks_like_a_name(turn.name) or role_in_name(key)))
         or (key in SURE_SPEAKERS and turn.name[0].isupper())
     }

@@ -28,7 +28,7 @@ class Source:
     def __init__(self, content: bytes, name: str, roles: Mapping[str, Role] | None = None) -> None:
         self.content = content
         self.name = name
-        self.notes: list[str] = []
+        self.notes: dict[str, None] = {}
         self.cast: dict[str, Casting] = {}
         self._roles = {name.casefold(): role for name, role in (roles or {}).items()}
 
@@ -48,9 +48,13 @@ class Source:
     def chosen_role(self, name: str) -> Role | None:
         return self._roles.get(name.casefold())
 
+    def declare(self, name: str, role: Role) -> None:
+        """The file's own word on a speaker, which the user's choice overrules."""
+        self._roles.setdefault(name.casefold(), role)
+
     def note(self, message: str) -> None:
-        if message not in self.notes:
-            self.notes.append(message)
+        """Tells the user something, once."""
+        self.notes[message] = None
 
     def note_cut_off(self, line: int) -> None:
         self.note(f"The file is cut off in the middle of line {line}. All before that was read.")

@@ -1,5 +1,6 @@
 """The list of transcripts, and what can be done to many at once."""
 
+from datetime import timedelta
 from typing import Any
 
 import msgspec
@@ -11,6 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils import timezone
 
 from analysis.downloads import download
 from analysis.models import Dialogue, Utterance
@@ -55,7 +57,8 @@ def _job_to_show(request: HttpRequest) -> Job | None:
     """A job that is under way, or the outcome of one, once."""
     job = latest_job(library_subject(organiser(request)))
     if job and job.is_finished:
-        if request.session.get("transcript job seen") == job.pk:
+        is_old = job.touched_at < timezone.now() - timedelta(hours=1)
+        if is_old or request.session.get("transcript job seen") == job.pk:
             return None
         request.session["transcript job seen"] = job.pk
     return job

@@ -37,6 +37,14 @@ def test_a_running_round_does_not(organiser, organiser_client):
     assert "appears here when it ends" in organiser_client.get("/transcripts/").text
 
 
+@pytest.mark.parametrize("seen_before", [False, True])
+def test_a_voided_pairing_is_left_out(contest, organiser_client, seen_before):
+    if seen_before:
+        organiser_client.get("/transcripts/")
+    contest.rounds.get().pairings.update(void_reason="A power cut")
+    assert organiser_client.get("/transcripts/").context["rows"] == []
+
+
 def test_keys_that_came_too_late_are_left_out(contest, organiser_client):
     Edit.objects.filter(author=1).update(late=True)
     organiser_client.get("/transcripts/")

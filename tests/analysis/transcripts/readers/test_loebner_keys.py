@@ -81,6 +81,12 @@ def test_keys_that_say_human_overrule_a_wrong_header():
     assert conversations(read(log)) == [("human", ["p:a"]), ("program", ["p:b"])]
 
 
+def test_keys_that_say_human_overrule_a_wrong_header_on_either_side():
+    reading = read(header() + key_lines(("chatty", "left", "a"), ("human", "right", "b")))
+    assert conversations(reading) == [("program", ["p:a"]), ("human", ["p:b"])]
+    assert reading.notes == ["The keys, unlike the header, put the human on the right."]
+
+
 def test_a_2007_log_has_a_transcript_for_each_round():
     keys = key_lines(*OLD_KEYS, two_times=True)
     reading = read(
@@ -112,7 +118,7 @@ def test_judges_who_share_a_file_keep_their_own_keys():
 
 
 def test_key_names_are_read_generously():
-    names = ["quotedble", "eacute", "Shift_L", "udiaeresis", "Left", "apostrophe", "quotedl"]
+    names = ["quotedble", "eacute", "Shift_L", "udiaeresis", "Left", "apostrophe", "quotedl", "??"]
     reading = read("".join(f"J1 {stamp(0)} judge left {name}\n" for name in names))
     assert conversations(reading) == [(None, ['j:"éü\'"'])]
     assert "Shift_L (1), Left (1)" in reading.notes[0]

@@ -30,6 +30,8 @@ def lines(text, **roles):
         "{who}[12:00:0{n}]: {text}\n",
         "{who} [12:00:0{n}] {text}\n",
         "[{who}]: {text}\n",
+        "{who} 9:0{n} AM: {text}\n",
+        "{who}: [9:0{n}] {text}\n",
         "2024-02-01 12:00:0{n} {who}: {text}\n",
         "01/02/2024, 9:0{n} PM - {who}: {text}\n",
     ],
@@ -57,6 +59,21 @@ def test_wrapped_lines_are_joined_even_if_they_hold_a_colon():
 def test_a_phrase_that_recurs_in_wrapped_lines_is_no_speaker():
     text = "Ann: So\nhe said: go\nBob: And then\nhe said: stop\nAnn: Oh\n"
     assert lines(text) == ["j:So he said: go", "p:And then he said: stop", "j:Oh"]
+
+
+@pytest.mark.parametrize("wrapped", ["1. First: a\n2. First: b", "10:30 and then: no", "round 2"])
+def test_lists_and_times_within_a_reply_are_no_speakers(wrapped):
+    reply = wrapped.replace("\n", " ")
+    assert lines(f"Ann: Well?\nBob: So\n{wrapped}\nAnn: Oh") == ["j:Well?", f"p:So {reply}", "j:Oh"]
+
+
+def test_a_cast_list_says_who_is_who():
+    reading = read("Judge: Ann\nProgram: Bob\n\nBob: Loebner Prize?\nAnn: b\n")
+    assert conversations(reading) == [("program", ["p:Loebner Prize?", "j:b"])]
+
+
+def test_talk_of_the_loebner_prize_is_no_header():
+    assert lines("Ann: The Loebner Prize?\nBob: No") == ["j:The Loebner Prize?", "p:No"]
 
 
 def test_a_title_is_left_out_and_reported():

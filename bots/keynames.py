@@ -1,9 +1,9 @@
-"""The names of keys in Loebner Prize logs. They come from Tk, which takes them from X11."""
+"""The names of keys in Loebner Prize logs and folders. Tk took them from X11."""
 
 import unicodedata
 from html.entities import html5
 
-from analysis.transcripts.records import ERASE, NEWLINE
+ERASE, NEWLINE = "\b", "\n"
 
 # fmt: off
 LONG_NAMES = {
@@ -30,3 +30,15 @@ def key_named(name: str) -> str | None:
     # Accented letters go by nearly the same names in HTML: eacute, ntilde, udiaeresis.
     letter = html5.get(name.replace("diaeresis", "uml").replace("circumflex", "circ") + ";", "")
     return letter if len(letter) == 1 and unicodedata.decomposition(letter) else None
+
+
+_NAMES = {key: name for name, key in reversed(LONG_NAMES.items()) if key.isascii()} | {
+    NEWLINE: "Return",
+    ERASE: "BackSpace",
+    "\t": "Tab",
+}
+
+
+def name_of(key: str) -> str:
+    """As the 2013 judge program spelt it."""
+    return _NAMES.get(key, key)

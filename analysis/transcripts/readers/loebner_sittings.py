@@ -1,0 +1,122 @@
+"""One judge's keys from a Loebner key log, and who sat on which side."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from analysis.transcripts.readers.loebner_headers import Header
+from analysis.transcripts.readers.source import Casting, Source
+from analysis.transcripts.records import (
+    NEWLINE,
+    PARTNER,
+    Keys,
+    Pane,
+    PartnerKind,
+    Record,
+    Side,
+    as_kind,
+)
+from analysis.transcripts.utterances import after_erasing
+
+JUDGE_NAMES = {"judge", "local"}
+HUMAN_NAMES = {"human", "confederate"}
+NOT_PROGRAM_NAMES = {"", "remote", "other", *JUDGE_NAMES, *HUMAN_NAMES}
+OTHER_SIDE: dict[Side, Side] = {"left": "right", "right": "left"}
+OTHER_KIND: dict[PartnerKind, PartnerKind] = {"human": "program", "program": "human"}
+
+# A shorter step back in time is two writers racing. A longer one is a clock that was reset.
+CLOCK_RESET_MS = 10_000
+YEAR_1990_MS, YEAR_2100_MS = 631_152_000_000, 4_102_444_800_000
+
+
+@dataclass
+class Column:
+    times: list[int] = field(default_factory=list)
+    typists: list[str] = field(default_factory=list)
+    text: list[str] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+
+    @property
+    def has_human(self) -> bool:
+        return any(name.lower() in HUMAN_NAMES for name in self.names)
+
+    def end_open_lines(self) -> None:
+        for typist, key in dict(zip(self.typists, self.text, strict=True)).items():
+            if key != NEWLINE:
+                self.times.append(self.times[-1])
+                self.typists.append(typist)
+                self.text.append(NEWLINE)
+
+
+@dataclass
+class Sitting:
+    header: Header
+    judge: str
+    started: int
+    latest: int = 0
+    shift: int = 0
+    sides: dict[Side, Column] = field(default_factory=lambda: {"left": Column(), "right": Column()})
+
+    def strike(self, time: int, typist: str, name: str, side: Side, key: str) -> None:
+        time += self.shift - self.started
+        if time > self.latest:
+            self.latest = time
+        elif time < self.latest - CLOCK_RESET_MS:
+            self.shift += self.latest - time
+        column = self.sides[side]
+        column.times.append(self.latest)
+        column.typists.append(typist)
+        column.text.append(key)
+        column.names.add(name)
+
+
+def record_of_sitting(source: Source, sitting: Sitting, label: str) -> Record:
+    header = sitting.header
+    kinds = _partner_kinds(source, sitting, label)
+    names = sorted(name for column in sitting.sides.values() for name in column.names)
+    named = [name for name in names if name.lower() not in NOT_PROGRAM_NAMES]
+    started = sitting.started if YEAR_1990_MS < sitting.started < YEAR_2100_MS else None
+    year = datetime.fromtimestamp(started / 1000, UTC).year if started else ""
+    return Record(
+        panes=[
+            Pane(
+                side, kinds[side], keys=Keys(keys.times, "".join(keys.typists), "".join(keys.text))
+            )
+            for side, keys in sitting.sides.items()
+            if keys.text
+        ],
+        edition=header.edition or str(year),
+        round=header.round,
+        judge=f"Judge {sitting.judge}" if sitting.judge else "",
+        program=header.program or next(iter(named), ""),
+        started=started,
+    )
+
+
+def _partner_kinds(source: Source, sitting: Sitting, label: str) -> dict[Side, PartnerKind | None]:
+    """Never from a program's name on a key: in 2012 the confederate's keys carry it too."""
+    kinds: dict[Side, PartnerKind | None] = {
+        "left": sitting.header.left,
+        "right": sitting.header.right,
+    }
+    for side, column in sitting.sides.items():
+        other = OTHER_SIDE[side]
+        if column.has_human and not sitting.sides[other].has_human:
+            if kinds[side] == "program" or kinds[other] == "human":
+                source.note(f"The keys, unlike the header, put the human on the {side}.")
+            kinds[other] = "program"
+        if column.has_human:
+            kinds[side] = "human"
+    chosen = {side: source.chosen_role(label + side) or source.chosen_role(side) for side in kinds}
+    if any(chosen.values()):
+        kinds = {side: as_kind(role) for side, role in chosen.items()}
+    for side, other in OTHER_SIDE.items():
+        if kinds[side] is None and (known := kinds[other]):
+            kinds[side] = OTHER_KIND[known]
+    for side, column in sitting.sides.items():
+        if column.text:
+            keys = zip(column.typists[:2000], column.text, strict=False)
+            sample = after_erasing("".join(key for typist, key in keys if typist == PARTNER))
+            source.cast[label + side] = Casting(
+                label + side, kinds[side] or "partner", sample, not kinds[side], can_judge=False
+            )
+    return kinds
