@@ -7,12 +7,19 @@ from bots.pmi.questions import Item
 from bots.pmi.reading.lists import ARTICLE, is_chatter, split_list, tidy
 
 PURPOSE_WORD = r"(?:as|for|to|at|by|in terms of)"
-_PURPOSE = re.compile(r" (as|for|by|in terms of|to(?= use\b)|at(?= \w+ing\b)) ", re.I)
+_PURPOSE = re.compile(
+    rf" (as|for|by|in terms of|at(?= \w+ing\b)|to(?= (?!{ARTICLE} )(?-i:[a-z]+) (?!as |for )\w)) ",
+    re.I,
+)
 ONE_NAME = re.compile(
     r"(.*\bname (?!for\b)\S+)(?: for)?(?: (?:each of )?(?:these|the following))?", re.I
 )
 _THE_NAME = re.compile(r"(?:(?:the|a) )?(?:nick|sur)?names?,? (?!for |of )(?=\S)", re.I)
-_AS_A_NAME = re.compile(rf"(?:{ARTICLE} )?(?:(.*?)(?:'s|’s)? )??names?(?: (?:for|of) (.+))?", re.I)
+_AS_A_NAME = re.compile(
+    rf"(?:{ARTICLE} )?(?:(.*?)(?:'s|’s)? )??(?:nick|sur)?names?"
+    r"(?: (?:for|of|(?:.* )?give(?: to)?) (.+))?",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,7 @@ def make_items(mentions: list[Mention]) -> list[Item]:
         text = thing = mention.thing
         is_lone_name = mention.is_name and len(mentions) == 1 and mention.link.lower() == "for"
         if mention.purpose and (purposes_differ or is_lone_name):
-            text = f"{thing} {'for' if mention.is_name else mention.link or 'as'} {mention.purpose}"
+            is_reworded = mention.is_name and mention.link.lower() != "for"
+            text = f"{thing} {'for' if is_reworded else mention.link or 'as'} {mention.purpose}"
         items.append(Item(tidy(text), tidy(thing), mention.purpose, mention.is_name))
     return [item for item in items if re.search(r"[^\W_]", item.thing)]

@@ -26,7 +26,8 @@ def tidy(text: str) -> str:
         text = text.strip("() ")
     if len(text) > 1 and text[0] in QUOTES and text[-1] in QUOTES:
         inside = text[1:-1]
-        return text if any(quote in inside for quote in '"“”') else inside.strip(" ,.?")
+        is_several = re.search(rf"[{QUOTES}](?:,| or | and )", inside)
+        return text if is_several else inside.strip(" ,.?")
     return text
 
 

@@ -26,7 +26,7 @@ _COMPARED = (
 )
 _FOR = r"(?= (?:as|for|at|to) |$)"
 _EMPTY_VERBS = word_list(
-    "is are be was make makes work works do does serve serves rate have use own"
+    "is are be was make makes work works do does serve serves rate has have use own"
 )
 
 
@@ -39,15 +39,21 @@ _RATE = _pattern(
     rf"{_LEAD}(?:(?P<sure>rate|rank)|score|grade|judge|mark|evaluate|give)\b(?P<rest>.*)"
 )
 _A_MARK = _pattern(r" ?\b(?:me )?an? (?:score|rating|mark|grade)(?: (?:to|for|of)\b)?")
+_OPINION = _pattern(
+    r"\bwhat (?P<mark>(?:score|rating|mark|grade) )?(?:do|would) (?:you|u) "
+    r"(?:give|think (?:of|about))\b(?P<rest>.*)"
+)
 _HOW = _pattern(r"\bhow (?:very )?(?P<adjective>\w+)")
 _HOW_FORMS = [
     _pattern(form)
     for form in (
-        r" (?:of )?an? (?P<purpose>.+?) (?:is|are|would|does|do) (?P<rest>.+?)"
-        rf"(?: (?:be|make){_FOR}(?P<tail>.*))?",
         r" (?:do|would) (?:you|u) (?:find|consider|rate) (?P<rest>.+)",
         rf" {_THINK}(?P<rest>.+?)(?: would)?(?: (?P<verb>\w+)){_FOR}(?P<tail>.*)",
         r" (?:is|are|was|were)\b(?P<rest>.*)",
+        rf" (?!would )(?P<rest>.+?) (?:is|are|would be){_FOR}(?P<tail>.*)",
+        r" (?P<rest>these|the following) (?P<verb>\w+)",
+        r" (?:of )?an? (?P<purpose>.+?) (?:is|are|would|does|do) (?P<rest>.+?)"
+        rf"(?: (?:be|make){_FOR}(?P<tail>.*))?",
         rf" (?:does|do|would|will|did) (?P<rest>.+?) (?P<verb>\w+){_FOR}(?P<tail>.*)",
     )
 ]
@@ -57,7 +63,8 @@ _HOW_MUCH = _pattern(
 _HOW_DOES = _pattern(rf"\bhow (?:does|do|would) (?P<rest>.+?) (?P<verb>\w+){_FOR}(?P<tail>.*)")
 _WHICH = _pattern(
     r"\b(?:which|what|who)(?:'?s| (?:one |of (?:these|those|them|the following|the two) )?"
-    rf"(?:of (?P<among>.+? (?:and|or) .+?),? |(?P<noun>\w+ ))??{_THINK}?(?:would |will )?"
+    rf"(?:of (?P<among>.{{1,150}}? (?:and|or) .{{1,50}}?),? |(?P<noun>\w+ ))??"
+    rf"{_THINK}?(?:would |will )?"
     r"(?P<verb>(?!(?:of|an?|the)\b)\w+))"
     rf" (?P<article>{ARTICLE} )?{_COMPARED}\b(?P<rest>.*)"
 )
@@ -85,6 +92,8 @@ def _meaningful(verb: str) -> str:
 
 
 def _rate(clause: str, has_scale: bool) -> Opening | None:
+    if (found := _OPINION.search(clause)) and (has_scale or found["mark"]):
+        return Opening(found["rest"])
     found = _RATE.search(clause)
     if not found or not (found["sure"] or has_scale or _A_MARK.search(found["rest"])):
         return None
@@ -100,7 +109,9 @@ def _how(clause: str, has_scale: bool) -> Opening | None:
     adjective = plain_degree(how["adjective"].lower())
     if adjective in ("does", "do", "would"):
         found = _HOW_DOES.search(clause)
-        if not found or not has_scale or re.match(r"(?:you|u)\b", found["rest"], re.I):
+        if not found or re.match(r"(?:you|u)\b", found["rest"], re.I):
+            return None
+        if not has_scale and found["verb"].lower() != "rate":
             return None
         return Opening(found["rest"] + found["tail"], verb=_verb(found))
     if not (polarity(adjective) or has_scale):

@@ -93,6 +93,7 @@ def _run_on_choice(text: str) -> tuple[str, str] | None:
 def read_rating_question(text: str, usual_scale: Scale) -> RatingQuestion | None:
     scale, text = find_scale(text.replace(GAP, " "))
     text = re.sub(rf"(\bhow \w+){GAP}", r"\1 ", text, flags=re.I)
+    text = re.sub(rf"(\ban? (?:score|rating|mark|grade)){GAP}", r"\1 ", text, flags=re.I)
     clauses = _clauses("\n".join(map(without_bullet, unlabelled(text).split("\n"))))
     drafts = _drafts(clauses, has_scale=scale is not None)
     if not drafts and scale:

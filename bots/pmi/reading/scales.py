@@ -2,7 +2,7 @@
 
 import re
 
-from bots.pmi.lexicon import plain_degree, polarity, word_list
+from bots.pmi.lexicon import BLAME, PRAISE, plain_degree, polarity, word_list
 from bots.pmi.questions import Quality, Scale
 
 GAP = "\x00"
@@ -16,11 +16,14 @@ _NUMBER = rf"(?:[-−+]?\d{{1,4}}|{'|'.join(sorted(_NUMBER_WORDS, key=len, rever
 _DEGREE = r"(?:(?:very|really|the|extremely|totally|absolutely|not|at all|most|least|it'?s) )*"
 _LABEL = rf"{_DEGREE}[^\W\d]+(?: at all)?"
 _MEANS = r"(?: ?= ?| (?:is|being|means|meaning|for|equals) )"
-_END = rf"({_NUMBER})(?: ?\(([^()\n]{{1,40}})\)|(?: ?= ?| being )({_LABEL}))?"
+# With no word to link them, only praise or blame that ends a phrase is a number's label.
+_VERDICT = rf"{_DEGREE}(?:{'|'.join(sorted(PRAISE | BLAME))})(?= to | and | ?[,;:.?)\n]|$)"
+_LINKED = rf"(?:{_MEANS}(?!an? )|(?: - |: | )(?={_VERDICT}))"
+_END = rf"({_NUMBER})(?: ?\(([^()\n\d]{{1,40}})\)|(?: ?= ?| being | (?={_VERDICT}))({_LABEL}))?"
 _ON_A_SCALE = r"(?:(?:on|using|use|with) )?(?:(?:an?|the) )?(?:rating )?scale:? (?:of |from )?"
 _RANGE = re.compile(
     rf"(?<![\w.-])(?P<lead>{_ON_A_SCALE}|from |between |(?:on|using|use) an? )?\(?{_END}"
-    rf"(?:,? to |-to-| through | thru | ?[-–—] ?| ?\.\.+ ?|(?P<and> and )){_END}"
+    rf"(?:,? (?:up |down )?to |-to-| through | thru | ?[-–—] ?| ?\.\.+ ?|(?P<and> and )){_END}"
     r"(?P<unit>[ -](?:scale|stars|points))?",
     re.I,
 )
@@ -31,7 +34,7 @@ _TOP = re.compile(
     re.I,
 )
 _LEGEND = re.compile(
-    rf"(?:\b(?:where|with|and|if) )?(?<![\w-])({_NUMBER}){_MEANS}(?!an? )({_LABEL})", re.I
+    rf"(?:\b(?:where|with|and|if) )?(?<![\w-])({_NUMBER}){_LINKED}({_LABEL})", re.I
 )
 _NEGATIONS = {"not", "least", "less", "no"}
 

@@ -2,6 +2,7 @@
 
 import re
 
+from bots.pmi.lexicon import plain_degree, polarity
 from bots.pmi.questions import MAX_ITEMS, SynonymQuestion
 from bots.pmi.reading.lists import split_list, tidy, unlabelled, without_bullet
 
@@ -37,6 +38,7 @@ _SENTENCE = re.compile(
     r"(?:,? as)?,? ?\bin(?: the sentence| this sentence)?:? [\"“]([^\"”]+)[\"”]", re.I
 )
 _BRACKETED = re.compile(r"([^\[\]]*\[([^\[\]\n]{1,60})\][^\[\]()]*)[(\n]([^()]+)\)?[.?]?")
+_BARE = re.compile(r"(?!rate|rank)(\w+): ((?:\w+, ){1,8}\w+,? or \w+)\?", re.I)
 _LEAD_IN = re.compile(
     r"^(?:is it|would it be|among|out of|from|between|either|options|choices)\b", re.I
 )
@@ -45,6 +47,8 @@ _LEAD_IN = re.compile(
 def read_synonym_question(text: str) -> SynonymQuestion | None:
     if (found := _BRACKETED.fullmatch(text)) and len(choices := _choices(found[3])) > 1:
         return SynonymQuestion(found[2], choices, found[1].strip())
+    if (found := _BARE.fullmatch(text)) and not polarity(plain_degree(found[1].lower())):
+        return SynonymQuestion(found[1], _choices(found[2]))
     sentence = ""
     if found := _SENTENCE.search(text):
         sentence, text = found[1], (text[: found.start()] + text[found.end() :]).lstrip(" ,")
