@@ -1,10 +1,8 @@
 import logging
 import re
 
-# Also as it is escaped in a query, such as the log-in page's `next`.
-PRIVATE_LINK = re.compile(
-    r"((?:/|%2F)(?:seat|welcome|annotate|score|watch|join)(?:/|%2F))[\w-]{16,}", re.IGNORECASE
-)
+# Any part of a path that is as long as a token, also when escaped in a query such as `next`.
+PRIVATE_LINK = re.compile(r"(/|%2F)[\w-]{22,}(?![\w-]|\.py)", re.IGNORECASE)
 
 
 class WithoutLinks(logging.Formatter):
