@@ -79,7 +79,7 @@ def name_score(hits: Hits, name: str, bearer: str, context: str | None) -> Estim
 
 
 def choose_context(hits: Hits, problem: str, choices: Sequence[str], sentence: str) -> str | None:
-    """The sentence's word with the best score3 for the problem, if any has a score at all."""
+    """The sentence's word with the best score3 for the problem. None if several all score 0."""
     excluded = STOP_WORDS.union(*(words_of(text) for text in (problem, *choices)))
     scores = {
         word: score3(hits, problem, word).value
@@ -87,7 +87,7 @@ def choose_context(hits: Hits, problem: str, choices: Sequence[str], sentence: s
         if word not in excluded
     }
     best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and scores[best] > 0 else None
+    return best if best and (scores[best] > 0 or len(scores) == 1) else None
 
 
 def linear_map(estimates: Sequence[float]) -> list[float]:

@@ -60,7 +60,7 @@ def _marks(ratings: list[Rating], scale: Scale, random: Random, is_alone: bool) 
         return random.choice(forms).format(_mark(ratings[0], scale), scale.high)
     form = random.choice(("{} {}", "{} {}", "{}: {}"))
     marks = ", ".join(form.format(rating.item.text, _mark(rating, scale)) for rating in ratings)
-    return random.choice(("{}", "I'd say {}", "Hmm. {}", "OK: {}", "Let's see... {}")).format(marks)
+    return random.choice(("{}", "I'd say {}", "Hmm. {}", "OK, {}", "Let's see... {}")).format(marks)
 
 
 def _order(ratings: list[Rating], random: Random) -> str:

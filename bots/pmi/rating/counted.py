@@ -47,7 +47,8 @@ def _phrase(text: str) -> str:
 def by_poles(hits: Hits, question: RatingQuestion) -> Counted:
     """Equations 19 to 21."""
     poles = _phrase(question.quality.high), _phrase(question.quality.low or "")
-    ratings, is_enough = [], True
+    # People say "good" near everything: with no context word, the rule gives war 9 out of 10.
+    ratings, is_enough = [], bool(question.context)
     for item in question.items:
         thing, context = _phrase(item.thing), _phrase(question.context) or None
         high, low = (paper.pole_score(hits, pole, thing, context) for pole in poles)

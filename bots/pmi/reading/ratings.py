@@ -168,4 +168,4 @@ def _without_opening(clauses: list[_Clause], scale: Scale) -> list[_Draft]:
 def _singular(context: str) -> str:
     words = re.sub(rf"^{ARTICLE} | of$", "", context.lower())
     words = re.sub(r"(?<=[^su'])s$", "", re.sub(r"(?<=\w\w)ies$", "y", words))
-    return "" if words in _EMPTY_NOUNS else words
+    return " ".join(word for word in words.split() if word not in _EMPTY_NOUNS)

@@ -11,8 +11,8 @@ from contest.entries.setup import preparation
 EXAMPLES = [
     "Which is nearest in meaning to swiftly: rapidly, rarely or proudly?",
     "Rate a violin and a potato for playing a tune, 1-10",
-    "Rate these tastes from 1 (vile) to 5 (lovely): chocolate, dirt, strawberries",
-    "Is Snugglet a good name for a kitten?",
+    "Rate these tastes from 1 (vile) to 5 (lovely): chocolate, mud, strawberries",
+    "Is Fluffkin a good name for a kitten?",
 ]
 
 

@@ -128,6 +128,12 @@ def test_the_papers_counts_decide_when_there_are_enough(ask):
     assert "20 ordinary words" in alone.ratings[0].detail
 
 
+def test_nice_against_bad_decides_only_within_a_context(ask):
+    within = ask("Rate these pleasant things from 1 (nasty) to 10 (lovely): honey")
+    assert (values(within), evidence(within)) == ([10], ["counts"])
+    assert evidence(ask("Rate honey from 1 (nasty) to 10 (lovely)")) == ["vectors"]
+
+
 def test_a_tiny_corpus_gives_counts_or_nothing(ask, counting_index):
     found = ask("Rate large, far and wombats as big", counting_index)
     assert (values(found), evidence(found)) == ([10, 1, 5], ["counts", "counts", "none"])
