@@ -118,6 +118,52 @@ class Participant(models.Model):
         return Path(settings.DATA_HOME, "entries", str(self.pk))
 
 
+class Trial(Contest):
+    """One conversation with an entry that counts nowhere, held as a contest that no page lists.
+
+    To the entry it is a round like any other. It waits in SETUP, runs in PLAYING, and ends LOCKED.
+    """
+
+    class Purpose(models.TextChoices):
+        CHAT = "chat"
+        CHECK = "check"
+        SELECTION = "selection"
+
+    entry = models.ForeignKey(Participant, models.CASCADE, related_name="trials")
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    # Which part of the selection's questions it asks.
+    part = models.PositiveIntegerField(default=0)
+    conversation = models.CharField(max_length=32, unique=True)
+    passed = models.BooleanField(null=True)
+    outcome = models.TextField(blank=True)
+    # The bot host that is asking the questions, for as long as it keeps saying so.
+    examiner = models.CharField(max_length=32, blank=True)
+    examined_until = models.DateTimeField(default=timezone.now)
+
+
+class Appearance(models.Model):
+    """A built-in entry in one conversation, for the record. A host that takes over adds another."""
+
+    entry = models.ForeignKey(Participant, models.CASCADE, related_name="appearances")
+    conversation = models.CharField(max_length=32, db_index=True)
+    in_trial = models.BooleanField(default=False)
+    started_at = models.DateTimeField(default=timezone.now)
+    settings = models.JSONField(default=dict)
+    replies = models.PositiveIntegerField(default=0)
+    failures = models.PositiveIntegerField(default=0)
+    # The latest failure's cause.
+    fault = models.TextField(blank=True)
+    tokens_in = models.PositiveBigIntegerField(default=0)
+    tokens_out = models.PositiveBigIntegerField(default=0)
+    estimated = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.entry} in {self.conversation}"
+
+
 class AuditEvent(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="audit_events")
     at = models.DateTimeField(default=timezone.now)

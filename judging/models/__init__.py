@@ -10,6 +10,7 @@ from judging.models.play import (
     Side,
     Verdict,
 )
+from judging.models.selection import Answer, Question, Score, Scorer, Selection
 from judging.models.study import (
     AbuseReport,
     Arrival,
@@ -25,6 +26,7 @@ from judging.models.study import (
 __all__ = [
     "ERASED",
     "AbuseReport",
+    "Answer",
     "Arrival",
     "Author",
     "Ballot",
@@ -37,8 +39,12 @@ __all__ = [
     "Member",
     "OpenStudy",
     "Pairing",
+    "Question",
     "Round",
+    "Score",
+    "Scorer",
     "SeatClaim",
+    "Selection",
     "Side",
     "Verdict",
     "Wording",
