@@ -17,6 +17,34 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Dialogue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("side", models.CharField(blank=True, max_length=5)),
+                (
+                    "partner",
+                    models.CharField(
+                        blank=True,
+                        choices=[("program", "Program"), ("human", "Human"), ("", "Partner")],
+                        max_length=8,
+                    ),
+                ),
+                ("partner_name", models.CharField(blank=True, max_length=200)),
+                ("keys", models.BinaryField(null=True)),
+                ("rule", models.JSONField(default=dict)),
+                ("hand_edited", models.BooleanField(default=False)),
+                ("frozen", models.BooleanField(default=False)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="ImportedFile",
             fields=[
                 (
@@ -67,6 +95,152 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="publication",
                         to="contest.contest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Study",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=120)),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[("draft", "Draft"), ("tagging", "Tagging"), ("closed", "Closed")],
+                        default="draft",
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[("tagged", "Tagged"), ("labels", "Labels"), ("slots", "Slots")],
+                        default="tagged",
+                        max_length=8,
+                    ),
+                ),
+                ("codebook", models.JSONField(default=list)),
+                ("guidelines", models.TextField(blank=True)),
+                ("practice", models.TextField(blank=True)),
+                ("mask_names", models.BooleanField(default=True)),
+                ("other_names", models.TextField(blank=True)),
+                ("low_score_is_best", models.BooleanField(default=True)),
+                ("provenance", models.TextField(blank=True)),
+                ("seed", models.PositiveIntegerField(default=contest.models.new_seed)),
+                ("fingerprint", models.CharField(blank=True, max_length=64)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="studies",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "studies",
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Annotator",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=80)),
+                (
+                    "token",
+                    models.CharField(default=contest.models.new_token, max_length=32, unique=True),
+                ),
+                ("simulated", models.BooleanField(default=False)),
+                ("dropped", models.BooleanField(default=False)),
+                ("practised", models.BooleanField(default=False)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="annotators",
+                        to="analysis.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="StudyItem",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("lines", models.PositiveIntegerField(default=0)),
+                ("had_keys", models.BooleanField(default=False)),
+                ("rulings", models.JSONField(default=dict)),
+                (
+                    "dialogue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="study_items",
+                        to="analysis.dialogue",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="analysis.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Sheet",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tags", models.JSONField(default=list)),
+                ("notes", models.JSONField(default=dict)),
+                ("finished", models.BooleanField(default=False)),
+                ("stamps", models.JSONField(default=dict)),
+                ("answered", models.PositiveIntegerField(default=0)),
+                ("saved_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "annotator",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sheets",
+                        to="analysis.annotator",
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sheets",
+                        to="analysis.studyitem",
                     ),
                 ),
             ],
@@ -131,41 +305,14 @@ class Migration(migrations.Migration):
                 "ordering": ["pk"],
             },
         ),
-        migrations.CreateModel(
-            name="Dialogue",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("side", models.CharField(blank=True, max_length=5)),
-                (
-                    "partner",
-                    models.CharField(
-                        blank=True,
-                        choices=[("program", "Program"), ("human", "Human"), ("", "Partner")],
-                        max_length=8,
-                    ),
-                ),
-                ("partner_name", models.CharField(blank=True, max_length=200)),
-                ("keys", models.BinaryField(null=True)),
-                ("rule", models.JSONField(default=dict)),
-                ("hand_edited", models.BooleanField(default=False)),
-                ("frozen", models.BooleanField(default=False)),
-                (
-                    "transcript",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="dialogues",
-                        to="analysis.transcript",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-            },
+        migrations.AddField(
+            model_name="dialogue",
+            name="transcript",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="dialogues",
+                to="analysis.transcript",
+            ),
         ),
         migrations.CreateModel(
             name="Utterance",
@@ -204,6 +351,18 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["dialogue_id", "number"],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="studyitem",
+            constraint=models.UniqueConstraint(
+                models.F("study"), models.F("dialogue"), name="one_item_a_dialogue"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="sheet",
+            constraint=models.UniqueConstraint(
+                models.F("annotator"), models.F("item"), name="one_sheet_a_dialogue"
+            ),
         ),
         migrations.AddConstraint(
             model_name="transcript",

@@ -204,11 +204,82 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
-                "constraints": [
-                    models.UniqueConstraint(
-                        models.F("contest"), models.F("name"), name="one_name_a_contest"
-                    )
-                ],
             },
+        ),
+        migrations.CreateModel(
+            name="Appearance",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("conversation", models.CharField(db_index=True, max_length=32)),
+                ("in_trial", models.BooleanField(default=False)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("settings", models.JSONField(default=dict)),
+                ("replies", models.PositiveIntegerField(default=0)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("fault", models.TextField(blank=True)),
+                ("tokens_in", models.PositiveBigIntegerField(default=0)),
+                ("tokens_out", models.PositiveBigIntegerField(default=0)),
+                ("estimated", models.BooleanField(default=False)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="appearances",
+                        to="contest.participant",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                (
+                    "contest_ptr",
+                    models.OneToOneField(
+                        auto_created=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        serialize=False,
+                        to="contest.contest",
+                    ),
+                ),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[("chat", "Chat"), ("check", "Check"), ("selection", "Selection")],
+                        max_length=10,
+                    ),
+                ),
+                ("part", models.PositiveIntegerField(default=0)),
+                ("conversation", models.CharField(max_length=32, unique=True)),
+                ("passed", models.BooleanField(null=True)),
+                ("outcome", models.TextField(blank=True)),
+                ("examiner", models.CharField(blank=True, max_length=32)),
+                ("examined_until", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trials",
+                        to="contest.participant",
+                    ),
+                ),
+            ],
+            bases=("contest.contest",),
+        ),
+        migrations.AddConstraint(
+            model_name="participant",
+            constraint=models.UniqueConstraint(
+                models.F("contest"), models.F("name"), name="one_name_a_contest"
+            ),
         ),
     ]

@@ -29,6 +29,43 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Question",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("part", models.PositiveIntegerField()),
+                ("heading", models.TextField(blank=True)),
+                ("text", models.TextField()),
+            ],
+            options={
+                "ordering": ["number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Scorer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=80)),
+                (
+                    "token",
+                    models.CharField(default=contest.models.new_token, max_length=32, unique=True),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="SeatClaim",
             fields=[
                 (
@@ -290,6 +327,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Answer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                (
+                    "key",
+                    models.CharField(
+                        default=judging.models.play.new_conversation_key, max_length=32, unique=True
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="answers",
+                        to="contest.participant",
+                    ),
+                ),
+                (
+                    "question",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="answers",
+                        to="judging.question",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Round",
             fields=[
                 (
@@ -331,6 +402,78 @@ class Migration(migrations.Migration):
             name="round",
             field=models.OneToOneField(
                 on_delete=django.db.models.deletion.CASCADE, related_name="game", to="judging.round"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Score",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("points", models.PositiveSmallIntegerField()),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="scores",
+                        to="judging.answer",
+                    ),
+                ),
+                (
+                    "scorer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="scores",
+                        to="judging.scorer",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Selection",
+            fields=[
+                (
+                    "contest_ptr",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="contest.contest",
+                    ),
+                ),
+                ("answer_seconds", models.PositiveIntegerField(default=60)),
+                (
+                    "final",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="selection",
+                        to="contest.contest",
+                    ),
+                ),
+            ],
+            bases=("contest.contest",),
+        ),
+        migrations.AddField(
+            model_name="scorer",
+            name="selection",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="scorers",
+                to="judging.selection",
+            ),
+        ),
+        migrations.AddField(
+            model_name="question",
+            name="selection",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="questions",
+                to="judging.selection",
             ),
         ),
         migrations.CreateModel(
@@ -512,9 +655,21 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="answer",
+            constraint=models.UniqueConstraint(
+                models.F("question"), models.F("entry"), name="one_answer_an_entry"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="round",
             constraint=models.UniqueConstraint(
                 models.F("contest"), models.F("number"), name="one_round_a_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="score",
+            constraint=models.UniqueConstraint(
+                models.F("scorer"), models.F("answer"), name="one_score_a_scorer"
             ),
         ),
         migrations.AddConstraint(
