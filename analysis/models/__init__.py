@@ -1,4 +1,15 @@
 from analysis.models.publication import Publication
+from analysis.models.studies import Annotator, Sheet, Study, StudyItem
 from analysis.models.transcripts import Dialogue, ImportedFile, Transcript, Utterance
 
-__all__ = ["Dialogue", "ImportedFile", "Publication", "Transcript", "Utterance"]
+__all__ = [
+    "Annotator",
+    "Dialogue",
+    "ImportedFile",
+    "Publication",
+    "Sheet",
+    "Study",
+    "StudyItem",
+    "Transcript",
+    "Utterance",
+]

@@ -1,0 +1,71 @@
+"""Plüss's degree of non-cooperation: utterances with a non-cooperative feature, out of all."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+SPEAKERS = ("partner", "judge")
+
+
+@dataclass
+class Tally:
+    utterances: int = 0
+    features: Counter[str] = field(default_factory=Counter)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.utterances + other.utterances, self.features + other.features)
+
+    @property
+    def tagged(self) -> int:
+        return self.features.total()
+
+    @property
+    def dnc(self) -> float | None:
+        return self.tagged / self.utterances if self.utterances else None
+
+    @property
+    def figures(self) -> tuple[int, int, float | None]:
+        return self.tagged, self.utterances, self.dnc
+
+    def structure(self) -> list[tuple[str, int, float]]:
+        """Each feature, its count and its share of the tagged utterances, commonest first."""
+        ordered = sorted(self.features.items(), key=lambda item: (-item[1], item[0]))
+        return [(code, count, count / self.tagged) for code, count in ordered]
+
+
+@dataclass
+class Degrees:
+    """Of one dialogue, or of several pooled: adding these adds their counts."""
+
+    partner: Tally = field(default_factory=Tally)
+    judge: Tally = field(default_factory=Tally)
+
+    def __add__(self, other: "Degrees") -> "Degrees":
+        return Degrees(self.partner + other.partner, self.judge + other.judge)
+
+    @property
+    def overall(self) -> Tally:
+        return self.partner + self.judge
+
+    def structure(self) -> dict[str, int]:
+        """In the paper's notation: "TCJ" is a topic change by the judge, "TCP" by the partner."""
+        return {
+            code + speaker[0].upper(): count
+            for speaker in SPEAKERS
+            for code, count, _ in getattr(self, speaker).structure()
+        }
+
+
+def degrees_of(lines: Iterable[tuple[str, str]]) -> Degrees:
+    """From each line's speaker and its agreed feature, which is empty if it has none."""
+    degrees = Degrees()
+    for (speaker, tag), count in Counter(lines).items():
+        tally: Tally = getattr(degrees, speaker)
+        tally.utterances += count
+        if tag:
+            tally.features[tag] += count
+    return degrees
+
+
+def pooled(parts: Iterable[Degrees]) -> Degrees:
+    return sum(parts, Degrees())

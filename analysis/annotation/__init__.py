@@ -1,0 +1,1 @@
+"""Annotation studies: set-up, tagging, consensus and the report."""

@@ -1,0 +1,77 @@
+"""A report's figures. An image's address holds its numbers, so it cannot differ from its table."""
+
+import textwrap
+from functools import lru_cache
+from typing import TYPE_CHECKING, Literal
+
+import msgspec
+from django.core.signing import Signer
+from django.urls import reverse
+
+from analysis import charts
+from analysis.tables import Table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+SALT = "study-figure"
+WIDTH, HEIGHT = 4.9, 3.0
+
+
+class Figure(msgspec.Struct, array_like=True):
+    """Bars have a count in each series for each label. Points have two series: x, then y."""
+
+    kind: Literal["bars", "points"]
+    title: str
+    labels: list[str]
+    series: dict[str, list[int | float]]
+
+    @property
+    def url(self) -> str:
+        signed = Signer(salt=SALT).sign_object(msgspec.to_builtins(self), compress=True)
+        return f"{reverse('study-figure')}?of={signed}"
+
+    @property
+    def table(self) -> Table:
+        heading = "Feature" if self.kind == "bars" else "Program"
+        rows = list(zip(self.labels, *self.series.values(), strict=True))
+        return Table(self.title, [heading, *self.series], rows)
+
+    def draw(self, axes: "Axes") -> None:
+        axes.set_title(textwrap.fill(charts.label(self.title, 140), 46))
+        axes.grid(axis="y")
+        (_draw_bars if self.kind == "bars" else _draw_points)(axes, self)
+
+
+@lru_cache(maxsize=128)
+def drawn(signed: str) -> tuple[str, str]:
+    """A figure's title and its SVG. Raises BadSignature for an address that we did not make."""
+    figure = msgspec.convert(Signer(salt=SALT).unsign_object(signed), Figure)
+    return figure.title, charts.svg(figure.draw, WIDTH, HEIGHT)
+
+
+def _draw_bars(axes: "Axes", figure: Figure) -> None:
+    width, count = 0.8 / len(figure.series), len(figure.labels)
+    for number, (name, counts) in enumerate(figure.series.items()):
+        shift = (number + 0.5) * width - 0.4
+        bars = axes.bar([at + shift for at in range(count)], counts, width, label=name)
+        axes.bar_label(bars, [str(n or "") for n in counts], fontsize=8, padding=1)
+    labels = [charts.label(label, 12) for label in figure.labels]
+    is_crowded = count * max(map(len, labels)) > 36
+    axes.set_xticks(range(count), labels, rotation=90 * is_crowded)
+    axes.tick_params(length=0)
+    axes.locator_params(axis="y", integer=True, nbins=5)
+    axes.set_ylabel("Utterances")
+    axes.margins(y=0.12)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.3 if is_crowded else -0.1), ncols=2)
+
+
+def _draw_points(axes: "Axes", figure: Figure) -> None:
+    (x_name, xs), (y_name, ys) = figure.series.items()
+    axes.plot(xs, ys, "o")
+    middle = (min(xs) + max(xs)) / 2
+    for label, x, y in zip(figure.labels, xs, ys, strict=True):
+        offset, side = ((6, 0), "left") if x <= middle else ((-6, 0), "right")
+        style = {"textcoords": "offset points", "ha": side, "va": "center", "fontsize": 8}
+        axes.annotate(charts.label(label), (x, y), offset, **style)  # type: ignore[arg-type]
+    axes.set(xlabel=x_name, ylabel=y_name, ylim=(0, max(ys) * 1.15 or 1))

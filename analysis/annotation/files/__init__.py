@@ -1,0 +1,1 @@
+"""Ratings and whole studies as files, in and out."""

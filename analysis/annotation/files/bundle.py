@@ -1,0 +1,151 @@
+"""A whole study as one JSON file. It holds no links, and no names but those typed in the text."""
+
+from collections import defaultdict
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from analysis.annotation.codebook import NO_TAG, Feature, check_codebook
+from analysis.annotation.files.columns import MAX_CATEGORIES
+from analysis.annotation.panel import MAX_ANNOTATORS
+from analysis.annotation.practice import parse_practice
+from analysis.annotation.sample import entries_of
+from analysis.annotation.studies import check_size
+from analysis.models import Sheet, Study, Utterance
+from analysis.transcripts.records import MAX_DETAIL_CHARS, Rule, Speaker
+from bots.errors import UserError
+from contest.files.text import decode_text
+
+FORMAT, VERSION = "parlour-study", 1
+MAX_BUNDLE_BYTES = 100 * 2**20
+SETTINGS = ("origin", "guidelines", "practice", "mask_names", "low_score_is_best", "provenance")
+
+Detail = Annotated[str, Meta(max_length=MAX_DETAIL_CHARS)]
+
+
+class Member(Struct):
+    simulated: bool
+    dropped: bool
+    practised: bool
+
+
+class Work(Struct):
+    """`annotator` counts from 1."""
+
+    annotator: int
+    tags: list[str]
+    notes: dict[int, str]
+    finished: bool
+
+
+class BundledDialogue(Struct):
+    edition: Detail
+    round: Detail
+    judge: Detail
+    program: Detail
+    partner: Literal["program", "human", ""]
+    score: Annotated[float, Meta(ge=-1e12, le=1e12)] | None
+    simulated: bool
+    rule: Rule | None
+    hand_edited: bool
+    # Speaker, text, and whether it is a pause.
+    lines: Annotated[list[tuple[Speaker, str, bool]], Meta(min_length=1)]
+    sheets: list[Work]
+    rulings: dict[int, str]
+
+
+class Header(Struct):
+    format: str
+    version: int
+
+
+class Bundle(Header):
+    name: Annotated[str, Meta(min_length=1, max_length=120)]
+    origin: Literal["tagged", "labels", "slots"]
+    guidelines: str
+    practice: str
+    mask_names: bool
+    low_score_is_best: bool
+    provenance: str
+    codebook: Annotated[list[Feature], Meta(max_length=MAX_CATEGORIES)]
+    annotators: Annotated[list[Member], Meta(max_length=MAX_ANNOTATORS)]
+    dialogues: Annotated[list[BundledDialogue], Meta(min_length=1)]
+
+
+def write_bundle(study: Study) -> bytes:
+    annotators = list(study.annotators.values("pk", *Member.__struct_fields__))
+    number_of = {one.pop("pk"): number for number, one in enumerate(annotators, 1)}
+    lines, sheets = defaultdict(list), defaultdict(list)
+    utterances = Utterance.objects.filter(dialogue__study_items__study=study)
+    for dialogue, *line in utterances.values_list("dialogue", "speaker", "text", "pause"):
+        lines[dialogue].append(line)
+    stored = Sheet.objects.filter(item__study=study).order_by("annotator")
+    for sheet in stored.values("item", *Work.__struct_fields__):
+        sheets[sheet.pop("item")].append(sheet | {"annotator": number_of[sheet["annotator"]]})
+    details = [
+        name for name in BundledDialogue.__struct_fields__ if name not in ("lines", "sheets")
+    ]
+    dialogues = [
+        {name: getattr(entry, name) for name in details}
+        | {"lines": lines[entry.dialogue_id], "sheets": sheets[entry.item_id]}
+        for entry in entries_of(study)
+    ]
+    described = {name: getattr(study, name) for name in ("name", *SETTINGS, "codebook")}
+    document = {"format": FORMAT, "version": VERSION, **described}
+    return msgspec.json.encode(document | {"annotators": annotators, "dialogues": dialogues})
+
+
+def read_bundle(content: bytes, name: str) -> Bundle:
+    if len(content) > MAX_BUNDLE_BYTES:
+        raise UserError(f"{name}: a bundle may have {MAX_BUNDLE_BYTES >> 20} MB at most.")
+    text = decode_text(content, name)
+    try:
+        header = msgspec.json.decode(text, type=Header)
+    except (msgspec.MsgspecError, RecursionError):
+        header = None
+    if header is None or header.format != FORMAT:
+        raise UserError(
+            f"{name}: this is not a study’s bundle, or it is cut off. Download it from the foot of "
+            "the study’s report. Logs and labelled data sets are imported under Transcripts."
+        )
+    if header.version > VERSION:
+        raise UserError(f"{name}: a newer Parlour wrote this bundle. Upgrade, then try again.")
+    try:
+        bundle = msgspec.json.decode(text, type=Bundle)
+        # A JSON escape for NUL, which PostgreSQL cannot store.
+        if "\\u0000" in text.replace("\\\\", ""):
+            raise UserError("It holds a NUL character.")
+        _check(bundle)
+    except (msgspec.MsgspecError, UserError) as error:
+        raise UserError(f"{name}: this bundle is damaged. {error}") from None
+    return bundle
+
+
+def _check(bundle: Bundle) -> None:
+    check_size(len(bundle.dialogues), sum(len(one.lines) for one in bundle.dialogues))
+    known = {NO_TAG, *(feature.code for feature in bundle.codebook)}
+    if len(known) != len(bundle.codebook) + 1:
+        raise UserError("Its codebook has a code twice.")
+    if bundle.origin == "tagged":
+        check_codebook(bundle.codebook)
+        parse_practice(bundle.practice, bundle.codebook)
+    for number, dialogue in enumerate(bundle.dialogues, 1):
+        lines, sheets = range(1, len(dialogue.lines) + 1), dialogue.sheets
+        owners = {sheet.annotator for sheet in sheets}
+        faults = {
+            "a tag that is not in the codebook": not known.issuperset(dialogue.rulings.values())
+            or any(set(sheet.tags) - known - {""} for sheet in sheets),
+            "tags, notes or rulings that do not fit its lines": any(
+                at not in lines for at in dialogue.rulings
+            )
+            or any(
+                len(sheet.tags) != len(lines) or any(at not in lines for at in sheet.notes)
+                for sheet in sheets
+            ),
+            "an unknown or repeated annotator": len(owners) < len(sheets)
+            or not all(1 <= owner <= len(bundle.annotators) for owner in owners),
+        }
+        for fault, found in faults.items():
+            if found:
+                raise UserError(f"Dialogue {number} has {fault}.")

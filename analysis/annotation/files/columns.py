@@ -1,0 +1,110 @@
+"""Finding the raters among a table's columns, and the categories among their cells."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from analysis.downloads import unguarded
+from bots.errors import UserError
+from contest.files.tables import Table, column_key
+
+MAX_CATEGORIES = 100
+# Columns that describe an item, and that people keep beside its ratings.
+DESCRIPTIVE = re.compile(
+    r"(item|subject|line|turn|row|utterance|dialogue|conversation)?(id|no|nr|number|name)?s?"
+    r"|text|speaker|round|edition|program|judge|partner|side|score|date|time|timestamp|seconds"
+    r"|pause|simulated|index|(note|comment|remark)s?\d*|consensus|majority|adjudicated|gold|total"
+)
+ALWAYS_MISSING = ("#N/A", "N/A", "<NA>", "NaN", "null", "-", "–", "—", ".", "?")
+NUMBER = re.compile(r"(-?)0*(\d+)(?:[.,](\d*?)0*)?")
+
+
+@dataclass
+class Choices:
+    """What a user says of a file, where it cannot say so itself."""
+
+    raters: Sequence[str] = ()
+    missing: Sequence[str] = ()
+    blank: str = ""
+    notes: list[str] = field(default_factory=list)
+
+
+def label_key(label: str) -> str:
+    """The same for "rd" and "RD", and for "1" and "1.0"."""
+    label = unguarded(label)
+    if number := NUMBER.fullmatch(label):
+        return f"{number[1]}{number[2]}.{number[3] or ''}".rstrip(".")
+    return " ".join(label.casefold().split())
+
+
+def rater_columns(table: Table, taken: set[int], choices: Choices) -> list[int]:
+    if choices.raters:
+        return list(dict.fromkeys(table.column(name) for name in choices.raters))
+    others = [at for at in range(len(table.header)) if at not in taken]
+    # A single letter is somebody's initial.
+    described = [
+        at
+        for at in others
+        if len(key := column_key(table.header[at])) > 1 and DESCRIPTIVE.fullmatch(key)
+    ]
+    if described:
+        names = ", ".join(table.header[at] for at in described)
+        choices.notes.append(f"Not read as raters: {names}. See --raters.")
+    raters = [at for at in others if at not in described]
+    _refuse_strangers(table, raters)
+    return raters
+
+
+def _refuse_strangers(table: Table, raters: list[int]) -> None:
+    """Raters share their labels. A column of remarks or totals would pass for a bad rater."""
+    labels = {
+        at: set(map(label_key, {row.cells[at] for row in table.rows} - {""})) for at in raters
+    }
+    groups: list[set[str]] = []
+    for own in labels.values():
+        joined = own.union(*(group for group in groups if group & own))
+        groups = [group for group in groups if not group & own] + [joined]
+    members = [[at for at in raters if labels[at] & group] for group in groups]
+    members.sort(key=lambda columns: (-len(columns), columns))
+    has_panel = bool(members) and len(members[0]) > 1
+    strangers = [at for columns in members[1:] for at in columns if len(labels[at]) > 2]
+    serials = [at for at in raters if len(labels[at]) == len(table.rows) > 20]
+    for at in serials + strangers * has_panel:
+        raise UserError(
+            f"{table.name}: column {at + 1}, “{table.header[at]}”, does not use the raters’ "
+            "labels. Remove it, or list the raters’ columns with --raters."
+        )
+
+
+def tidy_labels(name: str, columns: list[list[str]], choices: Choices) -> list[list[str]]:
+    """Each label in its commonest spelling, and "" for a missing rating."""
+    found = Counter[str]()
+    for column in columns:
+        found.update(column)
+    missing = {label_key(label) for label in (*ALWAYS_MISSING, *choices.missing)}
+    # Beside "+", a "-" is a category.
+    missing -= {"-", "?"} if "+" in map(label_key, found) else set()
+    found[choices.blank] += 0
+    usual: dict[str, str] = {}
+    tidy = {}
+    for label in sorted(found, key=lambda label: (-found[label], label)):
+        key = label_key(label)
+        tidy[label] = "" if key in missing else usual.setdefault(key, label)
+    if len(usual.keys() - {""}) > MAX_CATEGORIES:
+        raise UserError(
+            f"{name}: the ratings hold over {MAX_CATEGORIES} different labels. They must be "
+            "categories, not measurements or text. List the raters’ columns with --raters."
+        )
+    if changed := [f"{old} as {new or 'missing'}" for old, new in tidy.items() if old != new]:
+        choices.notes.append(f"Read {', '.join(changed[:10])}.")
+    if "na" in usual:
+        choices.notes.append("NA was read as a category. If it means missing, add --missing NA.")
+    tidy[""] = tidy[choices.blank]
+    return [[tidy[label] for label in column] for column in columns]
+
+
+def note_if_from_r(content: bytes, choices: Choices) -> None:
+    """R puts all text in quotes, and writes a missing value as a bare NA."""
+    if content.startswith(b'"') and b'"NA"' not in content:
+        choices.missing = [*choices.missing, "NA"]

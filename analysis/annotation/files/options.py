@@ -1,0 +1,46 @@
+"""The options that `parlour agreement` and `parlour dnc` share."""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from analysis.annotation.files.columns import Choices, label_key
+from bots.errors import UserError
+from contest.commands import add_json_option
+
+NO_TAG_WORDS = ("none", "no tag")
+
+
+def add_table_options(parser: ArgumentParser, layout: str) -> None:
+    parser.add_argument("file", type=Path, help=f"CSV, TSV or XLSX: {layout}")
+    parser.add_argument("--raters", metavar="A,B,C", help="use only these columns as raters")
+    parser.add_argument(
+        "--missing", action="append", default=[], metavar="LABEL", help="read it as no rating"
+    )
+    parser.add_argument("--none", metavar="LABEL", help="the label for no tag (default: NONE)")
+    add_json_option(parser)
+
+
+def choices_from(options: dict[str, Any]) -> Choices:
+    raters = [name.strip() for name in (options["raters"] or "").split(",") if name.strip()]
+    blank = (options["none"] or "NONE") if options.get("blank_is_none") else ""
+    return Choices(raters, options["missing"], blank)
+
+
+def no_tag_among(categories: Sequence[str], options: dict[str, Any]) -> str:
+    """As the file spells it, or empty if the file has no such label."""
+    wanted = [label_key(options["none"])] if options["none"] else NO_TAG_WORDS
+    found = next((name for name in categories if label_key(name) in wanted), "")
+    if options["none"] and not found:
+        raise UserError(
+            f"{options['file']}: nobody used the label “{options['none']}”. "
+            f"The labels are {', '.join(categories)[:200]}."
+        )
+    return found
+
+
+def print_notes(options: dict[str, Any], choices: Choices) -> None:
+    for note in choices.notes:
+        print(f"{options['file']}: {note}", file=sys.stderr)

@@ -1,0 +1,160 @@
+"""Users' tables of ratings, for `parlour agreement` and `parlour dnc`."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from analysis.agreement.ratings import Ratings
+from analysis.annotation.files.columns import (
+    DESCRIPTIVE,
+    Choices,
+    label_key,
+    note_if_from_r,
+    rater_columns,
+    tidy_labels,
+)
+from bots.errors import UserError
+from contest.files.sheets import MAX_TABLE_BYTES
+from contest.files.tables import Column, Table, column_key, parse_table
+
+ITEM = ("item", "item id", "subject", "id")
+DIALOGUE = ("dialogue", "dialog", "conversation", "dialogue id")
+RATER = ("annotator", "rater", "coder")
+LABEL = ("tag", "label", "rating", "category")
+SPEAKER_WORDS = {
+    "judge": "judge j interrogator user u",
+    "partner": "partner program programme p bot machine system s human confederate",
+}
+ROLE_OF = {word: role for role, words in SPEAKER_WORDS.items() for word in words.split()}
+MAX_LONG_CELLS = 20_000_000
+
+
+@dataclass
+class Matrix:
+    ratings: Ratings
+    raters: list[str]
+    dialogues: list[str] | None = None
+
+
+def read_matrix(path: Path, choices: Choices) -> Matrix:
+    """A row an item and a column a rater, or else a row a rating."""
+    table = _open(path, [], choices)
+    if _is_long(table):
+        matrix = _from_long(table, table.column(*RATER), table.column(*LABEL), choices)
+    else:
+        matrix = _from_wide(
+            table, rater_columns(table, _item_columns(table, choices), choices), choices
+        )
+    if len(matrix.raters) < 2:
+        raise UserError(
+            f"{path}: agreement needs two raters or more, and this has {len(matrix.raters)}. "
+            "Give the item’s name first, then a column for each rater."
+        )
+    return matrix
+
+
+def read_dialogues(path: Path, choices: Choices) -> tuple[Matrix, list[str]]:
+    """The ratings, and each line's speaker."""
+    table = _open(path, [DIALOGUE, "speaker", "text"], choices)
+    speaker = table.column("speaker")
+    raters = rater_columns(table, {table.column(*DIALOGUE), speaker, table.column("text")}, choices)
+    if not raters:
+        raise UserError(f"{path}: there are no ratings. After “text”, add a column for each rater.")
+    role_of = {name: ROLE_OF.get(column_key(name)) for name in set(_cells(table, speaker))}
+    speakers = []
+    for row in table.rows:
+        if not (role := role_of[row.cells[speaker]]):
+            problem = f"the speaker is “{row.cells[speaker][:40]}”."
+            raise table.error(row, f"{problem} Write judge or J, or partner, program or P.")
+        speakers.append(role)
+    return _from_wide(table, raters, choices), speakers
+
+
+def _open(path: Path, columns: list[Column], choices: Choices) -> Table:
+    with path.open("rb") as file:
+        content = file.read(MAX_TABLE_BYTES + 1)
+    note_if_from_r(content, choices)
+    table = parse_table(content, str(path), columns)
+    if not table.rows:
+        raise UserError(f"{path}: there is a header and nothing below it. Add a row for each item.")
+    return table
+
+
+def _cells(table: Table, column: int) -> list[str]:
+    return [row.cells[column] for row in table.rows]
+
+
+def _is_long(table: Table) -> bool:
+    keys = Counter(map(column_key, table.header))
+    return sum(keys[name] for name in RATER) == 1 and any(keys[name] for name in LABEL)
+
+
+def _item_columns(table: Table, choices: Choices) -> set[int]:
+    """The first, as a rule. R and pandas put row numbers before it; irr's matrices have none."""
+    named = table.find(*ITEM)
+    if named is not None:
+        return {named} if table.header[0] else {0, named}
+    first = _cells(table, 0)
+    others = {label_key(cell) for cell in {cell for row in table.rows for cell in row.cells[1:]}}
+    labels = [label_key(cell) for cell in first]
+    shared = sum(label in others for label in labels if label) * 2 > len(labels)
+    stems = {re.sub(r"\d+", "", column_key(title)) for title in table.header}
+    signs_of_a_rater = shared + (len(stems) == 1) + (len(set(labels)) < len(labels))
+    if signs_of_a_rater >= 2 and not DESCRIPTIVE.fullmatch(column_key(table.header[0])):
+        choices.notes.append(f"The first column, “{table.header[0]}”, was read as a rater.")
+        if "" not in others:
+            choices.missing = [*choices.missing, "NA"]
+        return set()
+    return {0}
+
+
+def _from_wide(table: Table, raters: list[int], choices: Choices) -> Matrix:
+    if not raters:
+        raise UserError(f"{table.name}: no column holds ratings. Add a column for each rater.")
+    names = [table.header[at] or f"column {at + 1}" for at in raters]
+    _refuse_ratings_as_header(table, raters)
+    columns = tidy_labels(table.name, [_cells(table, at) for at in raters], choices)
+    if idle := [name for name, column in zip(names, columns, strict=True) if not any(column)]:
+        choices.notes.append(f"No ratings from {', '.join(idle)}. --raters can leave a column out.")
+    dialogue = table.find(*DIALOGUE)
+    dialogues = None if dialogue is None else _filled_down(_cells(table, dialogue))
+    return Matrix(Ratings.from_columns(columns), names, dialogues)
+
+
+def _refuse_ratings_as_header(table: Table, raters: list[int]) -> None:
+    titles = [label_key(table.header[at]) for at in raters]
+    cells = {label_key(cell) for cell in {row.cells[at] for row in table.rows for at in raters}}
+    first = column_key(table.header[0])
+    is_named = bool(first) and bool(DESCRIPTIVE.fullmatch(first))
+    if not is_named and any(titles) and cells.issuperset(filter(None, titles)):
+        raise UserError(
+            f"{table.name}: the first row holds ratings, not names. Add a header: item, r1, r2…"
+        )
+
+
+def _filled_down(cells: list[str]) -> list[str]:
+    """People name a dialogue on its first line only, or merge its cells."""
+    current = ""
+    return [current := cell or current for cell in cells]
+
+
+def _from_long(table: Table, rater: int, label: int, choices: Choices) -> Matrix:
+    item, dialogue = table.column("item", "line", "subject", "id"), table.find(*DIALOGUE)
+    wanted = set(map(column_key, choices.raters))
+    items: dict[tuple[str, str], int] = {}
+    given: dict[str, dict[int, str]] = {}
+    for row in table.rows:
+        key = ("" if dialogue is None else row.cells[dialogue], row.cells[item])
+        at, name = items.setdefault(key, len(items)), row.cells[rater]
+        if wanted and column_key(name) not in wanted:
+            continue
+        earlier = given.setdefault(name, {}).setdefault(at, row.cells[label])
+        if earlier != row.cells[label] and label_key(earlier) != label_key(row.cells[label]):
+            raise table.error(row, f"{name} already gave this item “{earlier}”. Keep one rating.")
+    if not given or len(items) * len(given) > MAX_LONG_CELLS:
+        raise UserError(f"{table.name}: it has {len(given):,} raters. Choose some with --raters.")
+    names = sorted(given)
+    columns = [[given[name].get(at, "") for at in range(len(items))] for name in names]
+    ratings = Ratings.from_columns(tidy_labels(table.name, columns, choices))
+    return Matrix(ratings, names, None if dialogue is None else [name for name, _ in items])

@@ -1,0 +1,107 @@
+"""From a bundle to a study of this install."""
+
+from hashlib import sha256
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import msgspec
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from analysis.annotation.files.bundle import SETTINGS, Bundle, BundledDialogue, read_bundle
+from analysis.models import Annotator, Dialogue, Sheet, Study, StudyItem
+from analysis.transcripts.editing import freeze_dialogues
+from analysis.transcripts.records import Line, Pane, Record, Rule, as_kind
+from analysis.transcripts.store import save_records
+from analysis.transcripts.work import do_or_queue
+from bots.engine import Progress
+
+# Storing a byte of bundle takes about as long as reading this many of a key log.
+EFFORT_A_BYTE = 8
+
+
+def import_subject(user: User) -> str:
+    return f"studies:{user.pk}"
+
+
+def import_bundle(user: User, content: bytes, name: str) -> str:
+    """A sentence to show, or nothing if the work has become a job."""
+    read_bundle(content, name)
+    folder = Path(settings.DATA_HOME, "bundles")
+    folder.mkdir(exist_ok=True)
+    with NamedTemporaryFile(dir=folder, delete=False) as file:
+        file.write(content)
+    effort = len(content) * EFFORT_A_BYTE
+    return do_or_queue(
+        f"Importing {name}", restore_file, user, import_subject(user), effort, path=file.name
+    )
+
+
+def restore_file(progress: Progress, user_id: int, path: str) -> str:
+    progress(0, "Storing its dialogues and tags.")
+    try:
+        bundle = read_bundle(Path(path).read_bytes(), "The bundle")
+        study, is_new = restore(User.objects.get(pk=user_id), bundle)
+    finally:
+        Path(path).unlink(missing_ok=True)
+    return f"Imported “{study}”." if is_new else f"That bundle is already here, as “{study}”."
+
+
+@transaction.atomic
+def restore(owner: User, bundle: Bundle) -> tuple[Study, bool]:
+    """The study gets transcripts of its own, as any already here may be cut differently."""
+    fingerprint = sha256(msgspec.json.encode(bundle, order="sorted")).hexdigest()
+    if study := Study.objects.filter(owner=owner, fingerprint=fingerprint).first():
+        return study, False
+    study = Study.objects.create(
+        owner=owner,
+        name=bundle.name,
+        stage=Study.Stage.CLOSED,
+        codebook=msgspec.to_builtins(bundle.codebook),
+        fingerprint=fingerprint,
+        **{name: getattr(bundle, name) for name in SETTINGS},
+    )
+    annotators = Annotator.objects.bulk_create(
+        Annotator(study=study, name=f"Annotator {number}", **msgspec.structs.asdict(member))
+        for number, member in enumerate(bundle.annotators, 1)
+    )
+    records = [_record(study, number, one) for number, one in enumerate(bundle.dialogues, 1)]
+    dialogues = Dialogue.objects.filter(transcript__in=save_records(records, owner=owner))
+    freeze_dialogues(dialogues)
+    items = StudyItem.objects.bulk_create(
+        StudyItem(
+            study=study,
+            dialogue_id=pk,
+            lines=len(one.lines),
+            had_keys=one.rule is not None,
+            rulings=one.rulings,
+        )
+        for pk, one in zip(dialogues.values_list("pk", flat=True), bundle.dialogues, strict=True)
+    )
+    Sheet.objects.bulk_create(
+        Sheet(
+            annotator=annotators[work.annotator - 1],
+            item=item,
+            tags=work.tags,
+            notes=work.notes,
+            finished=work.finished,
+            answered=sum(map(bool, work.tags)),
+        )
+        for item, one in zip(items, bundle.dialogues, strict=True)
+        for work in one.sheets
+    )
+    return study, True
+
+
+def _record(study: Study, number: int, one: BundledDialogue) -> Record:
+    lines = [Line(*line) for line in one.lines]
+    pane = Pane("", as_kind(one.partner), lines=lines, rule=one.rule or Rule())
+    pane.hand_edited = one.hand_edited
+    details = ("edition", "round", "judge", "program", "score", "simulated")
+    return Record(
+        [pane],
+        title=f"{study}, dialogue {number}",
+        fingerprint=sha256(f"{study.seed} {study.pk} {number}".encode()).hexdigest(),
+        **{name: getattr(one, name) for name in details},
+    )

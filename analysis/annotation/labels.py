@@ -1,0 +1,87 @@
+"""A study made of the labels that came with an imported data set."""
+
+from collections import Counter, defaultdict
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+
+from analysis.annotation.codebook import NO_TAG
+from analysis.annotation.files.columns import Choices, label_key, tidy_labels
+from analysis.annotation.panel import MAX_ANNOTATORS, add_annotators
+from analysis.annotation.studies import create_study, freeze_items
+from analysis.models import Dialogue, Sheet, Study, Utterance
+from bots.errors import UserError
+
+SAMPLE_LINES = 5_000
+# "O" is how the Dialogue Breakdown Detection Challenge says that nothing is wrong.
+NO_TAG_WORDS = ("none", "no tag", "o")
+
+
+def _labelled(dialogues: QuerySet[Dialogue]) -> QuerySet[Utterance]:
+    return Utterance.objects.filter(dialogue__in=dialogues).exclude(labels={})
+
+
+def labels_in(dialogues: QuerySet[Dialogue]) -> list[str]:
+    """The commonest first, from a sample."""
+    found = Counter[str]()
+    for labels in _labelled(dialogues).values_list("labels", flat=True)[:SAMPLE_LINES]:
+        found.update(labels.values())
+    return [label for label, _ in found.most_common(30)]
+
+
+def likely_no_tag(labels: list[str]) -> str:
+    return next((one for word in NO_TAG_WORDS for one in labels if label_key(one) == word), "")
+
+
+@transaction.atomic
+def study_of_labels(
+    owner: User, name: str, dialogues: QuerySet[Dialogue], no_tag: str, blank_is_no_tag: bool
+) -> Study:
+    labelled = _labelled(dialogues)
+    study = create_study(owner, name, dialogues.filter(pk__in=labelled.values("dialogue")))
+    rows = list(labelled.values_list("dialogue", "number", "labels"))
+    raters, columns, study.origin = _as_columns(rows)
+    annotators = add_annotators(study, [rater[:80] for rater in raters])
+    freeze_items(study, Study.Stage.CLOSED)
+
+    columns = tidy_labels("The imported labels", columns, Choices())
+    tag_of = {
+        label: NO_TAG if label and label_key(label) in (label_key(no_tag), "none") else label[:200]
+        for label in set().union(*columns)
+    }
+    items = {item.dialogue_id: item for item in study.items.all()}
+    for annotator, column in zip(annotators, columns, strict=True):
+        tags = {pk: [""] * item.lines for pk, item in items.items()}
+        for (dialogue, number, _), label in zip(rows, column, strict=True):
+            tags[dialogue][number - 1] = tag_of[label]
+        Sheet.objects.bulk_create(
+            Sheet(annotator=annotator, item=items[pk], tags=own, finished=blank_is_no_tag)
+            for pk, own in tags.items()
+        )
+    study.codebook = [{"code": code} for code in sorted(set(tag_of.values()) - {"", NO_TAG})]
+    study.provenance = (
+        f"The label {no_tag} was read as no tag" if no_tag else "No label was read as no tag"
+    ) + f", and a line without a label as {'no tag' if blank_is_no_tag else 'missing'}."
+    study.save()
+    return study
+
+
+def _as_columns(
+    rows: list[tuple[int, int, dict[str, str]]],
+) -> tuple[list[str], list[list[str]], Study.Origin]:
+    """Raters are people if one of the dialogues has them all, as then they form one panel."""
+    panels = defaultdict[int, set[str]](set)
+    for dialogue, _, labels in rows:
+        panels[dialogue].update(labels)
+    everyone = sorted(set().union(*panels.values()))
+    are_people = len(everyone) == max(map(len, panels.values()))
+    width = len(everyone) if are_people else max(len(labels) for *_, labels in rows)
+    if width > MAX_ANNOTATORS:
+        raise UserError(f"A study has room for {MAX_ANNOTATORS} raters, and these have {width}.")
+    if are_people:
+        columns = [[labels.get(rater, "") for *_, labels in rows] for rater in everyone]
+        return everyone, columns, Study.Origin.LABELS
+    filled = [[labels[one] for one in sorted(labels)] + [""] * width for *_, labels in rows]
+    columns = [[row[slot] for row in filled] for slot in range(width)]
+    return [f"Slot {slot + 1}" for slot in range(width)], columns, Study.Origin.SLOTS

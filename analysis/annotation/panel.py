@@ -1,0 +1,91 @@
+"""A study's annotators, their links and their progress."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Max, Q, Sum
+
+from analysis.annotation.studies import holding
+from analysis.models import Annotator, Study
+from bots.errors import UserError
+from contest.models import new_token
+
+MAX_ANNOTATORS = 100
+
+
+@dataclass
+class Progress:
+    annotator: Annotator
+    alias: str
+    finished: int
+    lines_done: int
+    last_saved: datetime | None
+
+
+def add_annotators(study: Study, names: Sequence[str], simulated: bool = False) -> list[Annotator]:
+    """An empty name becomes "Annotator 3"."""
+    with holding(study):
+        present = study.annotators.count()
+        if study.stage == Study.Stage.CLOSED:
+            raise UserError("This study is closed, so its panel cannot change.")
+        if present + len(names) > MAX_ANNOTATORS:
+            raise UserError(f"A study has room for {MAX_ANNOTATORS} annotators.")
+        return Annotator.objects.bulk_create(
+            Annotator(study=study, name=name or f"Annotator {number}", simulated=simulated)
+            for number, name in enumerate(names, present + 1)
+        )
+
+
+def rename(annotator: Annotator, name: str) -> None:
+    if name:
+        Annotator.objects.filter(pk=annotator.pk).update(name=name)
+
+
+def replace_link(annotator: Annotator) -> None:
+    annotator.token = new_token()
+    annotator.save(update_fields=["token"])
+
+
+def set_dropped(annotator: Annotator, dropped: bool) -> None:
+    """Their link stops working and their tags leave every figure, but nothing is deleted."""
+    with holding(study := annotator.study):
+        if study.stage == Study.Stage.CLOSED and not study.is_imported:
+            raise UserError("This study is closed, so its panel cannot change. Reopen it first.")
+        if study.is_draft and dropped:
+            annotator.delete()
+        else:
+            Annotator.objects.filter(pk=annotator.pk).update(dropped=dropped)
+
+
+def replace_annotator(annotator: Annotator, name: str) -> Annotator:
+    """The newcomer starts afresh: a column made of two people would be no rater."""
+    with holding(annotator.study):
+        if annotator.study.annotators.filter(pk=annotator.pk, dropped=True).exists():
+            raise UserError(f"{annotator} has already left the panel.")
+        set_dropped(annotator, True)
+        return add_annotators(annotator.study, [name])[0]
+
+
+def aliases(study: Study) -> dict[int, str]:
+    """By id: what results and downloads call each annotator."""
+    noun = "Slot" if study.origin == Study.Origin.SLOTS else "Annotator"
+    return {
+        pk: f"{noun} {number}" + " (simulated)" * simulated
+        for number, (pk, simulated) in enumerate(study.annotators.values_list("pk", "simulated"), 1)
+    }
+
+
+def progress_of(study: Study) -> list[Progress]:
+    finished = Q(sheets__finished=True)
+    annotators = study.annotators.order_by("pk").annotate(
+        finished=Count("sheets", filter=finished),
+        in_finished=Sum("sheets__item__lines", filter=finished, default=0),
+        in_others=Sum("sheets__answered", filter=~finished, default=0),
+        last_saved=Max("sheets__saved_at"),
+    )
+    alias = aliases(study)
+    return [
+        Progress(one, alias[one.pk], one.finished, one.in_finished + one.in_others, one.last_saved)
+        for one in annotators
+    ]

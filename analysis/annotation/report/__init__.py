@@ -1,0 +1,1 @@
+"""A study's numbers as tables, figures and words. These modules load NumPy."""

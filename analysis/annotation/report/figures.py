@@ -1,0 +1,68 @@
+"""Which figures a report has, and the numbers in each."""
+
+from collections.abc import Mapping
+
+from analysis.annotation.drawing import Figure
+from analysis.annotation.report.results import Results
+from analysis.annotation.report.tables import marks
+
+MAX_POINTS = 40
+
+
+def structure_figures(results: Results) -> list[Figure]:
+    """The paper's Figures 2 to 5: for each program, both speakers' features."""
+    figures = []
+    for pool in results.pools:
+        counts = {"Partner": pool.degrees.partner.features, "Judge": pool.degrees.judge.features}
+        figures += _bars(pool.title + marks(results), results.data.codes, counts)
+    return figures
+
+
+def judge_figures(results: Results) -> list[Figure]:
+    """Figure 1: the same judges with a program, and with the human beside it."""
+    humans = {(pool.edition, pool.program): pool for pool in results.pools if pool.is_human}
+    figures = []
+    for pool in results.pools:
+        if not pool.is_human and (human := humans.get((pool.edition, pool.program))):
+            counts = {
+                "With the program": pool.degrees.judge.features,
+                "With the human": human.degrees.judge.features,
+            }
+            figures += _bars(f"Judges of {pool.title}{marks(results)}", results.data.codes, counts)
+    return figures
+
+
+def comparison_figures(results: Results, other: Results) -> list[Figure]:
+    """Figure 6."""
+    codes = dict.fromkeys(results.data.codes + other.data.codes)
+    labels = [code + speaker for speaker in "PJ" for code in codes]
+    figures = []
+    for ours, theirs in results.shared_with(other):
+        counts = {"This study": ours.degrees.structure(), "The other": theirs.degrees.structure()}
+        used = [label for label in labels if any(label in own for own in counts.values())]
+        figures += _bars(ours.title + marks(results, other), used, counts)
+    return figures
+
+
+def score_figures(results: Results) -> list[Figure]:
+    points = [
+        (pool.title, pool.score, pool.degrees.partner.dnc)
+        for pool in results.pools
+        if pool.score is not None and pool.degrees.partner.dnc is not None
+    ]
+    if not 2 <= len(points) <= MAX_POINTS:
+        return []
+    labels, scores, degrees = map(list, zip(*points, strict=True))
+    score = f"Score ({'lower' if results.study.low_score_is_best else 'higher'} is better)"
+    title = "DNC beside contest score" + marks(results)
+    return [Figure("points", title, labels, {score: scores, "DNC": degrees})]
+
+
+def _bars(title: str, labels: list[str], counts: Mapping[str, Mapping[str, int]]) -> list[Figure]:
+    """Nothing, if there is nothing to draw."""
+    if not any(counts.values()):
+        return []
+    series: dict[str, list[int | float]] = {
+        name: [own.get(label, 0) for label in labels] for name, own in counts.items()
+    }
+    return [Figure("bars", title, labels, series)]

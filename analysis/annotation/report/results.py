@@ -1,0 +1,140 @@
+"""A study's figures, under the choices that the reader has made."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+import numpy as np
+
+from analysis.agreement.dnc import SPEAKERS, Degrees, degrees_of, pooled
+from analysis.agreement.fleiss import Kappa
+from analysis.annotation.codebook import NO_TAG
+from analysis.annotation.report.agreement import Agreement
+from analysis.annotation.report.data import StudyData
+from analysis.annotation.sample import UNNAMED, Entry
+from analysis.models import Study
+
+
+def natural(text: str) -> list[str | int]:
+    """A key that sorts round 2 before round 10."""
+    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+)", text))]
+
+
+@dataclass
+class Pool:
+    """The rounds of one program in one edition, or of the humans who sat beside it."""
+
+    edition: str
+    player: str
+    entries: list[Entry]
+    degrees: Degrees
+
+    @property
+    def program(self) -> str:
+        return self.entries[0].program
+
+    @property
+    def is_human(self) -> bool:
+        return self.entries[0].is_human
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, [self.player, self.edition]))
+
+    @property
+    def score(self) -> float | None:
+        scores = [entry.score for entry in self.entries if entry.score is not None]
+        return fmean(scores) if scores and not self.is_human else None
+
+
+class Results:
+    def __init__(self, study: Study, grouping: str = "edition", adjudicated: bool = False) -> None:
+        self.study, self.grouping, self.adjudicated = study, grouping, adjudicated
+        self.data = data = StudyData(study)
+        self._speakers = np.array([line.speaker for line in data.lines], str)
+        is_rated = data.ratings.votes.any(axis=1)
+        # A data set often labels the program's turns alone. The others are no part of it.
+        self._is_item = is_rated if study.is_imported else np.ones(len(data.lines), bool)
+        self.unrated_speakers = [
+            speaker
+            for speaker in SPEAKERS
+            if study.is_imported and not is_rated[self._speakers == speaker].any()
+        ]
+        self.agreement = Agreement(
+            data.ratings.of_items(self._is_item),
+            [] if study.origin == Study.Origin.SLOTS else list(data.panel.values()),
+            [*data.codes, NO_TAG],
+            NO_TAG,
+            data.entry_of_line[self._is_item],
+        )
+
+    @cached_property
+    def by_group(self) -> dict[str, Kappa]:
+        if self.grouping == "speaker":
+            speakers = self._speakers[self._is_item]
+            return {one.capitalize(): self.agreement.kappa_of(speakers == one) for one in SPEAKERS}
+        names = [getattr(entry, self.grouping) or UNNAMED for entry in self.data.entries]
+        ordered = {name: at for at, name in enumerate(sorted(set(names), key=natural))}
+        groups = np.array([ordered[name] for name in names], int)[self.agreement.dialogues]
+        return {name: self.agreement.kappa_of(groups == at) for name, at in ordered.items()}
+
+    @cached_property
+    def by_dialogue(self) -> dict[int, Degrees]:
+        """By the entry's number."""
+        lines = self.data.lines
+        tags = self.data.adjudicated if self.adjudicated else self.data.majority
+        return {
+            entry.number: degrees_of(
+                (line.speaker, tag)
+                for line, tag in zip(lines[entry.span], tags[entry.span], strict=True)
+                if line.speaker not in self.unrated_speakers
+            )
+            for entry in self.data.entries
+        }
+
+    @cached_property
+    def pools(self) -> list[Pool]:
+        """Edition by edition, the best program first, and the humans last."""
+        members = defaultdict(list)
+        for entry in sorted(self.data.entries, key=lambda entry: natural(entry.round)):
+            members[entry.edition, entry.player].append(entry)
+        pools = [
+            Pool(edition, player, own, pooled(self.by_dialogue[entry.number] for entry in own))
+            for (edition, player), own in members.items()
+        ]
+        return sorted(
+            pools,
+            key=lambda it: (natural(it.edition), it.is_human, self._merit(it), natural(it.player)),
+        )
+
+    def _merit(self, pool: Pool) -> float:
+        """Lower is better."""
+        if pool.score is None:
+            return float("inf")
+        return round(pool.score if self.study.low_score_is_best else -pool.score, 9)
+
+    @cached_property
+    def _merits(self) -> dict[str, list[float]]:
+        merits = defaultdict(list)
+        for pool in self.pools:
+            if pool.score is not None:
+                merits[pool.edition].append(self._merit(pool))
+        return merits
+
+    def rank_of(self, pool: Pool) -> str:
+        """Among the programs that this study takes from the same edition."""
+        merits = self._merits[pool.edition]
+        if pool.score is None or len(merits) < 2:
+            return ""
+        merit = self._merit(pool)
+        if merits[0] == merits[-1]:
+            return "tied"
+        ends = {merits[0]: "best", merits[-1]: "worst"}
+        return ends.get(merit, f"{merits.index(merit) + 1} of {len(merits)}")
+
+    def shared_with(self, other: "Results") -> list[tuple[Pool, Pool]]:
+        theirs = {(pool.edition, pool.player): pool for pool in other.pools}
+        pairs = ((pool, theirs.get((pool.edition, pool.player))) for pool in self.pools)
+        return [(ours, match) for ours, match in pairs if match]

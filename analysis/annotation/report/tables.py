@@ -1,0 +1,162 @@
+"""A study's tables, laid out after those of Łupkowski and Rybacka."""
+
+from dataclasses import replace
+
+from analysis.agreement.dnc import Tally, pooled
+from analysis.annotation.report.agreement import kappa_table
+from analysis.annotation.report.degrees import (
+    DNC_COLUMNS,
+    DNC_NOTE,
+    SHARE,
+    commonest,
+    dnc_cells,
+)
+from analysis.annotation.report.results import Pool, Results
+from analysis.tables import Cell, Column, Table
+
+GROUP_HEADINGS = {"player": "Program"}
+PLAYER: list[Column | str] = ["Edition", "Partner"]
+
+
+def study_tables(results: Results, other: Results | None = None) -> dict[str, Table]:
+    """Each carries the study's warnings, as it may be downloaded and read alone."""
+    tables = {
+        "sample": _sample(results),
+        "rounds": _rounds(results),
+        "programs": _programs(results),
+        "judges": _judges(results),
+        "pooled": _pooled(results),
+        "structure": _structure(results),
+        "groups": _groups(results),
+        **results.agreement.tables(),
+    }
+    if other:
+        tables["comparison"] = _comparison(results, other)
+        kappas = {"This study": results.agreement.kappa, "The other": other.agreement.kappa}
+        tables["reliability"] = kappa_table("Agreement in the two studies", "Study", kappas)
+    return {key: replace(it, title=it.title + marks(results, other)) for key, it in tables.items()}
+
+
+def marks(*studies: Results | None) -> str:
+    found = {
+        "simulated": any(results and results.study.is_simulated for results in studies),
+        "provisional": any(results and results.data.unfinished for results in studies),
+    }
+    words = ", ".join(word for word, applies in found.items() if applies)
+    return f" ({words})" if words else ""
+
+
+def headline(results: Results) -> list[tuple[str, str, str]]:
+    """What it is, the figure, and a line about it."""
+    show, kappa = Column("").show, results.agreement.kappa
+    interval = " to ".join(map(show, kappa.interval or ()))
+    about = f"{kappa.band}, 95% interval {interval}" if interval else kappa.band
+    figures = [("Fleiss’ kappa", show(kappa.value), about or f"undefined: {kappa.reason}")]
+    with_programs = pooled(pool.degrees for pool in results.pools if not pool.is_human)
+    for whose, tally in (
+        ("programs", with_programs.partner),
+        ("their judges", with_programs.judge),
+    ):
+        if tally.utterances:
+            counts = f"{tally.tagged:,} of {tally.utterances:,} utterances"
+            figures.append((f"DNC of {whose}", show(tally.dnc), counts))
+    return figures
+
+
+def _dnc_note(results: Results) -> str:
+    notes = [DNC_NOTE, "Rulings replace the majority’s tags." * results.adjudicated]
+    notes += [f"Nobody labelled the {who}’s lines." for who in results.unrated_speakers]
+    return " ".join(filter(None, notes))
+
+
+def _sample(results: Results) -> Table:
+    rows: list[list[Cell]] = []
+    for pool in results.pools:
+        lines = [line for entry in pool.entries for line in results.data.lines[entry.span]]
+        words = [len(line.text.split()) for line in lines if not line.pause]
+        means = [n / len(pool.entries) for n in (len(lines), sum(map(bool, words)), sum(words))]
+        rows.append([pool.edition, pool.player, results.rank_of(pool), len(pool.entries), *means])
+    columns = [*PLAYER, "Rank", "Dialogues", "Utterances", "With text", "Words"]
+    note = "Means for a dialogue, of both speakers. Rank is by score, among this study’s programs."
+    return Table("The sample", columns, rows, note)
+
+
+def _rounds(results: Results) -> Table:
+    rows: list[list[Cell]] = [
+        [pool.edition, pool.player, it.round, it.number, *dnc_cells(results.by_dialogue[it.number])]
+        for pool in results.pools
+        for it in pool.entries
+    ]
+    columns = [*PLAYER, "Round", "Dialogue", *DNC_COLUMNS]
+    return Table("DNC by round", columns, rows, _dnc_note(results))
+
+
+def _programs(results: Results) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            it.edition,
+            it.player,
+            *it.degrees.partner.figures,
+            it.score,
+            commonest(it.degrees.partner),
+        ]
+        for it in results.pools
+    ]
+    columns = [*PLAYER, "n", "N", "DNC", "Score", "Commonest features"]
+    better = "lower" if results.study.low_score_is_best else "higher"
+    note = f"{_dnc_note(results)} Rounds are pooled. A {better} score is better."
+    return Table("DNC of programs", columns, rows, note)
+
+
+def _judges(results: Results) -> Table:
+    rows: list[list[Cell]] = [
+        [it.edition, it.player, *it.degrees.judge.figures, commonest(it.degrees.judge)]
+        for it in results.pools
+    ]
+    columns = ["Edition", "Talking to", "n", "N", "DNC", "Commonest features"]
+    return Table("DNC of judges", columns, rows, f"{_dnc_note(results)} Rounds are pooled.")
+
+
+def _pooled(results: Results) -> Table:
+    rows: list[list[Cell]] = [
+        [it.edition, it.player, *dnc_cells(it.degrees)] for it in results.pools
+    ]
+    rows.append(["All", "", *dnc_cells(pooled(pool.degrees for pool in results.pools))])
+    return Table("DNC pooled", [*PLAYER, *DNC_COLUMNS], rows, _dnc_note(results))
+
+
+def _tallies(pool: Pool) -> dict[str, Tally]:
+    return {"Partner": pool.degrees.partner, "Judge": pool.degrees.judge}
+
+
+def _structure(results: Results) -> Table:
+    rows: list[list[Cell]] = [
+        [pool.edition, pool.player, speaker, *feature]
+        for pool in results.pools
+        for speaker, tally in _tallies(pool).items()
+        for feature in tally.structure()
+    ]
+    note = "A share is of that speaker’s utterances with an agreed feature."
+    return Table("NCF structure", [*PLAYER, "Speaker", "Feature", "n", SHARE], rows, note)
+
+
+def _groups(results: Results) -> Table:
+    heading = GROUP_HEADINGS.get(results.grouping, results.grouping.capitalize())
+    kappas = {name + " " * (name == "Overall"): it for name, it in results.by_group.items()}
+    kappas["Overall"] = results.agreement.kappa
+    return kappa_table(f"Kappa by {heading.lower()}", heading, kappas)
+
+
+def _comparison(results: Results, other: Results) -> Table:
+    rows: list[list[Cell]] = []
+    for ours, theirs in results.shared_with(other):
+        for (speaker, one), two in zip(
+            _tallies(ours).items(), _tallies(theirs).values(), strict=True
+        ):
+            gap = None if one.dnc is None or two.dnc is None else one.dnc - two.dnc
+            rows.append([ours.edition, ours.player, speaker, *one.figures, *two.figures, gap])
+    figures = ["n", "N", "DNC", "Other n", "Other N", "Other DNC", "Difference"]
+    note = f"This study is “{results.study}”, and the other is “{other.study}”."
+    if set(results.data.codes) != set(other.data.codes):
+        note += " Their codebooks have different features, which by itself changes DNC."
+    return Table("DNC in two studies", [*PLAYER, "Speaker", *figures], rows, note)

@@ -1,0 +1,76 @@
+"""A study's dialogues as plain values, with people's names already replaced."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+
+from analysis.annotation.scores import contest_scores
+from analysis.models import Study
+
+UNNAMED = "Unnamed"
+
+
+@dataclass
+class Entry:
+    """One dialogue. `span` is where its lines lie among all the study's."""
+
+    number: int
+    item_id: int
+    dialogue_id: int
+    span: slice
+    edition: str
+    round: str
+    judge: str
+    program: str
+    partner: str
+    score: float | None
+    simulated: bool
+    rule: dict[str, Any] | None
+    hand_edited: bool
+    rulings: dict[str, str]
+
+    @property
+    def is_human(self) -> bool:
+        return self.partner == "human"
+
+    @property
+    def player(self) -> str:
+        if self.is_human:
+            return f"Human beside {self.program}" if self.program else "Human"
+        return self.program or UNNAMED
+
+
+def entries_of(study: Study) -> list[Entry]:
+    items = list(study.items.select_related("dialogue__transcript").defer("dialogue__keys"))
+    was_cut = Q(dialogue__keys__isnull=False) | Q(had_keys=True)
+    keyed = set(study.items.filter(was_cut).values_list("pk", flat=True))
+    scores = contest_scores(item.dialogue.transcript.contest_id for item in items)
+    judges: dict[str, str] = {"": ""}
+    entries, start = [], 0
+    for number, item in enumerate(items, 1):
+        dialogue, transcript = item.dialogue, item.dialogue.transcript
+        own_name = dialogue.partner_name if dialogue.partner == "program" else ""
+        # Only where two programs took part does the pane's name say more than the transcript's.
+        is_one_of_two = own_name and own_name in transcript.program.split(" and ")
+        program = own_name if is_one_of_two else transcript.program or own_name
+        score = transcript.score
+        entries.append(
+            Entry(
+                number=number,
+                item_id=item.pk,
+                dialogue_id=dialogue.pk,
+                span=slice(start, start := start + item.lines),
+                edition=transcript.edition,
+                round=transcript.round,
+                judge=judges.setdefault(transcript.judge, f"Judge {len(judges)}"),
+                program=program,
+                partner=dialogue.partner,
+                score=scores.get((transcript.contest_id, program)) if score is None else score,
+                simulated=transcript.simulated,
+                rule=dialogue.rule if item.pk in keyed else None,
+                hand_edited=dialogue.hand_edited,
+                rulings=item.rulings,
+            )
+        )
+    return entries

@@ -1,0 +1,21 @@
+"""The contest scores that stand beside DNC."""
+
+from collections.abc import Iterable
+
+from analysis.rankings.results import result_of
+from contest.models import Contest
+
+
+def contest_scores(contest_ids: Iterable[int | None]) -> dict[tuple[int | None, str], float]:
+    """By contest and program name, under each locked contest's own rule."""
+    return {
+        (contest.pk, row.program.name): float(row.score)
+        for contest in Contest.objects.filter(pk__in=set(contest_ids) - {None})
+        if contest.is_locked
+        for row in result_of(contest).rows
+        if row.score is not None
+    }
+
+
+def is_low_best(contests: Iterable[Contest]) -> bool:
+    return not any(contest.format.rule == "win-rate" for contest in contests)

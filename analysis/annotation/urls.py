@@ -1,0 +1,34 @@
+from django.urls import include, path
+
+from analysis.annotation.views import demo, library, results, setup, tagging
+
+of_a_study = [
+    path("", setup.overview, name="study"),
+    path("act/", setup.act, name="study-act"),
+    path("codebook/", setup.codebook, name="study-codebook"),
+    path("dialogues/", setup.dialogues, name="study-dialogues"),
+    path("settings/", setup.settings, name="study-settings"),
+    path("disputes/", results.disputes, name="study-disputes"),
+    path("disputes/rule/", results.rule, name="study-rule"),
+    path("report/", results.report, name="study-report"),
+    path("tables/<slug:key>.<slug:extension>", results.table_file, name="study-table"),
+    path("ratings/<slug:shape>.csv", results.ratings_file, name="study-ratings"),
+    path("bundle.json", results.bundle_file, name="study-bundle"),
+]
+of_a_link = [
+    path("", tagging.home, name="annotate"),
+    path("practice/", tagging.practice, name="annotate-practice"),
+    path("next/", tagging.carry_on, name="annotate-next"),
+    path("save/", tagging.save, name="annotate-save"),
+    path("<int:key>/", tagging.dialogue, name="annotate-dialogue"),
+]
+urlpatterns = [
+    path("studies/", library.studies, name="studies"),
+    path("studies/new/", library.new_study, name="study-new"),
+    path("studies/import/", library.upload_bundle, name="study-import"),
+    path("studies/demo/", demo.demo, name="study-demo"),
+    path("studies/figure.svg", results.figure, name="study-figure"),
+    path("studies/annotators/<int:annotator_id>/", setup.annotator, name="study-annotator"),
+    path("studies/<int:study_id>/", include(of_a_study)),
+    path("annotate/<slug:token>/", include(of_a_link)),
+]

@@ -1,0 +1,165 @@
+"""The report, its downloads and the disputed lines. NumPy is loaded on first use."""
+
+from typing import TYPE_CHECKING
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.core.signing import BadSignature
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.text import slugify
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST
+
+from analysis.annotation.adjudication import rule_on_line
+from analysis.annotation.drawing import drawn
+from analysis.annotation.files.bundle import write_bundle
+from analysis.annotation.views.access import number_in, own_study
+from analysis.charts import svg_response
+from analysis.downloads import download
+from analysis.models import Study
+from analysis.tables import Table, download_tables, download_whole
+from contest.access import organiser, refusals_as_messages
+
+if TYPE_CHECKING:
+    from analysis.annotation.report.results import Results
+
+GROUPINGS = {
+    "edition": "Edition",
+    "player": "Program",
+    "judge": "Judge",
+    "round": "Round",
+    "speaker": "Speaker",
+}
+DISPUTES_A_PAGE = 40
+
+
+def _results(request: HttpRequest, study: Study) -> tuple["Results", "Results | None"]:
+    """This study's, and those of the study that it is being compared with."""
+    from analysis.annotation.report.results import Results
+
+    grouping = request.GET["by"] if request.GET.get("by") in GROUPINGS else "edition"
+    choices = (grouping, request.GET.get("tags") == "adjudicated")
+    other = own_study(request, pk) if (pk := number_in(request.GET.get("with"))) else None
+    return Results(study, *choices), Results(
+        other, *choices
+    ) if other and not other.is_draft else None
+
+
+def _has_nothing(study: Study) -> bool:
+    return study.is_draft or not study.items.filter(sheets__annotator__dropped=False).exists()
+
+
+def _nothing_yet(request: HttpRequest, study: Study) -> HttpResponse:
+    return render(request, "analysis/annotation/nothing_yet.html", {"study": study})
+
+
+def _nothing_to_download(request: HttpRequest, study: Study) -> HttpResponse:
+    messages.error(request, "Nothing has been tagged yet, so the file would be empty.")
+    return redirect("study-report", study.pk)
+
+
+def report(request: HttpRequest, study_id: int) -> HttpResponse:
+    from analysis.annotation.report import figures
+    from analysis.annotation.report.methods import methods_paragraph
+    from analysis.annotation.report.tables import headline, study_tables
+
+    if _has_nothing(study := own_study(request, study_id)):
+        return _nothing_yet(request, study)
+    results, other = _results(request, study)
+    started = organiser(request).studies.exclude(stage=Study.Stage.DRAFT)
+    context = {
+        "study": study,
+        "results": results,
+        "other": other,
+        "others": started.exclude(pk=study.pk),
+        "groupings": GROUPINGS,
+        "headline": headline(results),
+        "tables": study_tables(results, other),
+        "structure_figures": figures.structure_figures(results),
+        "judge_figures": figures.judge_figures(results),
+        "score_figures": figures.score_figures(results),
+        "comparison_figures": other and figures.comparison_figures(results, other),
+        "methods": methods_paragraph(results),
+    }
+    return render(request, "analysis/annotation/report.html", context)
+
+
+def table_file(request: HttpRequest, study_id: int, key: str, extension: str) -> HttpResponseBase:
+    from analysis.annotation.report.methods import methods_paragraph
+    from analysis.annotation.report.tables import marks, study_tables
+
+    if _has_nothing(study := own_study(request, study_id)):
+        return _nothing_to_download(request, study)
+    results, other = _results(request, study)
+    tables = study_tables(results, other)
+    if key in tables:
+        return download_tables([tables[key]], f"{study} {tables[key].title}", extension)
+    if key != "all":
+        raise Http404
+    chosen = list(tables.values())
+    if extension == "xlsx":
+        chosen.append(Table("Methods", ["Methods"], [[methods_paragraph(results)]]))
+    return download_tables(chosen, f"{study} tables{marks(results, other)}", extension)
+
+
+def ratings_file(request: HttpRequest, study_id: int, shape: str) -> HttpResponseBase:
+    from analysis.annotation.files.writing import WRITERS
+    from analysis.annotation.report.data import StudyData
+
+    if _has_nothing(study := own_study(request, study_id)):
+        return _nothing_to_download(request, study)
+    if shape not in WRITERS:
+        raise Http404
+    return download(WRITERS[shape](StudyData(study)), f"{study} {shape}", "csv")
+
+
+def bundle_file(request: HttpRequest, study_id: int) -> HttpResponse:
+    if _has_nothing(study := own_study(request, study_id)):
+        return _nothing_to_download(request, study)
+    return download_whole(write_bundle(study), f"{study} bundle", "json", "application/json")
+
+
+@cache_control(private=True, max_age=86_400)
+def figure(request: HttpRequest) -> HttpResponse:
+    try:
+        title, image = drawn(request.GET.get("of", ""))
+    except BadSignature:
+        raise Http404 from None
+    return svg_response(image, title if "download" in request.GET else "")
+
+
+def disputes(request: HttpRequest, study_id: int) -> HttpResponse:
+    from analysis.annotation.report.data import StudyData
+    from analysis.annotation.report.disputes import dispute_at, lists_of
+
+    if _has_nothing(study := own_study(request, study_id)):
+        return _nothing_yet(request, study)
+    data = StudyData(study)
+    lists = {slugify(title): (title, lines) for title, lines in lists_of(data).items()}
+    shown = request.GET["show"] if request.GET.get("show") in lists else next(iter(lists))
+    page = Paginator(lists[shown][1], DISPUTES_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "study": study,
+        "lists": [(key, title, len(lines)) for key, (title, lines) in lists.items()],
+        "shown": shown,
+        "page": page,
+        "disputes": [dispute_at(data, at) for at in page],
+        "unfinished": data.unfinished,
+    }
+    return render(request, "analysis/annotation/disputes.html", context)
+
+
+@require_POST
+def rule(request: HttpRequest, study_id: int) -> HttpResponse:
+    study = own_study(request, study_id)
+    item, number = (number_in(request.POST.get(name)) for name in ("item", "line"))
+    tag = request.POST.get("tag", "")
+    with refusals_as_messages(request):
+        choices = rule_on_line(study, item, number, tag)
+        if request.headers.get("HX-Request"):
+            context = {"study": study, "item": item, "number": number, "choices": choices}
+            return render(request, "analysis/annotation/ruling.html", context | {"ruling": tag})
+    if request.headers.get("HX-Request"):
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    return redirect("study-disputes", study.pk)

@@ -1,0 +1,143 @@
+"""What the holder of a private link sees. Nothing here reads another annotator's work."""
+
+from collections.abc import Callable
+from functools import wraps
+from time import time
+from typing import Any
+
+import msgspec
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from analysis.annotation import sheets
+from analysis.annotation.codebook import NO_TAG, allowed_tags
+from analysis.annotation.masking import masked_lines
+from analysis.annotation.practice import parse_practice
+from analysis.models import Annotator, Study
+from bots.errors import UserError
+
+View = Callable[..., HttpResponse]
+
+
+def for_link_holders(view: View) -> View:
+    @login_not_required
+    @never_cache
+    @wraps(view)
+    def admit(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
+        working = Annotator.objects.filter(dropped=False, study__origin=Study.Origin.TAGGED)
+        if annotator := working.select_related("study").filter(token=token).first():
+            return view(request, annotator, **arguments)
+        return render(request, "analysis/annotation/tagging/unknown.html", status=404)
+
+    return admit
+
+
+def _outbox(annotator: Annotator) -> dict[str, Any]:
+    return {
+        # Not the token, so that a new link still finds what the old one could not send.
+        "owner": f"{annotator.study.created_at.timestamp():.0f}-{annotator.pk}",
+        "url": reverse("annotate-save", args=[annotator.token]),
+        "now": int(time() * 1000),
+    }
+
+
+def _queue(annotator: Annotator) -> list[dict[str, Any]]:
+    lines = dict(annotator.study.items.values_list("pk", "lines"))
+    work = {one["item"]: one for one in annotator.sheets.values("item", "answered", "finished")}
+    return [
+        {"key": key, "lines": lines.get(pk), "answered": 0, "finished": False, **work.get(pk, {})}
+        for key, pk in sheets.order_for(annotator).items()
+    ]
+
+
+@for_link_holders
+def home(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    study = annotator.study
+    queue = [] if study.is_draft else _queue(annotator)
+    context = {
+        "annotator": annotator,
+        "study": study,
+        "queue": queue,
+        "finished": sum(one["finished"] for one in queue),
+        "has_begun": any(one["answered"] or one["finished"] for one in queue),
+        "outbox": _outbox(annotator),
+    }
+    return render(request, "analysis/annotation/tagging/home.html", context)
+
+
+@for_link_holders
+def carry_on(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    """To the unfinished dialogue that was saved last, or else the first unfinished."""
+    if annotator.study.stage == Study.Stage.TAGGING:
+        waiting = [one for one in _queue(annotator) if not one["finished"]]
+        latest = annotator.sheets.order_by("saved_at").values_list("item", flat=True).last()
+        waiting.sort(key=lambda one: latest is None or one.get("item") != latest)
+        if waiting:
+            return redirect("annotate-dialogue", annotator.token, waiting[0]["key"])
+    return redirect(annotator)
+
+
+@for_link_holders
+def dialogue(request: HttpRequest, annotator: Annotator, key: int) -> HttpResponse:
+    study, order = annotator.study, sheets.order_for(annotator)
+    if study.stage != Study.Stage.TAGGING or key not in order:
+        return redirect(annotator)
+    lines = masked_lines(study.items.get(pk=order[key]))
+    title = f"Dialogue {list(order).index(key) + 1} of {len(order)}"
+    return _desk(request, annotator, title, lines, key, sheets.state_of(annotator, key, order[key]))
+
+
+@for_link_holders
+def practice(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    study = annotator.study
+    try:
+        lines = [line._asdict() for line in parse_practice(study.practice, study.features)]
+    except UserError:  # A draft's codebook has changed, and its practice not yet.
+        lines = []
+    if not lines:
+        return redirect(annotator)
+    return _desk(request, annotator, "Practice", lines, sheets.PRACTICE, [])
+
+
+def _desk(
+    request: HttpRequest,
+    annotator: Annotator,
+    title: str,
+    lines: list[dict[str, Any]],
+    key: int,
+    saved: list[sheets.Change],
+) -> HttpResponse:
+    features = annotator.study.features
+    for line in lines:
+        line["allowed"] = " ".join(allowed_tags(features, line["speaker"], line["pause"]))
+    setup = {"dialogue": key, "saved": msgspec.to_builtins(saved), "outbox": _outbox(annotator)}
+    context = {"annotator": annotator, "study": annotator.study, "features": features}
+    page = {"title": title, "lines": lines, "setup": setup, "is_practice": key == sheets.PRACTICE}
+    limits = {"no_tag": NO_TAG, "max_note_chars": sheets.MAX_NOTE_CHARS}
+    return render(request, "analysis/annotation/tagging/desk.html", context | page | limits)
+
+
+# The link is the only credential, so there is no cookie to forge with, and none to expire.
+@csrf_exempt
+@for_link_holders
+@require_POST
+def save(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+    try:
+        sent = msgspec.json.decode(request.body, type=sheets.Save)
+        refused = sheets.save_changes(annotator, sent.changes)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        return _json({"error": f"This is not a list of changes: {error}"}, 400)
+    except UserError as error:
+        return _json({"error": str(error)}, 409)
+    item = sheets.order_for(annotator).get(sent.showing) if sent.showing else None
+    saved = sheets.state_of(annotator, sent.showing, item) if item else []
+    return _json({"refused": refused, "saved": saved})
+
+
+def _json(document: dict[str, Any], status: int = 200) -> HttpResponse:
+    return HttpResponse(msgspec.json.encode(document), "application/json", status)

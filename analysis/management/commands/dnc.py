@@ -1,0 +1,64 @@
+from argparse import ArgumentParser
+from collections import defaultdict
+from typing import Any
+
+from analysis.agreement.dnc import Degrees, degrees_of, pooled
+from analysis.annotation.files.options import (
+    add_table_options,
+    choices_from,
+    no_tag_among,
+    print_notes,
+)
+from analysis.annotation.report.degrees import DNC_COLUMNS, DNC_NOTE, dnc_cells, structure_table
+from analysis.tables import Table
+from contest.commands import ParlourCommand
+
+
+class Command(ParlourCommand):
+    help = "Count the degree of non-cooperation (DNC) in tagged dialogues."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_table_options(parser, "columns dialogue, speaker and text, then a column a rater")
+
+    def handle(self, *arguments: str, **options: Any) -> None:
+        from analysis.agreement.consensus import majority_tags
+        from analysis.annotation.files.reading import read_dialogues
+
+        choices = choices_from(options)
+        matrix, speakers = read_dialogues(options["file"], choices)
+        ratings = matrix.ratings
+        no_tag = no_tag_among(ratings.categories, options)
+        if ratings.categories and not no_tag:
+            choices.notes.append(
+                f"Every label counts as a feature: {', '.join(ratings.categories)[:100]}. "
+                "If one means no tag, name it with --none."
+            )
+        tags = majority_tags(ratings, no_tag)
+        lines = defaultdict(list)
+        for dialogue, speaker, tag in zip(matrix.dialogues or [], speakers, tags, strict=True):
+            lines[dialogue].append((speaker, tag))
+        each = {name: degrees_of(own) for name, own in lines.items()}
+        whole, needed = pooled(each.values()), ratings.raters // 2 + 1
+
+        document = _described(whole) | {
+            "dialogues": [{"dialogue": name} | _described(it) for name, it in each.items()],
+            "consensus": [tag or None for tag in tags],
+            "raters": matrix.raters,
+            "majority": needed,
+            "notes": choices.notes,
+        }
+        rows = [[name, *dnc_cells(it)] for name, it in [*each.items(), ("Pooled", whole)]]
+        title = f"DNC, where at least {needed} agree among {', '.join(matrix.raters)}"
+        tables = [
+            Table(title, ["Dialogue", *DNC_COLUMNS], rows, DNC_NOTE),
+            structure_table("NCF structure", whole),
+        ]
+        print_notes(options, choices)
+        self.report(options, document, "\n\n".join(t.as_text() for t in tables if t.rows))
+
+
+def _described(degrees: Degrees) -> dict[str, Any]:
+    return {
+        who: dict(zip(("tagged", "utterances", "dnc"), getattr(degrees, who).figures, strict=True))
+        for who in ("judge", "partner", "overall")
+    } | {"structure": degrees.structure()}
