@@ -42,3 +42,13 @@ def run_jobs():
             run_job(job.pk)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def bot_home(pytestconfig):
+    """A folder with MegaHAL's default brain, which is built once and kept between runs."""
+    from bots.megahal import engine
+
+    home = pytestconfig.cache.mkdir("bots")
+    engine.prepare(home, lambda share, note: None)
+    return home

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from contest.serving.children import PARLOUR, SUPERVISED, stop
+from contest.serving.children import PARLOUR, SUPERVISED, spawn, stop
 from tests.browsers import VENUE_HOST
 from tests.sockets import Socket
 
@@ -82,6 +82,20 @@ def server(transactional_db, shared_servers):
         stop_all(shared_servers)
         shared_servers.append(Server(*BARE))
     return shared_servers[0]
+
+
+@pytest.fixture
+def start_process():
+    """For `parlour worker` and `parlour bots`."""
+    processes = []
+
+    def start(*arguments, **environment):
+        processes.append(spawn(*arguments, environment=environment))
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        stop(process)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The real settings, in a folder that is thrown away. TEST_DATABASE=postgres moves to PostgreSQL."""
+"""The real settings, in a throw-away folder. TEST_DATABASE=postgres moves to PostgreSQL."""
 
 import atexit
 import os

@@ -1,4 +1,4 @@
-"""A seat's socket, spoken by hand so that tests see and send exactly the frames that they mean to."""
+"""A seat's socket, spoken by hand so that tests see and send exactly the frames they mean to."""
 
 import json
 import time
@@ -37,9 +37,9 @@ class Socket:
             with suppress(ConnectionClosed):
                 self.send(type="pong", id=frame["id"], time=now_ms())
 
-    def expect(self, kind, **fields):
+    def expect(self, kind, seconds=PATIENCE_SECONDS, **fields):
         """Skips frames up to the first that matches."""
-        while not ({"type": kind} | fields).items() <= (frame := self.next()).items():
+        while not ({"type": kind} | fields).items() <= (frame := self.next(seconds)).items():
             pass
         return frame
 

@@ -69,9 +69,13 @@ def trial(system: System, conversations: int, seconds: float) -> dict[str, Any]:
     """On a fresh server, so that one overload cannot spoil the next trial."""
     with serving(system.command) as port:
         pairs = system.connect(port, conversations)
-        timing = type_for(seconds, pairs)
-    for end in (end for pair in pairs for end in pair):
-        end.wire.socket.close()
+        try:
+            timing = type_for(seconds, pairs)
+        except ConnectionError as error:
+            return {"conversations": conversations, "held": False, "error": str(error)}
+        finally:
+            for end in (end for pair in pairs for end in pair):
+                end.wire.socket.close()
     unsaved = timing.sent - system.count_saved() if system.count_saved else 0
     held = timing.p99_ms < HELD_P99_MS and not timing.lost and not unsaved
     return {"conversations": conversations, "held": held} | asdict(timing)

@@ -3,10 +3,9 @@
 import asyncio
 from collections.abc import Callable
 
-from daphne.server import Server
-
 from bots.protocol import MAX_FRAME_CHARS
 from contest.serving.address import Address
+from contest.serving.bodies import BoundedServer
 from contest.site.asgi import application
 
 # Above the protocol's own limit, so that a frame that is a little too large is told why.
@@ -16,7 +15,7 @@ LISTEN_BACKLOG = 1024
 
 def run_server(address: Address, on_listening: Callable[[], None]) -> None:
     """Returns after Ctrl-C or SIGTERM."""
-    Server(
+    BoundedServer(
         application,
         endpoints=[f"tcp:port={address.port}:interface={address.host}:backlog={LISTEN_BACKLOG}"],
         websocket_timeout=-1,

@@ -6,9 +6,12 @@ from django.core.asgi import get_asgi_application
 from django.urls import reverse
 from django.utils.module_loading import import_string
 
+from contest.site.sizes import within_limits
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "contest.site.settings")
 
-pages = get_asgi_application()
+pages = within_limits(get_asgi_application())
+import_string("contest.backup.swap.share_data")()
 sockets = URLRouter(import_string("judging.live.routing.routes"))
 with_hub = import_string("judging.live.routing.with_hub")
 

@@ -55,13 +55,15 @@ def situations_of(participant_ids: Collection[int], also: Collection[str]) -> di
         "pairing__round__started_at",
         "pairing__round__ends_at",
         "pairing__round__closed_at",
+        "pairing__void_reason",
     )
     panes = defaultdict(list)
     for row in conversations.order_by("pairing__round__number", "side"):
-        pk, key, side, judge_id, partner_id, delay_ms, whole, started_at, ends_at, closed_at = row
+        pk, key, side, judge_id, partner_id, delay_ms, whole = row[:7]
+        started_at, ends_at, closed_at, void_reason = row[7:]
         assert started_at and ends_at
         judges, partners = (pk, Author.JUDGE.value), (pk, Author.PARTNER.value)
-        times = (unix_ms(started_at), unix_ms(ends_at), closed_at is not None)
+        times = (unix_ms(started_at), unix_ms(ends_at), bool(closed_at or void_reason))
         panes[judge_id].append(Pane(key, side, judges, partners, delay_ms, whole, *times))
         panes[partner_id].append(Pane(key, None, partners, judges, 0, whole, *times))
     return {one.pk: Situation(one.token, states[one.pk], panes[one.pk]) for one in people}

@@ -166,4 +166,4 @@ class Seat:
 
 
 def _remaining(pane: Pane) -> int:
-    return max(0, pane.ends_ms - now_ms())
+    return 0 if pane.is_closed else max(0, pane.ends_ms - now_ms())

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Many tests spend their time waiting on a clock or a socket, so there are more workers than cores.
+PYTEST := $(BIN)/pytest -n 4 --dist loadfile
+
+.PHONY: install demo test lint wheel
+
+install: .venv/installed
+
+demo: .venv/installed
+	$(BIN)/parlour demo $(ARGS)
+
+test: lint
+	$(PYTEST)
+	TEST_DATABASE=postgres $(PYTEST)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+wheel: .venv/installed-dev
+	$(BIN)/python -m build --wheel
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Parlour needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml requirements.txt constraints.txt | $(BIN)/python
+	$(BIN)/pip install -c constraints.txt -e .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml requirements.txt constraints.txt | $(BIN)/python
+	$(BIN)/pip install -c constraints.txt -e '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,29 @@
+from playwright.sync_api import expect
+
+from tests.browsers import assert_accessible
+from tests.servers import BARE
+
+
+def test_one_person_plays_the_demo_with_the_stand_in(start_server, new_page, bot_home):
+    server = start_server("demo", "--no-worker", PARLOUR_BOT_HOME=str(bot_home))
+    page = new_page()
+    page.goto(server.url)
+    expect(page.get_by_role("link", name="Take the confederate’s seat")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="Play with the simulated stand-in").click()
+    expect(page.get_by_text("With a simulated person")).to_be_visible()
+    page.get_by_label("Your line").press_sequentially("Hello\n")
+    for side in ("left", "right"):
+        expect(page.locator(f"[data-side={side}] .theirs").first).not_to_be_empty()
+    page.get_by_role("button", name="I have decided").click()
+    expect(page.get_by_role("heading", name="Your verdict on round 1")).to_be_visible()
+
+    page.goto(server.url)
+    page.get_by_role("button", name="Open the control room").click()
+    expect(page.get_by_role("rowheader", name="Stand-in (simulated)")).to_be_visible()
+
+    server.stop()
+    ordinary = start_server(*BARE)
+    assert page.goto(f"{ordinary.url}/demo/").status == 404
+    page.goto(f"{ordinary.url}/contests/")
+    expect(page.get_by_role("heading", name="Log in")).to_be_visible()

@@ -1,0 +1,89 @@
+import os
+import signal
+import socket
+import stat
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from tests.servers import BARE, Server, parlour
+from tests.services import wait_until
+
+needs_proc = pytest.mark.skipif(not Path("/proc/self").exists(), reason="it reads /proc")
+
+
+def living_processes():
+    """Maps each id to its parent's."""
+    parents = {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            state, parent = path.read_text().rpartition(")")[2].split()[:2]
+        except OSError:
+            continue
+        if state != "Z":
+            parents[int(path.parent.name)] = int(parent)
+    return parents
+
+
+def children_of(server):
+    return {pid for pid, parent in living_processes().items() if parent == server.process.pid}
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("new") / "home"
+
+
+@pytest.fixture
+def serve(home):
+    servers = []
+
+    def start(*arguments):
+        servers.append(Server(*arguments, PARLOUR_HOME=str(home), DATABASE_URL=""))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+def test_a_first_start_needs_no_settings_and_prints_an_invitation(serve, home):
+    server = serve(*BARE)
+    fetch = build_opener(ProxyHandler({})).open
+    assert fetch(f"{server.url}/healthz").read() == b"ok\n"
+    assert b"Create the account" in fetch(server.invitation).read()
+    assert stat.S_IMODE((home / "secret").stat().st_mode) == 0o600
+
+    second = parlour("serve", "--port", 0, home=home)
+    assert second.returncode == 1
+    assert second.stderr.count("\n") == 1
+    assert "another Parlour is serving this folder" in second.stderr
+
+
+@needs_proc
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_child_outlives_the_server(serve, how):
+    server = serve("serve")
+    children = children_of(server)
+    assert len(children) == 2
+    if how == signal.SIGTERM:
+        # One that has died and been started again is stopped too.
+        os.kill(min(children), signal.SIGKILL)
+        children |= wait_until(lambda: children_of(server) - children)
+    server.process.send_signal(how)
+    assert server.process.wait(20) == (-how if how == signal.SIGKILL else 0)
+    wait_until(lambda: not children & living_processes().keys())
+
+
+def test_a_port_in_use_is_one_line(home):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = parlour("serve", "--port", taken.getsockname()[1], home=home)
+    assert result.returncode == 1
+    assert result.stderr.startswith("parlour: cannot listen on 127.0.0.1:")
+    assert result.stderr.count("\n") == 1
+
+
+def test_a_users_own_analysis_py_does_not_get_in_the_way(tmp_path):
+    (tmp_path / "analysis.py").write_text("raise SystemExit('the wrong analysis')")
+    assert "rehearse" in parlour("--help", cwd=tmp_path).stdout

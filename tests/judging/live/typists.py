@@ -1,0 +1,86 @@
+import asyncio
+import logging
+from itertools import count
+from threading import Thread
+
+from bots.client import SeatClient
+from bots.protocol import RETURN
+from judging import log
+from judging.models import Author
+from judging.release import lines_seen
+from tests.services import wait_until
+
+
+class Typists(logging.Handler):
+    """A judge and a confederate who type numbers at each other until the round is over.
+
+    Leaving the block waits for that, then checks that what was typed, saved and read is the same.
+    """
+
+    def __init__(self, game, judges_server, humans_server):
+        super().__init__()
+        self.errors = []
+        self._game = game
+        self._chats = {}
+        self._links = [
+            judges_server.url + game.judge.get_absolute_url(),
+            humans_server.url + game.human.get_absolute_url(),
+        ]
+
+    def emit(self, record):
+        self.errors.append(record.getMessage())
+
+    @property
+    def sent(self):
+        return sum(chat.seq for chat in self._chats.values())
+
+    @property
+    def delivered(self):
+        return sum(chat.cursor for chat in self._chats.values())
+
+    def see_keys_arrive(self):
+        """Keys typed from now on get through."""
+        sent = self.sent
+        wait_until(lambda: self.delivered > sent + 4)
+
+    def __enter__(self):
+        logging.getLogger("bots.client").addHandler(self)
+        self._stopping = False
+        self._thread = Thread(target=asyncio.run, args=[self._run()])
+        self._thread.start()
+        wait_until(lambda: len(self._chats) == 2 and all(c.cursor for c in self._chats.values()))
+        return self
+
+    def __exit__(self, error, *_):
+        try:
+            if not error:
+                wait_until(lambda: all(c.closed and not c.outbox for c in self._chats.values()), 60)
+                self._check()
+        finally:
+            self._stopping = True
+            self._thread.join()
+            logging.getLogger("bots.client").removeHandler(self)
+
+    async def _run(self):
+        seats = [asyncio.create_task(SeatClient(link, self._type).run()) for link in self._links]
+        while not self._stopping:
+            await asyncio.sleep(0.05)
+        for seat in seats:
+            seat.cancel()
+
+    async def _type(self, chat):
+        if chat.id == self._game.key:
+            self._chats[Author.JUDGE if chat.side else Author.PARTNER] = chat
+            for number in count(chat.seq):
+                chat.press(str(number % 10) if number % 23 else RETURN)
+                await asyncio.sleep(0.04)
+
+    def _check(self):
+        conversation = self._game.human.conversations.get().pk
+        streams = log.read([conversation])
+        for author, chat in self._chats.items():
+            saved = streams[conversation, author]
+            assert [edit.seq for edit in saved] == list(range(1, chat.seq + 1))
+            typed = [line.text for line in chat.paper.lines if line.mine]
+            read = [line.text for line in self._chats[1 - author].paper.lines if not line.mine]
+            assert typed == read == [line.text for line in lines_seen(saved, [])]
