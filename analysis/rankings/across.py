@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import exp
 
 from analysis.rankings.charts import MOST_DOTS, Chart, Dot
-from analysis.rankings.play import Play, play_of
+from analysis.rankings.play import Game, Play, play_of, preference
 from analysis.rankings.sentences import counted, listed
 from analysis.tables import Cell, Column, Table
 from bots.errors import UserError
@@ -29,6 +29,7 @@ class Comparison:
     notes: list[str]
     table: Table | None = None
     chart: Chart | None = None
+    simulated_people: int = 0
 
 
 def compare(contests: Sequence[Contest]) -> Comparison:
@@ -39,28 +40,28 @@ def compare(contests: Sequence[Contest]) -> Comparison:
 def _remembered(versions: tuple[tuple[Contest, int, object], ...]) -> Comparison:
     by_judge: defaultdict[str, Wins] = defaultdict(Counter)
     programs: dict[str, Player] = {}
-    simulated = []
+    simulated: Counter[str] = Counter()
     for contest, *_ in versions:
-        play = play_of(contest)
+        play, games = play_of(contest)
         player_of = dict.fromkeys(play.names, HUMANS) | dict.fromkeys(
             play.simulated, SIMULATED_HUMANS
         )
         for program in play.programs:
             name = str(program)
             player_of[program.pk] = programs.setdefault(name.casefold(), (name, False))
-        for judge, winner, loser, count in _preferences(play, player_of):
+        for judge, winner, loser, count in _preferences(play, games, player_of):
             if winner != loser:
                 by_judge[play.names[judge].casefold()][winner, loser] += count
         if play.simulated:
-            simulated.append(contest.name)
+            simulated[contest.name] += len(play.simulated)
     if len(programs) > MOST_PROGRAMS:
         raise UserError(f"These contests have over {MOST_PROGRAMS} programs. Choose fewer.")
-    notes = [f"Simulated people took part in {listed(simulated)}."] if simulated else []
-    return _fitted(list(by_judge.values()), list(programs.values()), notes, bool(simulated))
+    notes = [f"Simulated people took part in {listed(list(simulated))}."] if simulated else []
+    return _fitted(list(by_judge.values()), list(programs.values()), notes, simulated.total())
 
 
 def _preferences(
-    play: Play, player_of: dict[int, Player]
+    play: Play, games: list[Game], player_of: dict[int, Player]
 ) -> Iterator[tuple[int, Player, Player, int]]:
     """A judge's ballot, pair by pair. Without one, each verdict that set one pane above another."""
     for judge, order in play.ballots.items():
@@ -68,14 +69,13 @@ def _preferences(
         for player in map(player_of.__getitem__, order):
             yield from ((judge, winner, player, count) for winner, count in above.items())
             above[player] += 1
-    for game in play.games:
-        sides = {seat.taken_for_human: seat.player for seat in game.judged_seats}
-        if len(sides) == 2 and game.judge not in play.ballots:
-            yield game.judge, player_of[sides[True]], player_of[sides[False]], 1
+    for game in games:
+        if game.judge not in play.ballots and (choice := preference(game.seats)):
+            yield game.judge, player_of[choice[0].player], player_of[choice[1].player], 1
 
 
 def _fitted(
-    judges: list[Wins], programs: list[Player], notes: list[str], is_simulated: bool
+    judges: list[Wins], programs: list[Player], notes: list[str], simulated_people: int
 ) -> Comparison:
     import numpy as np
 
@@ -126,7 +126,8 @@ def _fitted(
     return Comparison(
         notes,
         Table("Bradley-Terry strengths", columns, rows, " ".join(notes)),
-        Chart("Strength (log odds; the mean is 0)", tuple(dots[:MOST_DOTS]), is_simulated),
+        Chart("Strength (log odds; the mean is 0)", tuple(dots[:MOST_DOTS]), simulated_people > 0),
+        simulated_people,
     )
 
 

@@ -37,9 +37,11 @@ def caveats_of(result: Result, names: Mapping[int, str] | None) -> list[str]:
     if play.erased:
         people = "1 person was" if play.erased == 1 else f"{play.erased:,} people were"
         caveats.append(f"The data of {people} erased, and their pairings voided.")
-    if result.withdrawn:
-        programs = listed([play.names[pk] for pk in result.withdrawn])
-        caveats.append(f"The ranking leaves out {programs}, withdrawn before meeting every judge.")
+    if withdrawn := result.withdrawn:
+        caveats.append(
+            f"The ranking leaves out {counted(len(withdrawn), 'player')} who dropped out before"
+            f" meeting every judge{who(withdrawn)}."
+        )
     if substitutes := play.substitutes:
         caveats.append(f"{counted(len(substitutes), 'substitute')} took part{who(substitutes)}.")
     if play.amended:

@@ -68,10 +68,9 @@ def charts_of(result: Result) -> dict[str, Chart]:
             for row in result.rows[:MOST_DOTS]
             if row.score is not None
         )
-        last = max(max(given.values(), default=1) for given in result.ranking.counted.values())
-        if last > 1:
+        if (last := result.ranking.last_rank) > 1:
             axis = f"{score_title(result)} (1 is the most human)"
-            drawn["ranking"] = Chart(axis, ranks, is_simulated, (1, float(last)))
+            drawn["ranking"] = Chart(axis, ranks, is_simulated, (1, last))
     return {key: chart for key, chart in drawn.items() if chart.dots}
 
 

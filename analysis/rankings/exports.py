@@ -83,9 +83,9 @@ def tables_to_keep(result: Result, naming: Naming) -> dict[str, Table]:
     }
 
 
-def table_csv(table: Table, result: Result) -> Iterator[str]:
+def table_csv(table: Table, simulated_people: int) -> Iterator[str]:
     """CSV has no place for a note, so a last column owns up to any simulated people."""
-    count = [len(result.play.simulated)] * bool(result.play.simulated)
+    count = [simulated_people] * bool(simulated_people)
     header = table.header + ["Simulated people"] * len(count)
     return csv_lines(header, ([*row, *count] for row in table.rows))
 
@@ -150,7 +150,7 @@ def _left_out(result: Result, naming: Naming) -> dict[str, Any]:
     names = naming.names
     return {
         "erased_people": result.play.erased,
-        "withdrawn_programs": [names[pk] for pk in result.withdrawn],
+        "withdrawn_players": [names[pk] for pk in result.withdrawn],
         "missing_ballots": [names[pk] for pk in result.without_ballot],
         "incomplete_ballots": [
             {"judge": names[judge], "lacks": [names[pk] for pk in lacking]}

@@ -1,27 +1,29 @@
 """How well the judges judged."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from analysis.rankings.maths.rates import (
     Rate,
     forced_choice_sensitivity,
-    pooled,
-    rate_of,
     yes_no_sensitivity,
 )
-from analysis.rankings.play import Game
-from judging.models import Side
+from analysis.rankings.play import Game, preference
 
 
-class Answer(NamedTuple):
-    """To one question: which of two was the human, or whether one partner was."""
+@dataclass(slots=True)
+class Tally:
+    """Of answers to a question: which of two was the human, or whether one partner was."""
 
-    is_right: bool
-    about_a_human: bool
-    confidence: int | None
+    answers: int = 0
+    right: int = 0
+    about_humans: int = 0
+    right_about_humans: int = 0
+    with_confidence: int = 0
+    confidence: int = 0
+    choices: int = 0
+    chose_left: int = 0
 
 
 @dataclass(frozen=True)
@@ -42,45 +44,51 @@ class Judging:
 
 
 def judging_of(games: Iterable[Game], is_forced_choice: bool) -> Judging:
-    answers: defaultdict[int, list[Answer]] = defaultdict(list)
-    lefts: defaultdict[int, list[bool]] = defaultdict(list)
-    for game in games:
-        seats = game.judged_seats
-        answers[game.judge] += [
-            Answer(seat.is_judged_rightly, seat.is_human, game.confidence)
-            # Picking the human from two is one answer, not two.
-            for seat in (seats[:1] if is_forced_choice else seats)
-        ]
-        if len(seats) == 2 and seats[0].taken_for_human != seats[1].taken_for_human:
-            lefts[game.judge].append(seats[0].taken_for_human == (seats[0].side == Side.LEFT))
+    tallies: defaultdict[int, Tally] = defaultdict(Tally)
+    stated: Counter[tuple[int, bool]] = Counter()
+    for judge, seats, confidence in games:
+        tally = tallies[judge]
+        # Picking the human from two is one answer, not two.
+        for _, _, is_human, passed in seats[:1] if is_forced_choice else seats:
+            if passed is None:
+                continue
+            is_right = passed == is_human
+            tally.answers += 1
+            tally.right += is_right
+            tally.about_humans += is_human
+            tally.right_about_humans += is_human and is_right
+            if confidence is not None:
+                tally.with_confidence += 1
+                tally.confidence += confidence
+                stated[confidence, is_right] += 1
+        if choice := preference(seats):
+            tally.choices += 1
+            tally.chose_left += choice[0].side == "left"
 
-    chose_left = {judge: rate_of(lefts[judge]) for judge in answers}
-    by_judge = {
-        judge: _record(answers[judge], chose_left[judge], is_forced_choice)
-        for judge in sorted(answers)
-    }
-    every_answer = [answer for given in answers.values() for answer in given]
-    everyone = _record(every_answer, pooled(chose_left.values()), is_forced_choice)
-
-    stated = Counter((a.confidence, a.is_right) for a in every_answer if a.confidence is not None)
+    total = Tally(
+        *(sum(getattr(one, name) for one in tallies.values()) for name in Tally.__slots__)
+    )
     by_confidence = {
         level: Rate(stated[level, True], stated[level, True] + stated[level, False])
         for level in sorted({level for level, _ in stated})
     }
     error = sum(count * (level / 100 - right) ** 2 for (level, right), count in stated.items())
-    return Judging(everyone, by_judge, by_confidence, error / stated.total() if stated else None)
+    return Judging(
+        _record(total, is_forced_choice),
+        {judge: _record(tallies[judge], is_forced_choice) for judge in sorted(tallies)},
+        by_confidence,
+        error / stated.total() if stated else None,
+    )
 
 
-def _record(answers: Sequence[Answer], chose_left: Rate, is_forced_choice: bool) -> Record:
-    right = rate_of(answer.is_right for answer in answers)
+def _record(tally: Tally, is_forced_choice: bool) -> Record:
+    right = Rate(tally.right, tally.answers)
     if is_forced_choice:
         sensitivity = forced_choice_sensitivity(right)
     else:
-        sensitivity = yes_no_sensitivity(
-            rate_of(answer.is_right for answer in answers if answer.about_a_human),
-            rate_of(not answer.is_right for answer in answers if not answer.about_a_human),
-        )
-    stated = [answer.confidence for answer in answers if answer.confidence is not None]
-    return Record(
-        right, sensitivity, chose_left, sum(stated) / len(stated) / 100 if stated else None
-    )
+        about_programs = tally.answers - tally.about_humans
+        fooled = about_programs - (tally.right - tally.right_about_humans)
+        humans_passed = Rate(tally.right_about_humans, tally.about_humans)
+        sensitivity = yes_no_sensitivity(humans_passed, Rate(fooled, about_programs))
+    confidence = tally.confidence / tally.with_confidence / 100 if tally.with_confidence else None
+    return Record(right, sensitivity, Rate(tally.chose_left, tally.choices), confidence)

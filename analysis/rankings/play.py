@@ -16,10 +16,6 @@ class Seat(NamedTuple):
     taken_for_human: bool | None
     """By the standing verdict or, where the ballot has a cut, by that. None if neither says."""
 
-    @property
-    def is_judged_rightly(self) -> bool:
-        return self.taken_for_human == self.is_human
-
 
 class Game(NamedTuple):
     """A pairing that counts."""
@@ -27,10 +23,6 @@ class Game(NamedTuple):
     judge: int
     seats: list[Seat]
     confidence: int | None
-
-    @property
-    def judged_seats(self) -> list[Seat]:
-        return [seat for seat in self.seats if seat.taken_for_human is not None]
 
 
 class Void(NamedTuple):
@@ -48,8 +40,9 @@ class Play:
     programs: list[Participant]
     simulated: list[int]
     substitutes: list[int]
+    dropped_out: list[int]
+    """Those who left with no substitute."""
     erased: int
-    games: list[Game]
     voids: list[Void]
     ballots: dict[int, list[int]]
     """Each judge's players, the most human first, without the conversations that were voided."""
@@ -58,9 +51,10 @@ class Play:
     """How many of the verdicts and ballots that count are not a judge's own first version."""
 
 
-def play_of(contest: Contest) -> Play:
+def play_of(contest: Contest) -> tuple[Play, list[Game]]:
+    """The games come apart, so that a result can be remembered without them."""
     people = contest.participants.values_list(
-        "pk", "name", "simulated", "erased", "replaced_by", named=True
+        "pk", "name", "simulated", "erased", "has_left", "replaced_by", named=True
     )
     programs = list(contest.participants.filter(role=Role.PROGRAM))
     ballots = dict(sorted(standing_ballots(contest).items()))
@@ -73,18 +67,26 @@ def play_of(contest: Contest) -> Play:
     amended += sum(
         ballots[judge].version > 1 or bool(ballots[judge].entered_by) for judge in orders
     )
-    return Play(
+    play = Play(
         names={one.pk: one.name + " (simulated)" * one.simulated for one in people},
         programs=programs,
         simulated=[one.pk for one in people if one.simulated],
         substitutes=sorted({one.replaced_by for one in people if one.replaced_by}),
+        dropped_out=[one.pk for one in people if one.has_left and not one.replaced_by],
         erased=sum(one.erased for one in people),
-        games=games,
         voids=voids,
         ballots=orders,
         shortened_ballots=[pk for pk in orders if len(orders[pk]) < len(ballots[pk].order)],
         amended=amended,
     )
+    return play, games
+
+
+def preference(seats: list[Seat]) -> tuple[Seat, Seat] | None:
+    """Where a judge took just one of two panes for a human: that one, then the other."""
+    if len(seats) != 2 or seats[0].taken_for_human == seats[1].taken_for_human:
+        return None
+    return (seats[0], seats[1]) if seats[0].taken_for_human else (seats[1], seats[0])
 
 
 def above_the_cut(ballots: Iterable[Ballot]) -> dict[str, bool]:

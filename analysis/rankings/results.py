@@ -33,7 +33,7 @@ class Result:
     play: Play
     ranking: Ranking[int, int]
     withdrawn: list[int]
-    """Programs that left before every judge had ranked them."""
+    """Players who dropped out after some judges had met them, and before all had."""
     rows: list[Row]
     human_rates: dict[int, Rate]
     humans: Rate
@@ -52,22 +52,19 @@ def result_of(contest: Contest) -> Result:
     return _worked_out(contest)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _remembered(contest: Contest, *version: object) -> Result:
     """A page, its charts and a whole audience all ask for the same result."""
     return _worked_out(contest)
 
 
 def _worked_out(contest: Contest) -> Result:
-    format_, play = contest.format, play_of(contest)
+    format_ = contest.format
+    play, games = play_of(contest)
     programs = {program.pk: program for program in play.programs}
-    by_judge = _rates_by_judge(play.games)
+    by_judge = _rates_by_judge(games)
     rates = {player: pooled(judged) for player, judged in sorted(by_judge.items())}
-    withdrawn = [
-        program.pk
-        for program in play.programs
-        if program.has_left and any(program.pk not in order for order in play.ballots.values())
-    ]
+    withdrawn = _withdrawn(play, scores_humans=format_.rule == "median-1991")
     ranking: Ranking[int, int]
     if format_.rule == "win-rate":
         ranking = win_rate({pk: rates.get(pk, Rate()) for pk in programs})
@@ -86,7 +83,7 @@ def _worked_out(contest: Contest) -> Result:
         for standing in ranking.programs
     ]
     human_rates = {player: rate for player, rate in rates.items() if player not in programs}
-    judging = judging_of(play.games, is_forced_choice=format_.question == "which")
+    judging = judging_of(games, is_forced_choice=format_.question == "which")
     return Result(
         format_,
         play,
@@ -99,12 +96,22 @@ def _worked_out(contest: Contest) -> Result:
         concordance(ranking.counted.values()),
         chances_of(ranking),
         [judge for judge in judging.by_judge if format_.ballot and judge not in play.ballots],
-        Counter(game.judge for game in play.games if format_.question and game.confidence is None),
+        Counter(game.judge for game in games if format_.question and game.confidence is None),
     )
 
 
+def _withdrawn(play: Play, scores_humans: bool) -> list[int]:
+    ballots = Counter(player for order in play.ballots.values() for player in set(order))
+    programs = {program.pk for program in play.programs}
+    return [
+        player
+        for player in play.dropped_out
+        if 0 < ballots[player] < len(play.ballots) and (scores_humans or player in programs)
+    ]
+
+
 def ballots_without(withdrawn: list[int], play: Play) -> dict[int, list[int]]:
-    """Otherwise a program and its substitute would leave no ballot complete."""
+    """Otherwise only the judges who met them would have complete ballots."""
     return {
         judge: [player for player in order if player not in withdrawn]
         for judge, order in play.ballots.items()

@@ -9,6 +9,8 @@ from analysis.rankings.maths.distributions import ALPHA
 from analysis.rankings.maths.rates import (
     GAMES_TO_BE_NEAR_A_HALF,
     GAMES_TO_BEAT_TURINGS_RATE,
+    NEAR_A_HALF,
+    TURINGS_RATE,
     Interval,
     Rate,
     difference_interval,
@@ -137,7 +139,7 @@ def _against_half(rate: Rate) -> str:
         side = "above" if rate.count * 2 > rate.total else "below"
         return f"That is {side} 50% by more than chance{', though within 40% to 60%' * is_near}."
     if is_near:
-        return "The sample is large enough to place its rate between 40% and 60%."
+        return f"The sample places its rate between 40% and 60%{_narrowly(rate, *NEAR_A_HALF)}."
     sentence = "The sample cannot tell that from 50%, which is not a pass"
     if rate.total < GAMES_TO_BE_NEAR_A_HALF:
         return f"{sentence}: showing a rate near 50% takes about {GAMES_TO_BE_NEAR_A_HALF} games."
@@ -146,12 +148,19 @@ def _against_half(rate: Rate) -> str:
 
 def _against_turings_rate(rate: Rate) -> str:
     if _is_shown(rate.p_above_turings_rate):
-        return "It is above Turing’s 30% by more than chance."
+        return f"It is above Turing’s 30% by more than chance{_narrowly(rate, TURINGS_RATE, 1)}."
     sentence = "It is not shown to be above Turing’s 30%"
     if rate.total < GAMES_TO_BEAT_TURINGS_RATE:
         games = GAMES_TO_BEAT_TURINGS_RATE
         return f"{sentence}; even a program at 50% needs about {games} games to show that."
     return f"{sentence}."
+
+
+def _narrowly(rate: Rate, low: float, high: float) -> str:
+    """Otherwise a finding would seem to contradict the interval printed beside it."""
+    if rate.interval and low <= rate.interval[0] and rate.interval[1] <= high:
+        return ""
+    return ", but only by one-sided testing, which is less strict than the interval"
 
 
 def _against_humans(gap: Interval) -> str:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from analysis.rankings.judges import Record
 from analysis.rankings.maths.rates import Interval, Rate
-from analysis.rankings.maths.rules import median_interval
+from analysis.rankings.maths.rules import Rank, median_interval
 from analysis.rankings.naming import Naming
 from analysis.rankings.results import Result
 from analysis.rankings.sentences import humans_label, listed
@@ -60,8 +60,7 @@ def rank_interval(result: Result, player: int, score: Fraction | None) -> Interv
     if result.concordance is None:
         return None
     reach = result.concordance.critical_difference / 2
-    last = max(max(ranks.values()) for ranks in result.ranking.counted.values())
-    return max(float(score) - reach, 1.0), min(float(score) + reach, float(last))
+    return max(float(score) - reach, 1.0), min(float(score) + reach, result.ranking.last_rank)
 
 
 def _ranking(result: Result) -> Table:
@@ -166,8 +165,8 @@ def _ballots(result: Result, naming: Naming) -> Table:
     )
 
 
-def _plain(rank: Fraction | None) -> int | float | None:
-    return int(rank) if rank is not None and rank.denominator == 1 else as_float(rank)
+def _plain(rank: Rank | None) -> Cell:
+    return float(rank) if isinstance(rank, Fraction) else rank
 
 
 def _incomplete(result: Result, naming: Naming) -> Table:

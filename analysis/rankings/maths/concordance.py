@@ -4,14 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
 from itertools import permutations
 from math import sqrt
 from operator import add
 
 from analysis.rankings.maths.distributions import chi_squared_tail, normal_range
-from analysis.rankings.maths.rules import Player
+from analysis.rankings.maths.rules import Player, Rank
 
 # By number of players: the most ballots whose every outcome is counted in about 30 ms.
 EXACT_UP_TO = {2: 200, 3: 30, 4: 10, 5: 4, 6: 2, 7: 2}
@@ -34,7 +33,7 @@ class Concordance:
         return self.p_chi2 if self.p_exact is None else self.p_exact
 
 
-def concordance(ballots: Collection[Mapping[Player, Fraction]]) -> Concordance | None:
+def concordance(ballots: Collection[Mapping[Player, Rank]]) -> Concordance | None:
     """Over the players that are on every ballot. None without two ballots and two such players."""
     shared = [one for one in next(iter(ballots), ()) if all(one in ranks for ranks in ballots)]
     rows = [_doubled_ranks([float(ranks[one]) for one in shared]) for ranks in ballots]

@@ -32,9 +32,9 @@ def at_most(successes: int, trials: int, chance: float) -> float:
 
 
 def chi_squared_tail(statistic: float, freedom: int) -> float:
-    if statistic <= 0:
-        return 1.0
     half, odd = statistic / 2, freedom % 2
+    if half <= 0:
+        return 1.0
     powers = (step + odd / 2 for step in range(freedom // 2))
     terms = (exp(power * log(half) - half - lgamma(power + 1)) for power in powers)
     return min(odd * erfc(sqrt(half)) + sum(terms), 1.0)

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from statistics import median
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from analysis.rankings.maths.distributions import ALPHA, at_most
@@ -17,6 +17,8 @@ from analysis.rankings.maths.rates import Interval, Rate
 
 Player = TypeVar("Player", bound=Hashable)
 Judge = TypeVar("Judge", bound=Hashable)
+# Whole wherever it can be, as fractions are slow.
+Rank = int | Fraction
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,20 @@ class Ranking(Generic[Player, Judge]):
     humans: list[Standing[Player]] = field(default_factory=list)
     """Under the 1991 rule, which scores them too."""
     grand_prize: list[Player] = field(default_factory=list)
-    counted: dict[Judge, dict[Player, Fraction]] = field(default_factory=dict)
+    counted: dict[Judge, dict[Player, Rank]] = field(default_factory=dict)
     """The ranks on each complete ballot. The scores rest on these alone."""
     incomplete: dict[Judge, list[Player]] = field(default_factory=dict)
     """Whom each of the other ballots lacks."""
     with_incomplete: list[Standing[Player]] = field(default_factory=list)
     """If there are such ballots: the programs' standings with them, stretched to the full scale."""
 
-    def ranks_of(self, player: Player) -> list[Fraction]:
+    @cached_property
+    def last_rank(self) -> float:
+        return float(
+            max((max(ranks.values(), default=1) for ranks in self.counted.values()), default=1)
+        )
+
+    def ranks_of(self, player: Player) -> list[Rank]:
         return [ranks[player] for ranks in self.counted.values() if player in ranks]
 
 
@@ -57,7 +65,7 @@ def median_1991(
     programs: Sequence[Player], ballots: Mapping[Judge, Sequence[Player]]
 ) -> Ranking[Player, Judge]:
     """The lowest median among all players wins. Strictly beating a human's is the grand prize."""
-    return _by_ballots(programs, ballots, median)
+    return _by_ballots(programs, ballots, _median)
 
 
 def win_rate(rates: Mapping[Player, Rate]) -> Ranking[Player, Judge]:
@@ -71,7 +79,7 @@ BALLOT_RULES = {"mean-rank": mean_rank, "median-1991": median_1991}
 def _by_ballots(
     programs: Sequence[Player],
     ballots: Mapping[Judge, Sequence[Player]],
-    average: Callable[[list[Fraction]], Fraction],
+    average: Callable[[list[Rank]], Fraction],
 ) -> Ranking[Player, Judge]:
     ranked = dict.fromkeys(player for order in ballots.values() for player in order)
     # A program that nobody ranked has dropped out, and spoils no ballot. Nor does a human who
@@ -101,26 +109,30 @@ def _by_ballots(
     )
 
 
-def _ranks(order: Sequence[Player]) -> dict[Player, Fraction]:
+def _ranks(order: Sequence[Player]) -> dict[Player, Rank]:
     """A player whom the judge met twice gets the mean of the two."""
     given = defaultdict(list)
     for rank, player in enumerate(order, start=1):
         given[player].append(rank)
-    return {player: Fraction(sum(ranks), len(ranks)) for player, ranks in given.items()}
+    return {one: ranks[0] if len(ranks) == 1 else _mean(ranks) for one, ranks in given.items()}
 
 
-def _stretched(order: Sequence[Player], size: int) -> dict[Player, Fraction]:
+def _stretched(order: Sequence[Player], size: int) -> dict[Player, Rank]:
     """The ranks to be expected if the missing players fell at random among the others."""
     stretch = Fraction(size + 1, len(order) + 1)
     return {player: rank * stretch for player, rank in _ranks(order).items()}
 
 
-def _mean(ranks: list[Fraction]) -> Fraction:
-    return sum(ranks, Fraction()) / len(ranks)
+def _mean(ranks: Sequence[Rank]) -> Fraction:
+    return Fraction(sum(ranks), len(ranks))
+
+
+def _median(ranks: Sequence[Rank]) -> Fraction:
+    return _mean(sorted(ranks)[(len(ranks) - 1) // 2 : len(ranks) // 2 + 1])
 
 
 def _scores(
-    ballots: Iterable[dict[Player, Fraction]], average: Callable[[list[Fraction]], Fraction]
+    ballots: Iterable[dict[Player, Rank]], average: Callable[[list[Rank]], Fraction]
 ) -> dict[Player, Fraction]:
     given = defaultdict(list)
     for ranks in ballots:
@@ -142,7 +154,7 @@ def _standings(
     return placed + [Standing(player, None, None) for player in players if player not in keys]
 
 
-def median_interval(ranks: Sequence[Fraction]) -> Interval | None:
+def median_interval(ranks: Sequence[Rank]) -> Interval | None:
     """The sign test's. With under six ballots, not even their whole range reaches 95%."""
     ordered, count = sorted(map(float, ranks)), len(ranks)
     depth = bisect_left(range(count), True, key=lambda n: at_most(n, count, 0.5) > ALPHA / 2)

@@ -7,8 +7,10 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from analysis.charts import svg_response
+from analysis.downloads import download
 from analysis.rankings.across import Comparison, compare
 from analysis.rankings.charts import picture_of
+from analysis.rankings.exports import table_csv
 from analysis.tables import download_tables
 from bots.errors import UserError
 from contest.access import organiser
@@ -51,4 +53,6 @@ def across_file(request: HttpRequest, extension: str) -> HttpResponseBase:
         raise Http404
     if extension == "svg":
         return svg_response(picture_of(comparison.chart), TITLE * ("download" in request.GET))
+    if extension == "csv":
+        return download(table_csv(comparison.table, comparison.simulated_people), TITLE, extension)
     return download_tables([comparison.table], TITLE, extension)

@@ -50,7 +50,8 @@ def results_file(request: HttpRequest, contest_id: int, extension: str) -> HttpR
         return download_tables(list(tables.values()), title, extension)
     if (table := tables.get(request.GET.get("table", ""))) is None:
         raise Http404
-    return download(exports.table_csv(table, result), f"{contest.name} {table.title}", extension)
+    lines = exports.table_csv(table, len(result.play.simulated))
+    return download(lines, f"{contest.name} {table.title}", extension)
 
 
 def log_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:

@@ -28,6 +28,7 @@ from contest.links import reaches_other_devices, shareable_url
 from contest.models import Contest, Stage
 
 ROWS_SHOWN = 40
+CELLS_SHOWN = 600
 REASONS_SHOWN = 4
 
 
@@ -53,10 +54,11 @@ def results(request: HttpRequest, contest_id: int) -> HttpResponse:
 
 
 def _shortened(table: Table) -> Table:
-    if len(table.rows) <= ROWS_SHOWN:
+    shown = min(ROWS_SHOWN, CELLS_SHOWN // len(table.columns))
+    if len(table.rows) <= shown:
         return table
-    note = f"The first {ROWS_SHOWN} rows of {len(table.rows):,}; the downloads have them all."
-    return replace(table, rows=table.rows[:ROWS_SHOWN], note=f"{note} {table.note}")
+    note = f"The first {shown} rows of {len(table.rows):,}; the downloads have them all."
+    return replace(table, rows=table.rows[:shown], note=f"{note} {table.note}")
 
 
 def _figures(result: Result, address: str) -> dict[str, Any]:

@@ -1,0 +1,56 @@
+from math import log
+
+from django.urls import reverse
+from pytest import approx
+
+from analysis.rankings.across import compare
+from benchmarks.results import invent_contest
+from tests.analysis.rankings.contests import HUMANS, JUDGES, PROGRAMS, locked, played
+from tests.factories import body_of
+
+
+def test_a_day_that_the_humans_swept_is_not_enough_data(organiser, organiser_client):
+    locked(played(organiser, "three-party", orders=dict.fromkeys(JUDGES, HUMANS + PROGRAMS)))
+    page = organiser_client.get(reverse("across"))
+    assert "Not enough data for Humans: never lost." in page.text
+    assert "<table" not in page.text
+    assert organiser_client.get(reverse("across-file", args=["csv"])).status_code == 404
+
+
+def test_a_program_is_followed_by_name_and_those_that_never_won_are_left_off(organiser):
+    orders = dict.fromkeys(JUDGES, ("ALPHA", *HUMANS))
+    later = played(organiser, "three-party", programs=["ALPHA"], orders=orders)
+    comparison = compare([locked(played(organiser, "three-party")), locked(later)])
+    alpha, humans = comparison.table.rows
+    assert alpha == ["Alpha", approx(log(2) / 2), None, None, 4, 2, approx(2 / 3)]
+    assert humans[0] == "Humans"
+    assert "Not enough data for Beta and Gamma: never won." in comparison.notes
+    assert "6 comparisons by 3 judges" in comparison.table.note
+
+
+def test_a_ballot_counts_pair_by_pair_in_place_of_its_judges_verdicts(organiser):
+    comparison = compare([locked(played(organiser))])
+    assert [row[:1] + row[4:6] for row in comparison.table.rows] == [
+        ["Humans", 6, 3],
+        ["Alpha", 3, 6],
+    ]
+
+
+def test_lone_panes_compare_nobody(organiser):
+    comparison = compare([locked(played(organiser, "viva-voce"))])
+    assert comparison.notes == ["Not enough data: no judge has set one player above another."]
+
+
+def test_simulated_people_count_only_when_chosen_and_are_shown(organiser, organiser_client):
+    contest = invent_contest(organiser, "three-party", 600)
+    assert "Choose the contests" in organiser_client.get(reverse("across")).text
+
+    chosen = {"contest": contest.pk}
+    rows = organiser_client.get(reverse("across"), chosen).context["comparison"].table.rows
+    assert all(low < strength < high for _, strength, low, high, *_ in rows)
+    assert [rows[0][0], rows[-1][0]] == ["Humans (simulated)", "program 5"]
+    for extension in ("csv", "tex"):
+        file = organiser_client.get(reverse("across-file", args=[extension]), chosen)
+        assert "imulated people" in body_of(file)
+    chart = organiser_client.get(reverse("across-file", args=["svg"]), chosen)
+    assert "With simulated people" in chart.text

@@ -1,0 +1,186 @@
+import re
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from analysis.models import Publication
+from benchmarks.results import SHAPES, invent_contest
+from contest.formats import FORMATS
+from judging.day.voiding import void_pairing
+from judging.rounds import reveal_contest
+from tests.analysis.rankings.contests import (
+    HUMANS,
+    JUDGES,
+    locked,
+    meeting,
+    member,
+    played,
+    revealed,
+)
+from tests.browsers import assert_accessible, log_in
+from tests.factories import make_contest, make_organiser
+
+PRIVATE_WORDS = [*" ".join(JUDGES + HUMANS).split(), "wittier", "sneezed"]
+
+
+def address(name, contest, *more):
+    return reverse(name, args=[contest.pk, *more])
+
+
+def pictures(page):
+    return re.findall(r'<img src="([^"]+)"', page.text)
+
+
+def private_words_in(text):
+    return [word for word in PRIVATE_WORDS if re.search(rf"\b{word}\b", text)]
+
+
+@pytest.fixture
+def troubled(organiser):
+    """Something of everything that the results must own up to."""
+    contest = played(organiser, script=[(0, "Hi"), (1, "Hello")])
+    void_pairing(meeting(contest, "Cho Min", "Beta"), "a test", "Cho sneezed on the <b>router</b>.")
+    contest.participants.filter(name="Fay Lund").update(simulated=True)
+    return contest
+
+
+def test_nothing_of_the_result_shows_before_the_lock(organiser, organiser_client):
+    contest = played(organiser)
+    for name, *more in [
+        ["results"],
+        ["reasons"],
+        ["results-preview"],
+        ["ranking-file"],
+        ["results-file", "json"],
+    ]:
+        page = organiser_client.get(address(name, contest, *more), follow=True)
+        assert "The ranking appears once the contest is locked." in page.text
+    assert organiser_client.get(address("results-chart", contest, "rates")).status_code == 404
+
+
+@pytest.mark.parametrize("format_key", FORMATS)
+def test_a_contest_in_which_nobody_judged_says_so(organiser, organiser_client, format_key):
+    contest = locked(played(organiser, format_key, orders={}, judges=1, humans=1, programs=1))
+    page = organiser_client.get(address("results", contest))
+    assert "No program can be placed." in page.text
+    assert pictures(page) == []
+    for extension in ("json", "xlsx"):
+        assert organiser_client.get(address("results-file", contest, extension)).content
+
+
+def test_the_public_page_exists_only_between_publishing_and_withdrawal(troubled, organiser_client):
+    def act(name):
+        return organiser_client.post(address(name, troubled), follow=True).text
+
+    locked(troubled)
+    assert "reveal it first" in act("results-publish")
+    reveal_contest(troubled, "a test")
+    assert not Publication.objects.exists()
+
+    assert "is open to anyone who has its address" in act("results-publish")
+    first = Publication.objects.get().get_absolute_url()
+    page = Client().get(first)
+    assert "Alpha comes first." in page.text
+    assert "no-store" in page["Cache-Control"]
+
+    assert "will not work again" in act("results-withdraw")
+    act("results-publish")
+    assert {Client().get(url).status_code for url in (first, *pictures(page))} == {404}
+    assert Client().get(Publication.objects.get().get_absolute_url()).status_code == 200
+    assert troubled.audit_events.filter(action__endswith="the results").count() == 3
+
+
+def test_the_public_learns_what_was_left_out_but_no_name_or_typed_word(troubled, organiser_client):
+    organiser_client.post(address("results-publish", revealed(troubled)))
+    private = organiser_client.get(address("results", troubled)).text
+    assert private_words_in(private) == PRIVATE_WORDS
+    assert "&lt;b&gt;router" in private
+
+    page = Client().get(Publication.objects.get().get_absolute_url())
+    charts = [Client().get(url).text for url in pictures(page)]
+    assert len(charts) == 3
+    assert all("With simulated people" in chart for chart in charts)
+    assert private_words_in(page.text + "".join(charts)) == []
+    for caveat in ("Simulated people took part.", "1 incomplete ballot.", "1 voided pairing."):
+        assert caveat in page.text
+
+
+def test_another_organisers_results_look_like_none(organiser, organiser_client):
+    theirs = revealed(played(make_organiser()))
+    pairing = meeting(theirs, "Ada Quill", "Alpha")
+    pages = [
+        ["results"],
+        ["results-preview"],
+        ["results-chart", "rates"],
+        ["reasons"],
+        ["archive-file"],
+    ]
+    for name, *more in [*pages, ["reason", pairing.pk], ["results-file", "json"]]:
+        assert organiser_client.get(address(name, theirs, *more)).status_code == 404
+    for name in ("results-publish", "results-withdraw", "archive-pack"):
+        assert organiser_client.post(address(name, theirs)).status_code == 404
+    mine = make_contest(organiser)
+    assert organiser_client.get(address("reason", mine, pairing.pk)).status_code == 404
+    assert "Alpha" not in organiser_client.get(reverse("across"), {"contest": theirs.pk}).text
+
+
+def test_reasons_can_be_searched_and_lead_to_their_transcripts(troubled, organiser_client):
+    def reasons(**query):
+        return organiser_client.get(address("reasons", locked_contest), query).context["reasons"]
+
+    locked_contest = locked(troubled)
+    assert len(reasons()) == 8
+    assert len(reasons(program=member(troubled, "Beta").pk)) == 2
+    assert len(reasons(program="no such", words="\0", page="last")) == 8
+    [fooled] = reasons(words="alpha WAS")
+    assert not fooled.is_right
+
+    pairing = fooled.verdict.pairing
+    page = organiser_client.get(address("reason", troubled, pairing.pk), follow=True)
+    assert page.context["transcript"].pairing == pairing
+
+
+@pytest.mark.parametrize("format_key", SHAPES)
+def test_more_games_take_no_more_queries(organiser, organiser_client, format_key):
+    def queries(games):
+        contest = invent_contest(organiser, format_key, games)
+        with CaptureQueriesContext(connection) as made:
+            assert "Simulated people" in organiser_client.get(address("results", contest)).text
+        return len(made)
+
+    assert queries(16) == queries(400)
+
+
+def test_an_organiser_reads_publishes_and_downloads_in_a_browser(
+    troubled, organiser, server, new_page, run_jobs
+):
+    page = new_page()
+    log_in(page, server.url, organiser)
+    page.goto(server.url + address("results", revealed(troubled)))
+    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 3
+    assert_accessible(page)
+
+    page.get_by_label("The table for CSV").select_option(label="Each judge")
+    with page.expect_download() as table:
+        page.get_by_role("button", name="This table as CSV").click()
+    assert "Judge 1,2,3," in table.value.path().read_text()
+
+    page.get_by_role("button", name="Pack the archive").click()
+    page.get_by_role("progressbar").wait_for()
+    run_jobs()
+    with page.expect_download() as archive:
+        page.get_by_role("link", name="Download the archive, with pseudonyms").click()
+    assert archive.value.path().read_bytes().startswith(b"PK")
+
+    page.get_by_role("button", name="Publish the results").click()
+    phone = new_page(viewport={"width": 360, "height": 700}, color_scheme="dark")
+    phone.goto(page.get_by_label("Address of the public page").input_value())
+    assert phone.evaluate("document.documentElement.scrollWidth") == 360
+    assert_accessible(phone)
+
+    for path in (address("reasons", troubled), f"{reverse('across')}?contest={troubled.pk}"):
+        page.goto(server.url + path)
+        assert_accessible(page)
