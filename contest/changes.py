@@ -22,16 +22,21 @@ WRONG_STAGE = {
 }
 
 
+def announce_change(contest: Contest) -> None:
+    """For a change that live pages must see, and that is too slight for the audit log."""
+    Contest.objects.filter(pk=contest.pk).update(revision=F("revision") + 1)
+    transaction.on_commit(lambda: contest_changed.send(sender=Contest))
+
+
 @contextmanager
 def changing(
     contest: Contest, actor: object, action: str, *, during: Stage | None = None, **details: Any
 ) -> Iterator[dict[str, Any]]:
     """Holds the contest's row, so that checks inside stay true. Yields the audit row's details."""
     with transaction.atomic():
-        Contest.objects.filter(pk=contest.pk).update(revision=F("revision") + 1)
+        announce_change(contest)
         contest.refresh_from_db()
         if during and contest.stage != during:
             raise UserError(WRONG_STAGE[Stage(contest.stage)])
         yield details
         contest.audit_events.create(actor=str(actor), action=action, details=details)
-        transaction.on_commit(lambda: contest_changed.send(sender=Contest))

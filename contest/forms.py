@@ -1,4 +1,5 @@
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, cast
 
 from django import forms
 from django.core.validators import RegexValidator
@@ -7,10 +8,13 @@ from django.utils.html import format_html
 
 from bots.engine import BUILT_INS
 from contest.formats import FORMATS
+from contest.formats.format import Format
 from contest.models import Contest, Role
 from contest.people import MAX_NAME_CHARS
 
 OWN_PROGRAM = "own"
+# A ballot needs every judge to meet every program, and a witness cannot later be unsuspecting.
+OPEN_FORMATS = [one for one in FORMATS.values() if not one.ballot and not one.debrief]
 printable = RegexValidator(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "Remove the control characters.", inverse_match=True
 )
@@ -26,15 +30,17 @@ def _instructions_field(label: str) -> forms.CharField:
     )
 
 
+def _format_choices(formats: Iterable[Format]) -> list[tuple[str, str]]:
+    label = "<span><strong>{}</strong> {}</span>"
+    return [(one.key, format_html(label, one.label, one.description)) for one in formats]
+
+
 class ContestForm(forms.Form):
     name = forms.CharField(max_length=120, help_text="Judges and confederates will see it.")
     format_key = forms.ChoiceField(
         label="Format",
         initial="loebner",
-        choices=[
-            (key, format_html("<span><strong>{}</strong> {}</span>", one.label, one.description))
-            for key, one in FORMATS.items()
-        ],
+        choices=_format_choices(FORMATS.values()),
         widget=forms.RadioSelect(attrs={"class": "stacked"}),
     )
     typing = forms.ChoiceField(
@@ -64,6 +70,16 @@ class ContestForm(forms.Form):
         help_text="It hides network stalls, which only people suffer. Raise it on a poor network.",
     )
 
+    def __init__(self, *arguments: Any, is_open_study: bool = False, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if is_open_study:
+            del self.fields["self_paced"]
+            self.fields["name"].help_text = "Everyone who joins will see it."
+            self.fields["round_minutes"].label = "Minutes in a game"
+            formats = cast(forms.ChoiceField, self.fields["format_key"])
+            formats.choices = _format_choices(OPEN_FORMATS)
+            formats.initial = "three-party"
+
     def choices(self) -> dict[str, Any]:
         choices = dict(self.cleaned_data)
         choices["round_seconds"] = round(choices.pop("round_minutes") * 60)
@@ -85,7 +101,7 @@ class SettingsForm(ContestForm):
             "judge_instructions": contest.instructions_for(Role.JUDGE),
             "confederate_instructions": contest.instructions_for(Role.CONFEDERATE),
         }
-        super().__init__(data, initial=initial)
+        super().__init__(data, initial=initial, is_open_study=contest.is_open_study)
 
     def choices(self) -> dict[str, Any]:
         choices = super().choices()
@@ -107,6 +123,27 @@ class NamesForm(forms.Form):
     def clean_names(self) -> list[str]:
         lines = self.cleaned_data["names"].splitlines()
         return [" ".join(line.split()) for line in lines if line.strip()]
+
+
+class RosterForm(forms.Form):
+    pasted = forms.CharField(
+        label="Paste a list",
+        help_text="A name on each line, with a role after a comma or a tab if you like.",
+        required=False,
+        max_length=200_000,
+        widget=forms.Textarea(attrs={"rows": 6, "dir": "auto"}),
+    )
+    file = forms.FileField(
+        label="Or choose a spreadsheet",
+        help_text="CSV or XLSX, with a column called “name” and, if you like, one called “role”.",
+        required=False,
+    )
+    role = forms.ChoiceField(label="Role of anyone listed without one", choices=Role.choices)
+
+    def clean(self) -> dict[str, Any]:
+        if not self.errors and not self.cleaned_data["pasted"] and not self.cleaned_data["file"]:
+            raise forms.ValidationError("Paste a list, or choose a file.")
+        return self.cleaned_data
 
 
 class ProgramForm(forms.Form):

@@ -1,5 +1,7 @@
 """Addresses that work from somebody else's device."""
 
+from functools import lru_cache
+
 import segno
 from django.conf import settings
 from django.http import HttpRequest
@@ -16,5 +18,6 @@ def reaches_other_devices(request: HttpRequest) -> bool:
     return bool(settings.PUBLIC_URL) or host not in settings.LOOPBACK_HOSTS
 
 
+@lru_cache(maxsize=512)
 def qr_code(url: str) -> str:
     return str(segno.make(url, error="m").svg_data_uri(scale=5, light="#fff"))

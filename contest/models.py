@@ -177,6 +177,14 @@ class AuditEvent(models.Model):
     def __str__(self) -> str:
         return f"{self.actor}: {self.action}"
 
+    def particulars(self) -> list[tuple[str, object]]:
+        """The details, for reading."""
+        return [
+            (name.replace("_", " "), ", ".join(map(str, one)) if isinstance(one, list) else one)
+            for name, one in self.details.items()
+            if one != ""
+        ]
+
 
 class Invitation(models.Model):
     """A one-time link to an organiser's account and, if it names one, to a contest."""

@@ -1,6 +1,9 @@
 """Who takes part, and their private links."""
 
+import shutil
 from collections.abc import Sequence
+
+from django.db import transaction
 
 from bots.errors import UserError
 from contest.changes import changing
@@ -20,25 +23,38 @@ def add_participants(
     simulated: bool = False,
 ) -> list[Participant]:
     with changing(contest, actor, f"added {role}s", during=Stage.SETUP, names=list(names)):
+        if contest.is_open_study and role != Role.PROGRAM:
+            raise UserError("People join an open study by its link.")
         if contest.participants.filter(role=role).count() + len(names) > MAX_OF_A_ROLE:
             raise UserError(f"A contest has room for {MAX_OF_A_ROLE} {role}s.")
-        taken = {name.casefold() for name in contest.participants.values_list("name", flat=True)}
-        for name in names:
-            if len(name) > MAX_NAME_CHARS:
-                raise UserError(f"“{name[:30]}…” is over {MAX_NAME_CHARS} characters. Shorten it.")
-            if name.casefold() in taken:
-                raise UserError(f"“{name}” would be in the contest twice. Use another name.")
-            taken.add(name.casefold())
+        check_names(contest, names)
         return Participant.objects.bulk_create(
             Participant(contest=contest, role=role, name=name, engine=engine, simulated=simulated)
             for name in names
         )
 
 
+def names_in(contest: Contest) -> set[str]:
+    """Without case, since names that differ only in that would be taken for each other."""
+    return {name.casefold() for name in contest.participants.values_list("name", flat=True)}
+
+
+def check_names(contest: Contest, names: Sequence[str]) -> None:
+    taken = names_in(contest)
+    for name in names:
+        if len(name) > MAX_NAME_CHARS:
+            raise UserError(f"“{name[:30]}…” is over {MAX_NAME_CHARS} characters. Shorten it.")
+        if name.casefold() in taken:
+            raise UserError(f"“{name}” would be in the contest twice. Use another name.")
+        taken.add(name.casefold())
+
+
 def remove_participant(participant: Participant, actor: object) -> None:
     name = participant.name
     with changing(participant.contest, actor, "removed", during=Stage.SETUP, name=name):
+        folder = participant.folder
         participant.delete()
+        transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
 def replace_link(participant: Participant, actor: object) -> None:
@@ -54,7 +70,8 @@ def pseudonyms(contest: Contest) -> dict[int, str]:
     seen = dict.fromkeys(Role.values, 0)
     for participant in contest.participants.all():
         seen[participant.role] += 1
-        if participant.role != Role.PROGRAM:
+        # In an open study, people are known by number from the start.
+        if participant.role != Role.PROGRAM and not contest.is_open_study:
             participant.name = f"{participant.get_role_display()} {seen[participant.role]}"
         names[participant.pk] = str(participant)
     return names

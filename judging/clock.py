@@ -11,6 +11,8 @@ from django.utils import timezone
 from bots.errors import UserError
 from contest.changes import changing
 from contest.models import Contest, Stage
+from judging.day.erasure import erase_stragglers
+from judging.lobby.tending import tend_lobbies
 from judging.models import Round
 from judging.readiness import hold_ups
 from judging.rounds import current_round, start_round
@@ -34,12 +36,14 @@ def unix_ms(moment: datetime) -> int:
 
 
 def keep_time() -> None:
-    """Gives back the time for which no server was up, and closes rounds whose time has run out."""
+    """Gives back time lost to an outage, closes rounds that have run out, and runs the lobbies."""
     now = timezone.now()
     running = Round.objects.filter(watched_at__isnull=False)
     rounds = list(running.select_related("contest"))
     for round_ in rounds:
         assert round_.watched_at and round_.ends_at
+        if round_.is_paused:
+            continue
         # Another process got there first.
         with suppress(UserError):
             if now - round_.watched_at > OUTAGE:
@@ -48,21 +52,25 @@ def keep_time() -> None:
                 _close(round_)
     if rounds:
         running.update(watched_at=timezone.now())
+    tend_lobbies()
 
 
 def _give_back(round_: Round, lost: timedelta) -> None:
     with changing(round_.contest, CLOCK, "gave back time lost to an outage") as details:
         details.update(round=round_.number, seconds=round(lost.total_seconds(), 1))
-        unchanged = Round.objects.filter(pk=round_.pk, watched_at=round_.watched_at)
+        unchanged = Round.objects.filter(pk=round_.pk, watched_at=round_.watched_at, time_left=None)
         if not unchanged.update(ends_at=F("ends_at") + lost, watched_at=timezone.now()):
             raise UserError(f"{round_} already has its time back.")
 
 
 def _close(round_: Round) -> None:
     with changing(round_.contest, CLOCK, "closed a round", round=round_.number):
-        unchanged = Round.objects.filter(pk=round_.pk, ends_at=round_.ends_at, closed_at=None)
+        unchanged = Round.objects.filter(
+            pk=round_.pk, ends_at=round_.ends_at, closed_at=None, time_left=None
+        )
         if not unchanged.update(closed_at=timezone.now(), watched_at=None):
             raise UserError(f"{round_} is already closed.")
+        erase_stragglers(round_)
 
 
 def start_ready_rounds(contest_ids: Iterable[int]) -> None:

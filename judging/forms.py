@@ -5,6 +5,9 @@ from django import forms
 from django.http import QueryDict
 
 from contest.formats.format import Format
+from contest.forms import printable
+from contest.models import Contest
+from contest.people import MAX_NAME_CHARS
 from judging.models import Conversation, Side
 
 CONFIDENCES = [(50, "A guess"), *((n, f"{n}%") for n in (60, 70, 80, 90)), (100, "Certain")]
@@ -78,3 +81,55 @@ class BallotForm(forms.Form):
 
     def order(self) -> list[str]:
         return sorted(self._keys, key=self.cleaned_data.__getitem__)
+
+
+def _note_field() -> forms.CharField:
+    return forms.CharField(
+        label="Why are you entering it?",
+        help_text="For the audit log. For example: from the judge’s paper form.",
+        max_length=500,
+        validators=[printable],
+    )
+
+
+class EnteredVerdictForm(VerdictForm):
+    def __init__(self, format_: Format, data: QueryDict | None) -> None:
+        super().__init__(format_, data, prefix="verdict")
+        del self.fields["round"]
+        self.fields["confidence"].label = "How sure was the judge?"
+        self.fields["reason"].label = "The judge’s reason"
+        self.fields["note"] = _note_field()
+
+
+class EnteredBallotForm(BallotForm):
+    def __init__(
+        self, format_: Format, conversations: Sequence[Conversation], data: QueryDict | None
+    ) -> None:
+        super().__init__(format_, conversations, data)
+        self.fields["note"] = _note_field()
+
+
+class VoidForm(forms.Form):
+    reason = forms.CharField(
+        label="Reason for voiding",
+        help_text="It goes into the audit log and your results. No player sees it.",
+        max_length=500,
+        validators=[printable],
+    )
+    replay = forms.BooleanField(
+        label="Play it again, in an added round", required=False, initial=True
+    )
+
+    def __init__(self, contest: Contest, data: QueryDict | None) -> None:
+        super().__init__(data)
+        if contest.is_open_study:
+            del self.fields["replay"]
+
+
+class SubstituteForm(forms.Form):
+    name = forms.CharField(
+        label="The substitute’s name", max_length=MAX_NAME_CHARS, validators=[printable]
+    )
+
+    def clean_name(self) -> str:
+        return " ".join(self.cleaned_data["name"].split())

@@ -7,12 +7,13 @@ from judging.steps import owed_verdicts
 
 def hold_ups(round_: Round) -> list[str]:
     """Why the round should not start yet, a sentence for each cause."""
-    partners = Conversation.objects.filter(pairing__round=round_)
+    pairings = round_.pairings.filter(void_reason="")
+    partners = Conversation.objects.filter(pairing__in=pairings)
     if round_.contest.format.question != "which":
         # Only humans are ever late, so waiting for this round's alone would say who is in it.
         partners = Conversation.objects.filter(pairing__round__contest=round_.contest)
     players = Participant.objects.filter(
-        Q(pk__in=round_.pairings.values("judge")) | Q(pk__in=partners.values("partner"))
+        Q(pk__in=pairings.values("judge")) | Q(pk__in=partners.values("partner")), has_left=False
     )
     slow_judges = set(owed_verdicts(players).values_list("judge", flat=True))
     return [

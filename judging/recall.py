@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from bots.protocol import Line
-from contest.models import Participant, Role, Stage
+from contest.models import Contest, Participant, Role, Stage
 from judging import log
 from judging.models import Author, Conversation
 from judging.release import Release, lines_seen
@@ -50,14 +52,25 @@ def outcomes_for(participant: Participant) -> list[Outcome]:
         .select_related("pairing__round")
         .order_by("pairing__round__number")
     )
-    ballots = standing_ballots(participant.contest)
-    verdicts = standing_verdicts(participant.contest, pairing__in=conversations.values("pairing"))
+    return _outcomes(participant.contest, conversations)
+
+
+def outcomes_in(contest: Contest) -> list[Outcome]:
+    assert contest.stage == Stage.REVEALED
+    counting = Conversation.objects.filter(pairing__round__contest=contest, pairing__void_reason="")
+    in_order = counting.order_by("pairing__round__number", "side")
+    return _outcomes(contest, in_order.select_related("pairing__round", "partner"))
+
+
+def _outcomes(contest: Contest, conversations: QuerySet[Conversation]) -> list[Outcome]:
+    ballots = standing_ballots(contest)
+    verdicts = standing_verdicts(contest, pairing__in=conversations.values("pairing"))
     outcomes = []
     for conversation in conversations:
         verdict = verdicts.get(conversation.pairing_id)
         ballot = ballots.get(conversation.pairing.judge_id)
         chosen = conversation.side in verdict.human_sides if verdict else None
-        if ballot and ballot.humans is not None:
+        if ballot and ballot.humans is not None and conversation.key in ballot.order:
             chosen = conversation.key in ballot.order[: ballot.humans]
         outcomes.append(Outcome(conversation, chosen))
     return outcomes

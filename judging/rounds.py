@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Least
 from django.utils import timezone
 
 from bots.errors import UserError
@@ -11,11 +13,13 @@ from contest.changes import changing
 from contest.contests import move_to_stage
 from contest.models import Contest, Participant, Role, Stage
 from contest.schedule.seating import Cast
-from judging.models import Conversation, Pairing, Round, Side
+from judging.models import Conversation, Game, Member, Pairing, Round, Side
 
 
 def draw_schedule(contest: Contest, actor: object) -> None:
     with changing(contest, actor, "drew the schedule", during=Stage.SETUP, seed=contest.seed):
+        if contest.is_open_study:
+            raise UserError("An open study has no schedule: its lobby pairs people.")
         everyone = list(contest.participants.all())
         cast = {role: [member for member in everyone if member.role == role] for role in Role}
         if missing := [f"a {role}" for role in Role if not cast[role]]:
@@ -35,7 +39,9 @@ def draw_schedule(contest: Contest, actor: object) -> None:
         move_to_stage(contest, Stage.PLAYING)
 
 
-def seat_at_tables(tables: Sequence[tuple[Round, Participant, Sequence[Participant]]]) -> None:
+def seat_at_tables(
+    tables: Sequence[tuple[Round, Participant, Sequence[Participant]]],
+) -> list[Pairing]:
     """Sides are a fresh toss each time: balanced or seeded ones could be worked out by a judge."""
     pairings = Pairing.objects.bulk_create(
         Pairing(round=round_, judge=judge) for round_, judge, _ in tables
@@ -46,13 +52,17 @@ def seat_at_tables(tables: Sequence[tuple[Round, Participant, Sequence[Participa
         for pairing, (_, _, partners) in zip(pairings, tables, strict=True)
         for side, partner in zip(Side, toss.sample(partners, len(partners)), strict=False)
     )
+    return pairings
 
 
 def discard_schedule(contest: Contest, actor: object) -> None:
     with changing(contest, actor, "discarded the schedule", during=Stage.PLAYING):
         if contest.rounds.filter(started_at__isnull=False).exists():
             raise UserError("A round has started, so the schedule stays.")
+        if Member.objects.filter(study__contest=contest).exists():
+            raise UserError("Someone has joined, so the study stays as it is.")
         contest.rounds.all().delete()
+        contest.participants.filter(has_left=True).delete()
         move_to_stage(contest, Stage.SETUP)
 
 
@@ -66,15 +76,25 @@ def start_round(contest: Contest, number: int, actor: object) -> None:
         round_ = current_round(contest)
         if round_ is None or round_.number != number or round_.started_at:
             raise UserError(f"Round {number} is not the next to start.")
-        round_.started_at = round_.watched_at = timezone.now()
-        round_.ends_at = round_.started_at + timedelta(seconds=contest.round_seconds)
-        round_.save()
+        start_clock(round_)
+
+
+def start_clock(round_: Round) -> None:
+    round_.started_at = round_.watched_at = timezone.now()
+    round_.ends_at = round_.started_at + timedelta(seconds=round_.contest.round_seconds)
+    round_.save()
+
+
+def stop_clock(rounds: QuerySet[Round]) -> bool:
+    """Typing stops now, and they close as if their time had run out. False if none was running."""
+    now = timezone.now()
+    with_time_left = rounds.filter(Q(ends_at__gt=now) | Q(time_left__isnull=False))
+    return bool(with_time_left.update(ends_at=Least("ends_at", Value(now)), time_left=None))
 
 
 def end_round(contest: Contest, number: int, actor: object) -> None:
     with changing(contest, actor, "ended a round early", during=Stage.PLAYING, round=number):
-        now = timezone.now()
-        if not contest.rounds.filter(number=number, ends_at__gt=now).update(ends_at=now):
+        if not stop_clock(contest.rounds.filter(number=number)):
             raise UserError(f"Round {number} is not running.")
 
 
@@ -84,12 +104,16 @@ def may_end_early(participant: Participant) -> bool:
     return (
         participant.role == Role.JUDGE
         and contest.self_paced
-        and contest.participants.filter(role=Role.JUDGE).count() == 1
+        and contest.participants.filter(role=Role.JUDGE, has_left=False).count() == 1
     )
 
 
 def lock_contest(contest: Contest, actor: object) -> None:
     with changing(contest, actor, "locked the contest", during=Stage.PLAYING):
+        if Member.objects.filter(study__contest=contest, ending="").exists():
+            raise UserError("People are still taking part. Wait for them, or end it for everyone.")
+        if Game.objects.filter(study__contest=contest, is_settled=False).exists():
+            raise UserError("The last game is closing. Try again in a moment.")
         if round_ := current_round(contest):
             raise UserError(f"{round_} has not been played to its end.")
         move_to_stage(contest, Stage.LOCKED)

@@ -1,6 +1,8 @@
 """What judges decide: a verdict after each round, and a ballot at the end."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -11,31 +13,69 @@ from judging.models import Ballot, Conversation, Side, Verdict
 from judging.steps import owed_verdicts
 
 
+class Entry(NamedTuple):
+    """The organiser who enters a decision for a judge, from paper or as a correction, and why."""
+
+    entered_by: str
+    note: str
+
+
 def give_verdict(
-    judge: Participant, number: int, human_sides: Sequence[Side], confidence: int, reason: str
+    judge: Participant,
+    number: int,
+    human_sides: Sequence[Side],
+    confidence: int,
+    reason: str,
+    entry: Entry | None = None,
 ) -> None:
-    with changing(judge.contest, judge, "gave a verdict", during=Stage.PLAYING, round=number):
+    with _deciding(judge, "gave a verdict", "entered a verdict", entry) as details:
         pairing = judge.pairings.filter(
-            round__number=number, round__closed_at__isnull=False
+            round__number=number, round__closed_at__isnull=False, void_reason=""
         ).first()
         if pairing is None:
-            raise UserError(f"You have no finished round {number} to judge.")
+            raise UserError(f"There is no finished round {number} to judge.")
+        details.update(round=number, version=pairing.verdicts.count() + 1)
         pairing.verdicts.create(
-            version=pairing.verdicts.count() + 1,
+            version=details["version"],
             human_sides=list(human_sides),
             confidence=confidence,
             reason=reason,
+            **(entry._asdict() if entry else {}),
         )
 
 
-def cast_ballot(judge: Participant, order: Sequence[str], humans: int | None = None) -> None:
+def cast_ballot(
+    judge: Participant, order: Sequence[str], humans: int | None = None, entry: Entry | None = None
+) -> None:
     """`order` holds the keys of all the judge's conversations, the most human first."""
-    with changing(judge.contest, judge, "cast a ballot", during=Stage.PLAYING):
-        if judge.pairings.filter(round__closed_at=None).exists() or owed_verdicts([judge]).exists():
+    with _deciding(judge, "cast a ballot", "entered a ballot", entry) as details:
+        unplayed = judge.pairings.filter(round__closed_at=None, void_reason="")
+        if unplayed.exists() or owed_verdicts([judge]).exists():
             raise UserError("The ballot opens once you have judged all your rounds.")
         if sorted(order) != sorted(conversations_of(judge).values_list("key", flat=True)):
             raise UserError("Rank every conversation, each once.")
-        judge.ballots.create(version=judge.ballots.count() + 1, order=list(order), humans=humans)
+        details["version"] = judge.ballots.count() + 1
+        judge.ballots.create(
+            version=details["version"],
+            order=list(order),
+            humans=humans,
+            **(entry._asdict() if entry else {}),
+        )
+
+
+def _deciding(
+    judge: Participant, own_action: str, entered_action: str, entry: Entry | None
+) -> AbstractContextManager[dict[str, Any]]:
+    if entry is None:
+        return changing(judge.contest, judge, own_action, during=Stage.PLAYING)
+    return changing(
+        judge.contest,
+        entry.entered_by,
+        entered_action,
+        during=Stage.PLAYING,
+        judge=judge.name,
+        reason=entry.note,
+    )
 
 
 def conversations_of(judge: Participant) -> QuerySet[Conversation]:

@@ -14,7 +14,7 @@ from contest.access import own_contest, own_participant, refusals_as_messages
 from contest.forms import NamesForm, ProgramForm
 from contest.links import qr_code, reaches_other_devices, shareable_url
 from contest.models import Contest, Role
-from contest.people import add_participants, remove_participant, replace_link
+from contest.people import add_participants, names_in, remove_participant, replace_link
 
 
 @never_cache
@@ -22,7 +22,7 @@ def people(request: HttpRequest, contest_id: int) -> HttpResponse:
     contest = own_contest(request, contest_id)
     everyone = list(contest.participants.all())
     groups = []
-    for role in Role:
+    for role in [Role.PROGRAM] if contest.is_open_study else Role:
         form_class = ProgramForm if role == Role.PROGRAM else NamesForm
         form = form_class(request.POST if request.POST.get("role") == role else None, prefix=role)
         if form.is_valid() and _add(request, contest, role, form):
@@ -55,7 +55,7 @@ def _add(request: HttpRequest, contest: Contest, role: Role, form: Form) -> bool
 
 def _unused_name(contest: Contest, engine: str) -> str:
     stem = BUILT_INS[engine].label if engine else "Entrant"
-    taken = {member.name.casefold() for member in contest.participants.all()}
+    taken = names_in(contest)
     names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
     return next(name for name in names if name.casefold() not in taken)
 

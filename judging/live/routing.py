@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from django.urls import path, re_path
 
+from judging.audience.socket import watch_socket
 from judging.live.hub import Hub
 from judging.live.outlet import Send
 from judging.live.socket import Receive, Scope, no_such_socket, seat_socket
@@ -12,6 +13,7 @@ Application = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 routes = [
     path("seat/<slug:token>/", cast(Any, seat_socket)),
+    path("watch/<str:token>/", cast(Any, watch_socket)),
     re_path("", cast(Any, no_such_socket)),
 ]
 

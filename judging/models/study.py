@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from contest.models import Contest, Participant, new_token
-from judging.models.play import Round
+from judging.models.play import Pairing, Round
 
 MAX_ID_CHARS = 64
 
@@ -53,6 +53,10 @@ class OpenStudy(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("join", args=[self.token])
 
+    @property
+    def wording(self) -> "Wording":
+        return self.wordings.latest("version")
+
 
 class Wording(models.Model):
     """A consent text. Never changed: the highest version is the one shown."""
@@ -83,6 +87,10 @@ class Game(models.Model):
     def __str__(self) -> str:
         return f"Game {self.round.number}"
 
+    @property
+    def pairing(self) -> Pairing:
+        return self.round.pairings.get()
+
 
 class Member(models.Model):
     """How far one person has come. Their Participant judges in some games and hides in others."""
@@ -99,6 +107,7 @@ class Member(models.Model):
     step = models.CharField(max_length=10, default="ready")
     since = models.DateTimeField(default=timezone.now)
     is_warned = models.BooleanField(default=False)
+    # Their latest, which they are still in while the step is "chat" or "verdict".
     game = models.ForeignKey(Game, models.SET_NULL, null=True, related_name="players")
     games_begun = models.PositiveSmallIntegerField(default=0)
     games_as_judge = models.PositiveSmallIntegerField(default=0)
@@ -120,6 +129,11 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return str(self.participant)
+
+    @property
+    def is_judging(self) -> bool:
+        """In their latest game."""
+        return self.participant.pairings.filter(round__game=self.game_id or 0).exists()
 
 
 class Consent(models.Model):

@@ -13,11 +13,14 @@ from django.views.decorators.csrf import csrf_exempt
 from bots.errors import UserError
 from bots.protocol import MAX_LINE_CHARS, State
 from contest.models import Participant, Role
+from judging.day.calls import call_for_help
+from judging.day.voiding import pairings_of
 from judging.forms import BallotForm, VerdictForm
+from judging.lobby.views import member
 from judging.models import Side
 from judging.recall import outcomes_for, transcripts_for
 from judging.rounds import end_round, may_end_early
-from judging.steps import states_of
+from judging.steps import state_of_member, states_of
 from judging.verdicts import cast_ballot, conversations_of, give_verdict
 
 
@@ -31,32 +34,43 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
     if me.role == Role.PROGRAM:
         # A chat page would take the seat away from the program.
         return render(request, "judging/seat/program.html", {"me": me})
-    state = states_of([me])[me.pk]
+    in_study = me.contest.is_open_study
     form, refusal = None, ""
-    if request.method == "POST" and me.role == Role.JUDGE:
+    if request.method == "POST":
         try:
-            form = _act(request, me, state)
+            form = member.act(request, me.member) if in_study else _act(request, me)
         except UserError as error:
             refusal = str(error)
         if not form and not refusal:
             return redirect(me)
+    # From the very row that the scene is made from, since the lobby may move them on meanwhile.
+    state = state_of_member(me.member) if in_study else states_of([me])[me.pk]
     context = {
         "me": me,
         "contest": me.contest,
         "state": state,
+        "is_chatting": state.step in ("chat", "paused"),
         "refusal": refusal,
         "is_judge": me.role == Role.JUDGE,
         "has_simulated_people": me.contest.participants.filter(simulated=True).exists(),
-        "may_end_early": may_end_early(me),
+        "may_end_early": in_study or may_end_early(me),
         "sides": list(Side)[: me.contest.format.panes] if me.role == Role.JUDGE else [],
         "instructions": me.contest.instructions_for(me.role).splitlines(),
         "max_line_chars": MAX_LINE_CHARS,
     }
+    if in_study:
+        return render(request, "judging/lobby/seat.html", context | member.scene(me.member, form))
     return render(request, "judging/seat/page.html", context | _scene(me, state, form))
 
 
-def _act(request: HttpRequest, judge: Participant, state: State) -> Form | None:
+def _act(request: HttpRequest, me: Participant) -> Form | None:
     """Returns the form only if it has mistakes."""
+    if request.POST.get("action") == "help":
+        call_for_help(me)
+    return _act_as_judge(request, me) if me.role == Role.JUDGE else None
+
+
+def _act_as_judge(request: HttpRequest, judge: Participant) -> Form | None:
     match request.POST.get("action"):
         case "verdict" if judge.contest.format.question:
             verdict = VerdictForm(judge.contest.format, request.POST)
@@ -71,10 +85,10 @@ def _act(request: HttpRequest, judge: Participant, state: State) -> Form | None:
             if not ballot.is_valid():
                 return ballot
             cast_ballot(judge, ballot.order(), ballot.cleaned_data.get("humans"))
-        case "end" if state.round and may_end_early(judge):
+        case "end" if may_end_early(judge) and (number := states_of([judge])[judge.pk].round):
             # The time may have run out meanwhile, which is just as good.
             with suppress(UserError):
-                end_round(judge.contest, state.round, judge)
+                end_round(judge.contest, number, judge)
     return None
 
 
@@ -93,4 +107,8 @@ def _scene(me: Participant, state: State, form: Form | None) -> dict[str, Any]:
             return {"form": form, "cards": list(zip(form, transcripts, strict=False))}
         case "revealed":
             return {"outcomes": outcomes_for(me)}
-    return {"round_count": me.contest.rounds.count()}
+    begun = pairings_of(me).exclude(round__started_at=None)
+    latest = begun.order_by("round__started_at").values_list("round__number", "void_reason").last()
+    # The reason is kept back: "the confederate's laptop died" would say a lot.
+    void_round = latest[0] if latest and latest[1] else None
+    return {"round_count": me.contest.rounds.count(), "void_round": void_round}

@@ -4,10 +4,14 @@ import { Composer } from "./composer.js";
 import { Pane } from "./pane.js";
 
 const NOTE_MS = 4_000;
+const PAUSED = "The organiser has paused the round. Your time is kept.";
+
+export const isChatting = ({ step }) => step === "chat" || step === "paused";
 
 export class Chat {
   #deadline = 0;
   #noteUntil = 0;
+  #isPaused = false;
 
   constructor(root, outbox) {
     Object.assign(this, { root, outbox });
@@ -57,9 +61,10 @@ export class Chat {
   }
 
   show({ step, round }) {
-    this.root.hidden = step !== "chat";
-    if (step === "chat") {
-      this.root.querySelector("h1").textContent = `Round ${round}`;
+    this.root.hidden = !isChatting({ step });
+    this.#isPaused = step === "paused";
+    if (!this.root.hidden) {
+      this.root.querySelector("h1").textContent = `${this.root.dataset.unit} ${round}`;
       this.composer.resync();
     }
     this.#tick();
@@ -78,9 +83,11 @@ export class Chat {
     const now = performance.now();
     const hasTime = now < this.#deadline;
     this.composer.enabled = hasTime && !this.root.hidden;
-    showTimeLeft(this.root.querySelector(".countdown"), this.#deadline);
+    const countdown = this.root.querySelector(".countdown");
+    if (this.#isPaused) countdown.textContent = "Paused";
+    else showTimeLeft(countdown, this.#deadline);
     const note = this.root.querySelector(".note");
-    const text = hasTime ? "" : "Time is up.";
+    const text = hasTime ? "" : this.#isPaused ? PAUSED : "Time is up.";
     if (now > this.#noteUntil && note.textContent !== text) note.textContent = text;
   }
 }

@@ -1,4 +1,4 @@
-// The seat's socket, kept open through dropped networks, sleeping phones and server restarts.
+// A seat's or a spectator's socket, kept open through dropped networks, sleeping phones and server restarts.
 
 const VERSION = 1;
 const FINAL_CLOSE_CODES = { 4400: "outdated", 4403: "revoked", 4409: "replaced" };
@@ -13,8 +13,8 @@ export class Connection {
   #retryMs = FIRST_RETRY_MS;
   #isOver = false;
 
-  constructor({ cursors, onFrame, onLost }) {
-    Object.assign(this, { cursors, onFrame, onLost });
+  constructor({ path = location.pathname, cursors = () => ({}), onFrame, onLost }) {
+    Object.assign(this, { path, cursors, onFrame, onLost });
     addEventListener("online", () => this.#connect());
     addEventListener("offline", () => this.#probe());
     document.addEventListener("visibilitychange", () => this.#connect());
@@ -28,7 +28,7 @@ export class Connection {
   #connect() {
     if (this.#socket || this.#isOver) return;
     const scheme = location.protocol.replace("http", "ws");
-    const socket = (this.#socket = new WebSocket(`${scheme}//${location.host}${location.pathname}`));
+    const socket = (this.#socket = new WebSocket(`${scheme}//${location.host}${this.path}`));
     socket.onopen = () =>
       this.send({ type: "hello", version: VERSION, time: Date.now(), cursors: this.cursors() });
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
@@ -41,7 +41,7 @@ export class Connection {
       this.send({ type: "pong", id: frame.id, time: Date.now() });
       this.#after(SILENCE_MS, () => this.#drop());
     } else {
-      if (frame.type === "state") this.#retryMs = FIRST_RETRY_MS;
+      if (frame.type === "state" || frame.type === "scene") this.#retryMs = FIRST_RETRY_MS;
       this.onFrame(frame);
     }
   }

@@ -3,9 +3,12 @@ import { Chat } from "./chat.js";
 import { Connection } from "./connection.js";
 import { Outbox } from "./outbox.js";
 import { showScene } from "./scene.js";
+import { showWarning } from "./signals.js";
 
 const outbox = new Outbox((frame) => connection.send(frame));
-const chat = new Chat(document.getElementById("chat"), outbox);
+// In an open study one person is by turns a judge and a witness, and the page has a chat for each.
+const chats = [...document.querySelectorAll(".chat")].map((root) => new Chat(root, outbox));
+let chat = chats[0];
 
 function showTrouble(cause) {
   for (const notice of document.querySelectorAll("[data-trouble]")) {
@@ -14,7 +17,10 @@ function showTrouble(cause) {
 }
 
 const handlers = {
-  open: (frame) => chat.open(frame),
+  open(frame) {
+    chat = chats.find(({ root }) => "witness" in root.dataset === !frame.side) ?? chat;
+    chat.open(frame);
+  },
   key: (frame) => chat.strike(frame),
   message: (frame) => chat.deliver(frame),
   ack: (frame) => outbox.acknowledge(frame.conversation, frame.seq),
@@ -24,7 +30,8 @@ const handlers = {
   state(frame) {
     showTrouble(null);
     showScene(frame);
-    chat.show(frame);
+    showWarning(frame);
+    for (const one of chats) one.show(one === chat ? frame : {});
   },
 };
 

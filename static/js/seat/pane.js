@@ -52,11 +52,11 @@ export class Pane {
     this.#follow();
   }
 
-  /** Takes one of the other party's keys. Returns their line if the key ended it. */
-  strike(key) {
-    const text = this.#textOf(false);
-    if (key === "Return") this.#end(false);
-    else this.#write(false, key === "BackSpace" ? [...text].slice(0, -1).join("") : text + key);
+  /** Takes one key, by default the other party's. Returns the line if the key ended it. */
+  strike(key, mine = false) {
+    const text = this.#textOf(mine);
+    if (key === "Return") this.#end(mine);
+    else this.#write(mine, key === "BackSpace" ? [...text].slice(0, -1).join("") : text + key);
     this.#follow();
     return key === "Return" ? text : null;
   }

@@ -1,4 +1,5 @@
 // Everything but the chat is written by the server. This fetches it when the step changes.
+import { isChatting } from "./chat.js";
 import { recall, remember } from "./storage.js";
 
 const RETRY_MS = 1_500;
@@ -11,7 +12,7 @@ const nameOf = ({ step, round }) => `${step} ${round ?? ""}`;
 export function showScene(state) {
   wanted = state;
   // It is only hidden during a round, so a half-written verdict is still there afterwards.
-  scene().hidden = state.step === "chat";
+  scene().hidden = isChatting(state);
   if (!scene().hidden && nameOf(scene().dataset) !== nameOf(state)) fetchScene(state);
   else setTitle();
 }

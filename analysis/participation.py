@@ -1,0 +1,81 @@
+"""Who took part and what was done, as files. Only the payment list holds recruitment ids."""
+
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import path
+from msgspec import json
+
+from analysis.downloads import csv_lines, download
+from contest.access import own_contest
+from judging.lobby.payments import minutes_spent, payment_owed
+from judging.lobby.prolific import code_for
+from judging.lobby.questions import parse_questions
+from judging.lobby.views.organiser import own_study
+from judging.models import Consent
+
+
+def payments_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
+    """In order of id and with no "Person 7", so that it is no key to the other files."""
+    study = own_study(request, contest_id)
+    header = ["id", "prolific_session_id", "owed", "ending", "games", "minutes", "code"]
+    rows = [
+        (
+            member.recruitment_id,
+            member.prolific_session_id,
+            payment_owed(member),
+            member.ending,
+            member.games_begun,
+            minutes_spent(member),
+            code_for(member),
+        )
+        for member in study.members.exclude(recruitment_id="").order_by("recruitment_id")
+    ]
+    return download(csv_lines(header, rows), f"{study} payments", "csv")
+
+
+def answers_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
+    study = own_study(request, contest_id)
+    members = list(study.members.filter(participant__erased=False).select_related("participant"))
+    asked = [question.text for question in parse_questions(study.questions)]
+    questions = dict.fromkeys([*asked, *(text for member in members for text in member.answers)])
+    rows = [
+        (
+            str(member),
+            member.ending,
+            member.games_begun,
+            member.games_as_judge,
+            *(member.answers.get(question, "") for question in questions),
+        )
+        for member in members
+    ]
+    header = ["person", "ending", "games", "games_as_judge", *questions]
+    return download(csv_lines(header, rows), f"{study} answers", "csv")
+
+
+def consents_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
+    study = own_study(request, contest_id)
+    consents = Consent.objects.filter(member__study=study)
+    rows = [
+        (str(one.member), one.at.isoformat(), one.wording.version, one.wording.text)
+        for one in consents.select_related("member__participant", "wording")
+    ]
+    header = ["person", "agreed_at", "wording", "text"]
+    return download(csv_lines(header, rows), f"{study} consents", "csv")
+
+
+def audit_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
+    contest = own_contest(request, contest_id)
+    rows = [
+        (at.isoformat(), actor, action, json.encode(details).decode())
+        for at, actor, action, details in contest.audit_events.values_list(
+            "at", "actor", "action", "details"
+        )
+    ]
+    return download(csv_lines(["at", "who", "what", "details"], rows), f"{contest} audit", "csv")
+
+
+urlpatterns = [
+    path("payments.csv", payments_file, name="payments-file"),
+    path("answers.csv", answers_file, name="answers-file"),
+    path("consents.csv", consents_file, name="consents-file"),
+    path("audit.csv", audit_file, name="audit-file"),
+]

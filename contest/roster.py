@@ -1,0 +1,125 @@
+"""Reading a list of people, pasted or from a spreadsheet, and adding them all at once."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+
+from bots.errors import UserError
+from bots.teletype import UNTYPABLE
+from contest.files.sheets import is_workbook, read_sheets
+from contest.files.tables import MissingColumnError, Table, column_key, parse_table
+from contest.models import Contest, Role
+from contest.people import MAX_NAME_CHARS, MAX_OF_A_ROLE, add_participants, names_in
+
+MAX_LIST_BYTES = 2**20
+MAX_ROWS = 1_000
+
+WHOLE_NAME = ("name", "full name", "names", "participant", "person", "student")
+FIRST_NAME = ("first name", "given name", "forename")
+LAST_NAME = ("last name", "surname", "family name")
+ROLE = ("role", "part", "type")
+ROLE_WORDS = {
+    word + plural: role
+    for role, words in {
+        Role.JUDGE: ("judge", "interrogator"),
+        Role.CONFEDERATE: ("confederate", "human", "hiddenhuman", "witness"),
+        Role.PROGRAM: ("program", "bot", "entry", "entrant"),
+    }.items()
+    for word in words
+    for plural in ("", "s")
+}
+
+
+class Listed(NamedTuple):
+    line: int
+    name: str
+    role: Role | None
+    problem: str = ""
+    is_known: bool = False
+    """Already in the contest in that role, so that a list can be sent again with more on it."""
+
+
+def read_roster(contest: Contest, content: bytes, name: str, usual_role: Role) -> list[Listed]:
+    if len(content) > MAX_LIST_BYTES:
+        raise UserError(f"{name}: a list may have {MAX_LIST_BYTES >> 20} MB at most.")
+    rows = list(_rows(content, name))
+    if not rows:
+        raise UserError(f"{name}: there are no names in it.")
+    if len(rows) > MAX_ROWS:
+        raise UserError(f"{name}: a list may have {MAX_ROWS:,} rows at most.")
+    known = {(one.name.casefold(), one.role) for one in contest.participants.all()}
+    taken, counts = names_in(contest), Counter(role for _, role in known)
+    listed = []
+    for line, typed, word in rows:
+        person = " ".join(typed.split())
+        role = ROLE_WORDS.get(column_key(word)) if word else usual_role
+        if role and (person.casefold(), role) in known:
+            listed.append(Listed(line, person, role, is_known=True))
+            continue
+        counts[role or ""] += 1
+        problem = _problem(person, taken) if role else f"“{word[:30]}” is not a role."
+        if role and counts[role] > MAX_OF_A_ROLE:
+            problem = f"A contest has room for {MAX_OF_A_ROLE} {role}s."
+        listed.append(Listed(line, person, role, problem))
+        taken.add(person.casefold())
+    return listed
+
+
+def _problem(person: str, taken: set[str]) -> str:
+    if not person:
+        return "The name is missing."
+    if len(person) > MAX_NAME_CHARS:
+        return f"The name is over {MAX_NAME_CHARS} characters."
+    if UNTYPABLE.search(person):
+        return "The name has control characters in it."
+    return "That name is taken. Add an initial." if person.casefold() in taken else ""
+
+
+def _rows(content: bytes, name: str) -> Iterator[tuple[int, str, str]]:
+    """Each row's line, name, and whatever it gives as a role."""
+    try:
+        table = parse_table(content, name, [WHOLE_NAME + FIRST_NAME + LAST_NAME])
+    except MissingColumnError:
+        return _rows_without_a_header(content, name)
+    return _rows_of(table)
+
+
+def _rows_of(table: Table) -> Iterator[tuple[int, str, str]]:
+    whole, role = table.find(*WHOLE_NAME), table.find(*ROLE)
+    first, last = table.find(*FIRST_NAME), table.find(*LAST_NAME)
+    # Beside a surname, "Name" is the first name; beside a first name, it is the surname.
+    parts = [first, last] if None not in (first, last) else [first, whole, last]
+    for line, cells in table.rows:
+        person = " ".join(cells[at] for at in parts if at is not None)
+        yield line, person, "" if role is None else cells[role]
+
+
+def _rows_without_a_header(content: bytes, name: str) -> Iterator[tuple[int, str, str]]:
+    """A name on each row, with a role before or after it if it has one."""
+    sheet = next(sheet for sheet in read_sheets(content, name, False) if sheet.rows)
+    for line, cells in sheet.rows:
+        filled = [cell for cell in cells if cell]
+        ends = [at for at in (-1, 0) if len(filled) > 1 and column_key(filled[at]) in ROLE_WORDS]
+        word = filled.pop(ends[0]) if ends else ""
+        # A comma may belong to the name, as in "Turing, Alan". Other columns could be anything.
+        if len(filled) > (2 if sheet.separator == "," and not is_workbook(content) else 1):
+            raise UserError(
+                f"{name}, line {line}: it is not clear which cell is the name."
+                " Add a first row that calls one column “name”, and another “role” if there is one."
+            )
+        yield line, ", ".join(filled), word
+
+
+@transaction.atomic
+def add_roster(contest: Contest, actor: object, listed: Sequence[Listed]) -> int:
+    """All or none. Returns how many were new."""
+    for row in listed:
+        if row.problem:
+            raise UserError(f"Line {row.line}: {row.problem}")
+    new = [row for row in listed if not row.is_known]
+    for role in Role:
+        if names := [row.name for row in new if row.role == role]:
+            add_participants(contest, actor, role, names)
+    return len(new)

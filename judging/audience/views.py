@@ -1,0 +1,40 @@
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from contest.access import own_contest, refusals_as_messages
+from contest.links import qr_code, reaches_other_devices, shareable_url
+from contest.models import Contest, Stage
+from judging.audience.programme import make_projector_link, revoke_projector_link
+from judging.audience.reveal import reveal_of
+
+
+@login_not_required
+@never_cache
+def watch(request: HttpRequest, token: str) -> HttpResponse:
+    contest = Contest.objects.filter(watch_token=token).first()
+    if contest is None:
+        return render(request, "judging/seat/unknown.html", status=404)
+    context = {
+        "contest": contest,
+        "has_simulated_people": contest.participants.filter(simulated=True).exists(),
+        "reveal": reveal_of(contest) if contest.stage == Stage.REVEALED else None,
+    }
+    return render(request, "judging/audience/watch.html", context)
+
+
+@never_cache
+def projector(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    if request.method == "POST":
+        revoking = request.POST.get("action") == "revoke"
+        with refusals_as_messages(request):
+            (revoke_projector_link if revoking else make_projector_link)(contest, request.user)
+        return redirect("projector", contest.pk)
+    context: dict[str, object] = {"contest": contest}
+    if contest.watch_token:
+        context["url"] = url = shareable_url(request, reverse("watch", args=[contest.watch_token]))
+        context["qr_code"] = qr_code(url) if reaches_other_devices(request) else None
+    return render(request, "judging/audience/projector.html", context)

@@ -1,0 +1,136 @@
+"""What a person in a study can do, and what an organiser can do to one."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from django.db import transaction
+from django.utils import timezone
+
+from bots.errors import UserError
+from contest.changes import announce_change, changing
+from judging.day.erasure import erase_person
+from judging.lobby.games import walk_out, wrap_up
+from judging.lobby.joining import wording_shown
+from judging.lobby.progress import bring_to_an_end, changing_member, move, move_on
+from judging.lobby.tending import ON_A_PAGE
+from judging.models import AbuseReport, Ending, Member, Side
+from judging.rounds import end_round
+from judging.verdicts import give_verdict
+
+
+class OutOfTurn(UserError):
+    """A second click, or a page that is out of date. Showing the present step is the answer."""
+
+
+def _expect(member: Member, step: str) -> None:
+    if member.step != step:
+        raise OutOfTurn("That step is over.")
+
+
+def agree_again(member: Member, version: int) -> None:
+    with changing_member(member, member, "agreed to a new wording") as details:
+        _expect(member, "consent")
+        member.consents.create(wording=wording_shown(member.study, version))
+        details["wording"] = version
+        move(member, "ready")
+
+
+def enter_lobby(member: Member) -> None:
+    with changing_member(member, member, "entered the lobby"):
+        _expect(member, "ready")
+        move(member, "wait")
+
+
+def stay(member: Member) -> None:
+    """Answers a warning. In a game only typing does, since that is what the other side needs."""
+    warned = Member.objects.filter(pk=member.pk, step__in=ON_A_PAGE, is_warned=True)
+    if warned.update(since=timezone.now(), is_warned=False):
+        announce_change(member.study.contest)
+
+
+def stop_chatting(member: Member) -> None:
+    if member.step == "chat" and member.game and member.is_judging:
+        # The time may have run out meanwhile, which is just as good.
+        with suppress(UserError):
+            end_round(member.study.contest, member.game.round.number, member)
+
+
+def judge_game(
+    member: Member, number: int, human_sides: Sequence[Side], confidence: int, reason: str
+) -> None:
+    """`number` counts the person's own games. A verdict is final, since the debrief follows."""
+    with transaction.atomic():
+        announce_change(member.study.contest)
+        member.refresh_from_db()
+        _expect(member, "verdict")
+        if not member.game or number != member.games_begun:
+            raise OutOfTurn("That game is over.")
+        give_verdict(member.participant, member.game.round.number, human_sides, confidence, reason)
+        wrap_up(member.game)
+
+
+def answer_questions(member: Member, answers: Mapping[str, str]) -> None:
+    with changing_member(member, member, "finished the questions"):
+        _expect(member, "questions")
+        member.answers = {question: answer for question, answer in answers.items() if answer}
+        move(member, "done")
+
+
+def report_abuse(member: Member, text: str) -> None:
+    """About their latest game. If it is still running, they are out of it at once."""
+    with changing_member(member, member, "reported abuse") as details:
+        if not member.game:
+            raise UserError("You have not been in a game yet, so there is nobody to report.")
+        details["game"] = member.game.round.number
+        member.reports.update_or_create(
+            game=member.game, defaults={"text": text, "is_handled": False}
+        )
+        if member.step == "chat":
+            walk_out(member, "reported abuse")
+            move_on(member)
+
+
+def handle_report(report: AbuseReport, actor: object) -> None:
+    game = report.game
+    with changing(game.study.contest, actor, "dealt with a report", game=game.round.number):
+        AbuseReport.objects.filter(pk=report.pk).update(is_handled=True)
+
+
+def leave(member: Member) -> None:
+    with changing_member(member, member, "left the study"):
+        _take_out(member, Ending.LEFT, "left")
+
+
+def remove(member: Member, actor: object) -> None:
+    with changing_member(member, actor, "removed a person"):
+        _take_out(member, Ending.REMOVED, "was removed")
+
+
+def _take_out(member: Member, ending: Ending, what_happened: str) -> None:
+    if member.ending:
+        raise OutOfTurn(f"{member} has already finished.")
+    walk_out(member, what_happened)
+    bring_to_an_end(member, ending)
+
+
+def withdraw(member: Member) -> None:
+    """Their id stays, tied to nothing that they did, so that they can still be paid."""
+    with changing_member(member, member, "withdrew"):
+        if member.participant.erased:
+            raise OutOfTurn("That is done already.")
+        _erase(member, member)
+
+
+def erase(member: Member, actor: object) -> None:
+    with changing_member(member, actor, "erased a recruitment id"):
+        member.recruitment_id = member.prolific_study_id = member.prolific_session_id = ""
+        _erase(member, actor)
+
+
+def _erase(member: Member, actor: object) -> None:
+    walk_out(member, "withdrew")
+    bring_to_an_end(member, Ending.LEFT)
+    member.answers = {}
+    move(member, "done")
+    member.reports.all().delete()
+    erase_person(member.participant, actor)

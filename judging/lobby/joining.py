@@ -1,0 +1,100 @@
+"""Coming in by the link: consent, one participation for each id, and the limit on arrivals."""
+
+import hashlib
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from bots.errors import UserError
+from contest.changes import changing
+from contest.models import Role, Stage
+from judging.models import Ending, Member, OpenStudy, Wording
+
+# Room for a full lecture hall behind one address. Past it, joining slows down and never locks.
+ARRIVALS_AN_ADDRESS = 300
+ARRIVALS_WINDOW = timedelta(minutes=5)
+
+TAKEN_PART = "That id has already taken part in this study."
+
+
+class TooManyArrivals(UserError):
+    pass
+
+
+class Identity(NamedTuple):
+    recruitment_id: str = ""
+    prolific_study_id: str = ""
+    prolific_session_id: str = ""
+
+
+def why_closed(study: OpenStudy) -> str:
+    """Blank if someone could join now."""
+    if study.contest.stage == Stage.SETUP:
+        return "This study has not opened yet."
+    if study.contest.stage != Stage.PLAYING or not study.is_admitting:
+        return "This study is not taking anyone new."
+    # Someone who went without playing gives their place back.
+    holding = Q(ending="") | Q(games_begun__gt=0) | Q(ending=Ending.STRANDED)
+    return "This study is full." if study.members.filter(holding).count() >= study.places else ""
+
+
+def member_with_id(study: OpenStudy, identity: Identity) -> Member | None:
+    digest = _digest(study, identity)
+    return study.members.filter(recruitment_digest=digest).first() if digest else None
+
+
+def may_resume(member: Member, identity: Identity) -> bool:
+    """An id is no secret, but the session in a Prolific link is known only to its holder."""
+    session = member.prolific_session_id
+    return bool(session) and constant_time_compare(session, identity.prolific_session_id)
+
+
+def join(
+    study: OpenStudy, identity: Identity, version: int, address: str, *, simulated: bool = False
+) -> Member:
+    """`version` is that of the consent wording which the person was shown."""
+    contest, now = study.contest, timezone.now()
+    address_digest = salted_hmac("arrival", address, algorithm="sha256").hexdigest()
+    recent = study.arrivals.filter(address_digest=address_digest, at__gt=now - ARRIVALS_WINDOW)
+    # Before the contest's row is taken, so that a flood is turned away without holding anyone up.
+    if recent.count() >= ARRIVALS_AN_ADDRESS:
+        raise TooManyArrivals("Many people are joining from your network. Try again in a minute.")
+    with changing(contest, "the lobby", "admitted a person") as details:
+        study.refresh_from_db()
+        if refusal := why_closed(study):
+            raise UserError(refusal)
+        if member_with_id(study, identity):
+            raise UserError(TAKEN_PART)
+        wording = wording_shown(study, version)
+        study.arrivals.filter(at__lte=now - ARRIVALS_WINDOW).delete()
+        study.arrivals.create(address_digest=address_digest)
+        person = contest.participants.create(
+            role=Role.JUDGE, name=_next_name(study), simulated=simulated
+        )
+        member = study.members.create(
+            participant=person, recruitment_digest=_digest(study, identity), **identity._asdict()
+        )
+        member.consents.create(wording=wording)
+        details.update(name=person.name, wording=version)
+    return member
+
+
+def wording_shown(study: OpenStudy, version: int) -> Wording:
+    if (wording := study.wording).version != version:
+        raise UserError("The wording changed while you were reading. Please read it again.")
+    return wording
+
+
+def _next_name(study: OpenStudy) -> str:
+    number = study.members.count() + 1
+    while study.contest.participants.filter(name=f"Person {number}").exists():
+        number += 1
+    return f"Person {number}"
+
+
+def _digest(study: OpenStudy, identity: Identity) -> str:
+    plain = "".join(identity.recruitment_id.casefold().split())
+    return plain and hashlib.sha256(f"{study.contest.seed} {plain}".encode()).hexdigest()

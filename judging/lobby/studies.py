@@ -1,0 +1,92 @@
+"""What the organiser does to an open study."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from bots.errors import UserError
+from contest.changes import changing
+from contest.contests import create_contest, move_to_stage
+from contest.models import Contest, Role, Stage, new_token
+from judging.lobby.games import cut_short
+from judging.lobby.matching import needed_of_each_kind
+from judging.lobby.progress import bring_to_an_end, move
+from judging.models import Ending, Identification, OpenStudy
+
+FIXED_ONCE_OPEN = ("games_each", "identification")
+
+CONSENT = """\
+In this study you will chat with other people and with programs, and try to tell them apart.
+Everything that you type in a game is recorded with its time, even if you delete it. So are your \
+verdicts and answers. They may be published, without anything that identifies you. Please do not \
+type personal details.
+Your partners may say things that offend you. You can report abuse, leave, or withdraw and have \
+your data erased, at any time and without giving a reason.
+By agreeing you confirm that you are an adult, and take part of your own free will."""
+
+
+@transaction.atomic
+def create_study(organiser: User, **choices: Any) -> OpenStudy:
+    contest = create_contest(organiser, is_open_study=True, **choices)
+    study = OpenStudy.objects.create(contest=contest)
+    study.wordings.create(version=1, text=CONSENT)
+    return study
+
+
+def configure_study(study: OpenStudy, actor: object, consent: str = "", **choices: Any) -> None:
+    """A new consent text is a new wording, which everyone agrees to before their next game."""
+    with changing(study.contest, actor, "changed the study") as details:
+        study.refresh_from_db()
+        details.update({name: v for name, v in choices.items() if getattr(study, name) != v})
+        if study.contest.stage != Stage.SETUP and details.keys() & FIXED_ONCE_OPEN:
+            raise UserError("The number of games and the kind of id are fixed once it is open.")
+        OpenStudy.objects.filter(pk=study.pk).update(**choices)
+        study.refresh_from_db()
+        if consent and consent.split() != study.wording.text.split():
+            details["wording"] = study.wording.version + 1
+            study.wordings.create(version=details["wording"], text=consent)
+            for member in study.members.filter(step__in=["ready", "wait"]):
+                move(member, "consent")
+
+
+def open_study(contest: Contest, actor: object) -> None:
+    with changing(contest, actor, "opened the study", during=Stage.SETUP, seed=contest.seed):
+        study = OpenStudy.objects.get(contest=contest)
+        programs = list(contest.participants.filter(role=Role.PROGRAM))
+        if not programs:
+            raise UserError("Add a program first.")
+        if len(programs) < needed_of_each_kind(contest.format) and not programs[0].engine:
+            raise UserError("A game of this format may need two programs at once. Add another.")
+        if study.identification == Identification.PROLIFIC and not study.finished_code:
+            raise UserError("Enter Prolific’s completion code on the Study page first.")
+        move_to_stage(contest, Stage.PLAYING)
+
+
+def stop_admitting(contest: Contest, actor: object) -> None:
+    with changing(contest, actor, "stopped admitting people", during=Stage.PLAYING):
+        OpenStudy.objects.filter(contest=contest).update(is_admitting=False)
+
+
+def admit_again(contest: Contest, actor: object) -> None:
+    with changing(contest, actor, "began admitting people again", during=Stage.PLAYING):
+        OpenStudy.objects.filter(contest=contest).update(is_admitting=True)
+
+
+def replace_study_link(contest: Contest, actor: object) -> None:
+    """Those who have joined keep their own links."""
+    with changing(contest, actor, "replaced the study’s link"):
+        OpenStudy.objects.filter(contest=contest).update(token=new_token())
+
+
+def end_for_everyone(contest: Contest, actor: object) -> None:
+    """Whoever is still in it counts as stranded, and is owed their pay."""
+    with changing(contest, actor, "ended the study for everyone", during=Stage.PLAYING):
+        study = OpenStudy.objects.get(contest=contest)
+        study.is_admitting = False
+        study.save(update_fields=["is_admitting"])
+        for game in study.games.filter(round__ends_at__gt=timezone.now()):
+            cut_short(game, "The organiser ended the study.")
+        for member in study.members.filter(ending=""):
+            bring_to_an_end(member, Ending.STRANDED)

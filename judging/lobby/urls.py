@@ -1,0 +1,11 @@
+from django.urls import path
+
+from judging.lobby.views import door, organiser
+
+urlpatterns = [
+    path("join/<slug:token>/", door.join, name="join"),
+    path("contests/new-open-study/", organiser.new_study, name="new-open-study"),
+    path("contests/<int:contest_id>/study/", organiser.study_settings, name="open-study"),
+    path("contests/<int:contest_id>/joined/", organiser.members, name="members"),
+    path("contests/<int:contest_id>/reports/", organiser.handle_report, name="handle-report"),
+]

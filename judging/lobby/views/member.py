@@ -1,0 +1,77 @@
+"""A person's page in an open study. It is a seat like any other, with more steps and both roles."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.forms import Form
+from django.http import HttpRequest
+
+from contest.models import Role
+from judging.forms import VerdictForm
+from judging.lobby import choices, prolific
+from judging.lobby.debrief import score_of
+from judging.lobby.forms import ConsentForm, QuestionsForm, ReportForm
+from judging.models import Member
+from judging.recall import transcripts_for
+from judging.verdicts import conversations_of
+
+PLAIN_ACTIONS = {
+    "ready": choices.enter_lobby,
+    "stay": choices.stay,
+    "end": choices.stop_chatting,
+    "leave": choices.leave,
+    "withdraw": choices.withdraw,
+}
+
+
+def act(request: HttpRequest, member: Member) -> Form | None:
+    """Returns the form only if it has mistakes."""
+    action = request.POST.get("action", "")
+    form: Form | None = None
+    with suppress(choices.OutOfTurn):
+        if action in PLAIN_ACTIONS:
+            PLAIN_ACTIONS[action](member)
+        elif action == "agree" and (consent := ConsentForm(request.POST)).is_valid():
+            choices.agree_again(member, consent.cleaned_data["wording"])
+        elif action == "report" and (report := ReportForm(request.POST)).is_valid():
+            choices.report_abuse(member, report.cleaned_data["text"])
+        elif action == "answer":
+            form = questions = QuestionsForm(member.study, request.POST)
+            if questions.is_valid():
+                choices.answer_questions(member, questions.answers())
+        elif action == "verdict":
+            form = verdict = VerdictForm(member.study.contest.format, request.POST)
+            if verdict.is_valid():
+                typed, sides = verdict.cleaned_data, verdict.human_sides()
+                choices.judge_game(
+                    member, typed["round"], sides, typed["confidence"], typed["reason"]
+                )
+    return form if form and form.errors else None
+
+
+def scene(member: Member, form: Form | None) -> dict[str, Any]:
+    study, contest = member.study, member.study.contest
+    context: dict[str, Any] = {
+        "member": member,
+        "study": study,
+        "witness_instructions": contest.instructions_for(Role.CONFEDERATE).splitlines(),
+        "has_reported": member.reports.filter(game=member.game_id or 0).exists(),
+    }
+    match member.step:
+        case "verdict" if member.game:
+            conversations = conversations_of(member.participant).filter(
+                pairing__round=member.game.round_id
+            )
+            if not isinstance(form, VerdictForm):
+                form = VerdictForm(contest.format, initial={"round": member.games_begun})
+            transcripts = transcripts_for(member.participant, list(conversations))
+            context |= {"form": form, "transcripts": transcripts}
+        case "questions":
+            context["form"] = (
+                form if isinstance(form, QuestionsForm) else QuestionsForm(study, None)
+            )
+        case "done":
+            context |= {"score": score_of(member)} | prolific.way_back(
+                study, prolific.code_for(member)
+            )
+    return context

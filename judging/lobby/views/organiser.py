@@ -1,0 +1,83 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from contest.access import organiser, refusals_as_messages
+from contest.forms import ContestForm
+from judging.day.voiding import pairings_of
+from judging.lobby import choices
+from judging.lobby.forms import StudyForm
+from judging.lobby.payments import minutes_spent, payment_owed
+from judging.lobby.studies import configure_study, create_study
+from judging.models import AbuseReport, Member, OpenStudy
+
+PEOPLE_A_PAGE = 100
+
+
+def own_study(request: HttpRequest, contest_id: int) -> OpenStudy:
+    return get_object_or_404(OpenStudy, contest=contest_id, contest__organisers=organiser(request))
+
+
+def new_study(request: HttpRequest) -> HttpResponse:
+    form = ContestForm(request.POST or None, is_open_study=True)
+    if form.is_valid():
+        study = create_study(organiser(request), **form.choices())
+        return redirect("open-study", study.contest_id)
+    return render(request, "judging/lobby/new.html", {"form": form})
+
+
+def study_settings(request: HttpRequest, contest_id: int) -> HttpResponse:
+    study = own_study(request, contest_id)
+    form = StudyForm(study, request.POST or None)
+    if form.is_valid():
+        with refusals_as_messages(request):
+            configure_study(study, request.user, **form.cleaned_data)
+            messages.success(request, "The study is saved.")
+            return redirect(study.contest)
+    context = {"contest": study.contest, "form": form, "wordings": study.wordings.reverse()[1:]}
+    return render(request, "judging/lobby/settings.html", context)
+
+
+@never_cache
+def members(request: HttpRequest, contest_id: int) -> HttpResponse:
+    study = own_study(request, contest_id)
+    query = request.GET.get("q", "").replace("\0", "").strip()[:100]
+    found = study.members.select_related("participant").filter(
+        Q(recruitment_id__icontains=query) | Q(participant__name__iexact=query)
+    )
+    page = Paginator(found, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
+    rows = [(member, payment_owed(member), minutes_spent(member)) for member in page]
+    context = {"contest": study.contest, "study": study, "page": page, "rows": rows, "query": query}
+    return render(request, "judging/lobby/members.html", context)
+
+
+def member_page(request: HttpRequest, member: Member) -> HttpResponse:
+    actions = {"remove": choices.remove, "erase": choices.erase}
+    if action := actions.get(request.POST.get("action", "")):
+        with refusals_as_messages(request):
+            action(member, request.user)
+        return redirect("player", member.participant_id)
+    pairings = pairings_of(member.participant).select_related("round").order_by("round__number")
+    context = {
+        "contest": member.study.contest,
+        "member": member,
+        "player": member.participant,
+        "pairings": pairings,
+        "owed": payment_owed(member),
+    }
+    return render(request, "judging/lobby/member.html", context)
+
+
+@require_POST
+def handle_report(request: HttpRequest, contest_id: int) -> HttpResponse:
+    study = own_study(request, contest_id)
+    typed = request.POST.get("report", "")
+    report_id = int(typed) if typed.isdecimal() and len(typed) < 10 else 0
+    choices.handle_report(
+        get_object_or_404(AbuseReport, pk=report_id, game__study=study), request.user
+    )
+    return redirect("control-room", contest_id)

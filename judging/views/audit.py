@@ -1,0 +1,23 @@
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from contest.access import own_contest
+
+EVENTS_A_PAGE = 100
+
+
+@never_cache
+def audit_log(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    query = request.GET.get("q", "").replace("\0", "").strip()[:100]
+    events = contest.audit_events.reverse()
+    if query:
+        events = events.filter(
+            Q(actor__icontains=query) | Q(action__icontains=query) | Q(details__icontains=query)
+        )
+    page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"contest": contest, "page": page, "query": query}
+    return render(request, "judging/day/audit.html", context)
