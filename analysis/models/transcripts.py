@@ -15,7 +15,6 @@ class ImportedFile(models.Model):
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     name = models.CharField(max_length=255)
-    compressed = models.BinaryField()
     # How long it takes to read, as the size in bytes of a key log that would take as long.
     effort = models.BigIntegerField()
     format = models.CharField(max_length=40)
@@ -24,6 +23,9 @@ class ImportedFile(models.Model):
     batch = models.CharField(max_length=32, blank=True, db_index=True)
     preview = models.JSONField(default=dict)
     uploaded_at = models.DateTimeField(default=timezone.now)
+    compressed = models.BinaryField()
+    # The transcripts behind the preview, kept until the import so that the file is read only once.
+    previewed = models.BinaryField(default=b"")
 
     class Meta:
         ordering = ["pk"]

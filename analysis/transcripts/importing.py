@@ -32,7 +32,7 @@ LINES_A_TRANSACTION = 1000
 
 def waiting_files(user_id: int, batch: str) -> QuerySet[ImportedFile]:
     files = ImportedFile.objects.filter(owner=user_id, batch=batch)
-    return files.exclude(batch="").defer("compressed")
+    return files.exclude(batch="").defer("compressed", "previewed")
 
 
 def original_content(file: ImportedFile) -> bytes:
@@ -61,8 +61,12 @@ def preview_batch(progress: Progress, user_id: int, batch: str) -> str:
         except UserError as error:
             row.update(compressed=b"", preview={"error": storable(str(error))})
         else:
-            preview = _preview(file.owner, reading)
-            row.update(format=reading.format, notes=reading.notes, preview=preview)
+            row.update(
+                format=reading.format,
+                notes=reading.notes,
+                preview=_preview(file.owner, reading),
+                previewed=msgspec.msgpack.encode(reading.records),
+            )
     return "The preview is ready."
 
 
@@ -98,7 +102,7 @@ def import_batch(progress: Progress, user_id: int, batch: str) -> str:
     added, total, now = 0, 0, timezone.now()
     for done, file in enumerate(files):
         progress(done / len(files), file.name)
-        records = _read(file).records
+        records = _records(file)
         total += len(records)
         groups = list(_in_groups(_unknown(user, records)))
         for saved, group in enumerate(groups):
@@ -106,7 +110,7 @@ def import_batch(progress: Progress, user_id: int, batch: str) -> str:
             # The same batch may be on its way in from a second click.
             with suppress(IntegrityError):
                 added += len(save_records(group, owner=user, file=file, added_at=now))
-        ImportedFile.objects.filter(pk=file.pk).update(batch="", preview={})
+        ImportedFile.objects.filter(pk=file.pk).update(batch="", preview={}, previewed=b"")
         ImportedFile.objects.filter(pk=file.pk, transcripts=None).only("pk").delete()
     known = f" {total - added:,} had been imported before." if total > added else ""
     return f"Imported {added:,} transcript{pluralize(added)}.{known}"
@@ -119,6 +123,13 @@ def discard_abandoned_uploads() -> None:
 
 def _read(file: ImportedFile) -> Reading:
     return read_transcripts(original_content(file), file.name, file.roles)
+
+
+def _records(file: ImportedFile) -> list[Record]:
+    """A file has no preview if its roles were changed at the last moment."""
+    if file.preview and file.previewed:
+        return msgspec.msgpack.decode(file.previewed, type=list[Record])
+    return _read(file).records
 
 
 def _unknown(user: User, records: list[Record]) -> list[Record]:

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, json
 Speaker = Literal["judge", "partner"]
 PartnerKind = Literal["program", "human"]
 Side = Literal["left", "right", ""]
-Milliseconds = Annotated[int, Meta(ge=0, le=10**14)]
+Milliseconds = Annotated[int, Meta(ge=0, le=10**15)]
 Seconds = Annotated[float, Meta(ge=0, le=3600)]
 
 EXPORT_FORMAT, EXPORT_VERSION = "parlour-transcripts", 1

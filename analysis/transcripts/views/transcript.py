@@ -23,7 +23,9 @@ def _open(
     request: HttpRequest, transcript_id: int, with_keys: bool = False
 ) -> tuple[Record, dict[str, Any]]:
     mine = transcripts_of(organiser(request)).filter(pk=transcript_id)
-    transcript = get_object_or_404(mine.select_related("contest", "file").defer("file__compressed"))
+    transcript = get_object_or_404(
+        mine.select_related("contest", "file").defer("file__compressed", "file__previewed")
+    )
     record = next(load_records(mine, with_keys))
     dialogues = transcript.dialogues.defer("keys")
     return record, {
