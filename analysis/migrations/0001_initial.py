@@ -54,7 +54,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=255)),
-                ("compressed", models.BinaryField()),
                 ("effort", models.BigIntegerField()),
                 ("format", models.CharField(max_length=40)),
                 ("roles", models.JSONField(default=dict)),
@@ -62,6 +61,8 @@ class Migration(migrations.Migration):
                 ("batch", models.CharField(blank=True, db_index=True, max_length=32)),
                 ("preview", models.JSONField(default=dict)),
                 ("uploaded_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("compressed", models.BinaryField()),
+                ("previewed", models.BinaryField(default=b"")),
                 (
                     "owner",
                     models.ForeignKey(
