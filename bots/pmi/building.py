@@ -1,30 +1,31 @@
 """Builds or extends an index, in bounded memory."""
 
+import math
 import os
+import re
 import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import msgspec
-import tantivy
 from filelock import FileLock, Timeout
 
 from bots.engine import Progress
 from bots.errors import UserError
-from bots.pmi.index import BATCH_FIELD, batch_texts, open_documents
+from bots.pmi.index import Index
 from bots.pmi.learning import learn_vectors
-from bots.pmi.manifest import FILE_NAME, Manifest, Part, is_index, read_manifest
-from bots.pmi.matching import CASED_FIELD, LOWER_CASE_FIELD
+from bots.pmi.manifest import FILE_NAME, Manifest, Part, is_index, read_manifest, shard_name
+from bots.pmi.shards import Shard, ShardWriter
 from bots.pmi.sources import Source
-from bots.pmi.words import normalise
 
 LOCK_NAME = "build.lock"
-WRITER_BYTES_A_THREAD = 64_000_000
-MAX_WRITER_THREADS = 4
-BATCH_WORDS = 20_000
 SAMPLE_WORDS = 25_000_000
 """The most that the vectors learn from, so that their cost stops growing with the corpus."""
+REPORT_WORDS = 20_000
+_OURS = re.compile(r"(?:documents|vectors)-\d+")
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def build_index(folder: Path, sources: Sequence[Source], progress: Progress) -> 
             try:
                 return _extend(folder, sources, progress)
             finally:
-                _remove_unused_generations(folder)
+                _remove_unused(folder)
     except Timeout:
         raise UserError(f"{folder}: another build is writing this index. Let it finish.") from None
 
@@ -53,19 +54,21 @@ def _check_folder(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise UserError(f"{folder}: this is a file. Name the index's folder first, then the files.")
-    if any(p.name != LOCK_NAME and not p.match("generation-[0-9]*") for p in folder.iterdir()):
+    if any(p.name != LOCK_NAME and not _OURS.fullmatch(p.name) for p in folder.iterdir()):
         raise UserError(f"{folder}: this folder holds other files. Name a new one for the index.")
 
 
-def _remove_unused_generations(folder: Path) -> None:
-    in_use = read_manifest(folder).generation if is_index(folder) else None
-    for generation in folder.glob("generation-[0-9]*"):
-        if generation.name != in_use:
-            shutil.rmtree(generation, ignore_errors=True)
+def _remove_unused(folder: Path) -> None:
+    manifest = read_manifest(folder) if is_index(folder) else Manifest()
+    in_use = {*manifest.shard_names, manifest.vectors_name}
+    for path in folder.iterdir():
+        if _OURS.fullmatch(path.name) and path.name not in in_use:
+            shutil.rmtree(path, ignore_errors=True)
 
 
 def _extend(folder: Path, sources: Sequence[Source], progress: Progress) -> Built:
-    old = read_manifest(folder) if is_index(folder) else Manifest()
+    # Opening the old index finds any damage now, and not after hours of adding to it.
+    old = Index(folder).manifest if is_index(folder) else Manifest()
     held = {part.fingerprint for part in old.parts}
     fresh, skipped = [], []
     for source in sources:
@@ -77,78 +80,62 @@ def _extend(folder: Path, sources: Sequence[Source], progress: Progress) -> Buil
     if not fresh:
         return Built(old, skipped)
 
-    _remove_unused_generations(folder)
-    new = msgspec.structs.replace(old, builds=old.builds + 1)
-    generation = folder / new.generation
-    generation.mkdir()
-    if old.builds:
-        _share_documents(folder / old.generation, generation)
-    documents = open_documents(generation, create=not old.builds)
-    new = _add(documents, new, fresh, _stage(progress, 0, 0.6))
+    _remove_unused(folder)
+    parts, shards = list(old.parts), list(old.shards)
+    documents = _read(fresh, parts, _stage(progress, 0, 0.6))
+    for first in documents:
+        batches = _write_shard(folder / shard_name(len(shards)), chain([first], documents))
+        shards.append(batches)
+    new = Manifest(builds=old.builds + 1, shards=tuple(shards), parts=tuple(parts))
     if new.words == old.words:
         raise UserError(f"{fresh[0].name}: there is no text in it to index.")
-    documents.reload()
-    sample = _sample(documents, new, _stage(progress, 0.6, 0.7))
-    learn_vectors(sample, _stage(progress, 0.7, 1)).save(generation)
+    sample = _sample(folder, new, _stage(progress, 0.6, 0.7))
+    learn_vectors(sample, _stage(progress, 0.7, 1)).save(folder / new.vectors_name)
     _publish(folder, new)
     progress(1, "Done")
     return Built(new, skipped)
 
 
-def _share_documents(old: Path, new: Path) -> None:
-    """Tantivy never rewrites a file in place, so two generations can link to the same ones."""
-    for path in old.iterdir():
-        if not path.name.startswith(("vectors", ".tantivy")):
-            try:
-                os.link(path, new / path.name)
-            except OSError:
-                shutil.copy(path, new)
-
-
-def _add(
-    documents: tantivy.Index, manifest: Manifest, sources: list[Source], progress: Progress
-) -> Manifest:
-    threads = min(os.cpu_count() or 1, MAX_WRITER_THREADS)
-    writer = documents.writer(WRITER_BYTES_A_THREAD * threads, threads)
-    batch, batch_words, parts = manifest.batches, 0, list(manifest.parts)
+def _read(
+    sources: list[Source], parts: list[Part], progress: Progress
+) -> Iterator[tuple[str, int]]:
+    """Each document with its length in words. As each source ends, it is added to `parts`."""
     total, done = sum(source.size for source in sources) or 1, 0
-    try:
-        for source in sources:
-            count = words = 0
-            for text, share in source.read():
-                if not (length := len(text.split())):
-                    continue
-                if batch_words >= BATCH_WORDS:
-                    batch, batch_words = batch + 1, 0
-                    progress(
-                        (done + share * source.size) / total, f"{source.name}: {words:,} words"
-                    )
-                writer.add_document(_document(normalise(text), batch))
-                count, words, batch_words = count + 1, words + length, batch_words + length
-            parts.append(Part(source.name, source.fingerprint, count, words, source.dictionary))
-            done += source.size
-        progress(1, "Writing the index")
+    for source in sources:
+        count = words = reported = 0
+        for text, share in source.read():
+            if length := len(text.split()):
+                yield text, length
+                count, words = count + 1, words + length
+            if words - reported >= REPORT_WORDS:
+                reported = words
+                progress((done + share * source.size) / total, f"{source.name}: {words:,} words")
+        parts.append(Part(source.name, source.fingerprint, count, words, source.dictionary))
+        done += source.size
+    progress(1, "Writing the index")
+
+
+def _write_shard(folder: Path, documents: Iterator[tuple[str, int]]) -> int:
+    """Takes documents until it is full. Returns how many batches it holds."""
+    with closing(ShardWriter(folder)) as writer:
+        for text, words in documents:
+            writer.add(text, words)
+            if writer.is_full:
+                break
         writer.commit()
-    finally:
-        writer.wait_merging_threads()
-    return msgspec.structs.replace(manifest, batches=batch + 1, parts=tuple(parts))
+    return writer.batches
 
 
-def _document(text: str, batch: int) -> tantivy.Document:
-    document = tantivy.Document()
-    document.add_text(LOWER_CASE_FIELD, text)
-    document.add_text(CASED_FIELD, text)
-    document.add_integer(BATCH_FIELD, batch)
-    return document
-
-
-def _sample(documents: tantivy.Index, manifest: Manifest, progress: Progress) -> Iterator[str]:
+def _sample(folder: Path, manifest: Manifest, progress: Progress) -> Iterator[str]:
     """Batches of documents, spread evenly over the whole index."""
-    wanted = min(manifest.batches, max(1, manifest.batches * SAMPLE_WORDS // manifest.words))
-    for n in range(wanted):
-        progress(n / wanted, "Reading the words for the vectors")
-        # Threads index in no fixed order, and the same files should give the same vectors.
-        yield from sorted(batch_texts(documents, n * manifest.batches // wanted))
+    share, passed = min(1, SAMPLE_WORDS / manifest.words), 0
+    for name, batches in zip(manifest.shard_names, manifest.shards, strict=True):
+        shard = Shard(folder / name)
+        for number in range(batches):
+            if math.ceil((passed + 1) * share) > math.ceil(passed * share):
+                progress(passed / sum(manifest.shards), "Reading the words for the vectors")
+                yield from shard.batch(number)
+            passed += 1
 
 
 def _stage(progress: Progress, start: float, end: float) -> Progress:
@@ -156,9 +143,9 @@ def _stage(progress: Progress, start: float, end: float) -> Progress:
 
 
 def _publish(folder: Path, manifest: Manifest) -> None:
-    draft = folder / manifest.generation / FILE_NAME
+    draft = folder / manifest.vectors_name / FILE_NAME
     draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-    for path in (draft, *draft.parent.glob("vectors*")):
+    for path in draft.parent.iterdir():
         with path.open("rb+") as file:
             os.fsync(file.fileno())
     draft.replace(folder / FILE_NAME)

@@ -1,69 +1,34 @@
 """An index on disk, open for counting.
 
-Its folder holds `index.json` and the one generation that the file names. A build fills a new
-generation and replaces `index.json` last, so a reader sees the old index or the new, never half.
+Its folder holds `index.json`, and the shards and vectors that the file names. A build adds new
+ones and replaces `index.json` last, so a reader sees the old index or the new, never half.
 """
 
+import math
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import tantivy
-
 from bots.errors import UserError
 from bots.pmi.manifest import Manifest, read_manifest
-from bots.pmi.matching import CASED_FIELD, LOWER_CASE_FIELD, translate
-from bots.pmi.query import Node, parse
-from bots.pmi.words import analyzer
+from bots.pmi.matching import translate
+from bots.pmi.query import parse
+from bots.pmi.shards import SCHEMA, Shard
 
 if TYPE_CHECKING:
     from bots.pmi.vectors import Vectors
 
-BATCH_FIELD = "batch"
-
-
-def open_documents(folder: Path, *, create: bool = False) -> tantivy.Index:
-    """The tantivy index of one generation."""
-    if create:
-        schema = (
-            tantivy.SchemaBuilder()
-            .add_text_field(LOWER_CASE_FIELD, tokenizer_name=LOWER_CASE_FIELD)
-            .add_text_field(CASED_FIELD, tokenizer_name=CASED_FIELD, stored=True)
-            .add_integer_field(BATCH_FIELD, indexed=True)
-            .build()
-        )
-        documents = tantivy.Index(schema, path=str(folder))
-    else:
-        documents = tantivy.Index.open(str(folder))
-    documents.register_tokenizer(LOWER_CASE_FIELD, analyzer(keep_case=False))
-    documents.register_tokenizer(CASED_FIELD, analyzer(keep_case=True))
-    documents.config_reader(reload_policy="manual")
-    return documents
-
-
-def batch_texts(documents: tantivy.Index, batch: int) -> list[str]:
-    """The documents that were added together under that number."""
-    searcher = documents.searcher()
-    query = tantivy.Query.term_query(documents.schema, BATCH_FIELD, batch)
-    found = searcher.search(query, limit=searcher.doc_freq(BATCH_FIELD, batch), count=False)
-    return [searcher.doc(address)[CASED_FIELD][0] for _, address in found.hits]
-
 
 class Index:
-    """Threads may share one. It goes on showing the generation that it opened."""
+    """Threads may share one. It goes on showing the index as it was when it was opened."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.manifest: Manifest = read_manifest(folder)
+        self.manifest = read_manifest(folder)
         try:
-            self._documents = open_documents(self._generation)
+            self._shards = [Shard(folder / name) for name in self.manifest.shard_names]
         except ValueError as error:
             raise self._damaged(error) from error
-        self._searcher = self._documents.searcher()
-
-    @property
-    def _generation(self) -> Path:
-        return self.folder / self.manifest.generation
 
     @cached_property
     def vectors(self) -> "Vectors":
@@ -71,32 +36,33 @@ class Index:
         from bots.pmi.vectors import Vectors
 
         try:
-            return Vectors.load(self._generation)
+            return Vectors.load(self.folder / self.manifest.vectors_name)
         except (OSError, ValueError, EOFError) as error:
             raise self._damaged(error) from error
 
     def _damaged(self, error: Exception) -> UserError:
-        return UserError(f"{self.folder}: the index is damaged ({error}). Build it again.")
+        return UserError(
+            f"{self.folder}: the index is damaged ({error}). Delete it and build it again."
+        )
 
     def hits(self, query: str) -> int:
         """How many documents match."""
-        return self.count(parse(query))
-
-    def count(self, tree: Node) -> int:
-        return int(self._search(tree, limit=1).count)  # type: ignore[attr-defined]
-
-    def examples(self, query: str, most: int) -> list[str]:
-        """The text of a few documents that match."""
-        found = self._search(parse(query), limit=most)
-        return [self._searcher.doc(address)[CASED_FIELD][0] for _, address in found.hits]
-
-    def _search(self, tree: Node, limit: int) -> tantivy.SearchResult:
         try:
-            return self._searcher.search(translate(tree, self._documents.schema), limit=limit)
+            translated = translate(parse(query), SCHEMA)
+            return sum(shard.count(translated) for shard in self._shards)
         except ValueError as error:
             raise UserError(
-                f"The query is too broad to count ({error}). Use fewer * or longer words."
+                f"The query is too broad to count ({error}). Put more letters before each *."
             ) from error
+
+    def examples(self, query: str, most: int) -> list[str]:
+        """The text of some documents that match, drawn evenly from the shards while they last."""
+        translated = translate(parse(query), SCHEMA)
+        texts: list[str] = []
+        for done, shard in enumerate(self._shards):
+            if share := math.ceil((most - len(texts)) / (len(self._shards) - done)):
+                texts += shard.texts(translated, share)
+        return texts
 
 
 def current_index(folder: Path) -> Index:

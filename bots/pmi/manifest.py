@@ -23,12 +23,17 @@ class Part(msgspec.Struct, frozen=True):
 class Manifest(msgspec.Struct, frozen=True):
     format: int = FORMAT
     builds: int = 0
-    batches: int = 0
+    shards: tuple[int, ...] = ()
+    """How many batches of documents each holds."""
     parts: tuple[Part, ...] = ()
 
     @property
-    def generation(self) -> str:
-        return f"generation-{self.builds}"
+    def shard_names(self) -> list[str]:
+        return [shard_name(number) for number in range(len(self.shards))]
+
+    @property
+    def vectors_name(self) -> str:
+        return f"vectors-{self.builds}"
 
     @property
     def documents(self) -> int:
@@ -48,6 +53,10 @@ class Manifest(msgspec.Struct, frozen=True):
         kind = "including dictionaries" if self.has_dictionaries else "with no dictd dictionary"
         documents = "1 document" if self.documents == 1 else f"{self.documents:,} documents"
         return f"{self.words:,} words in {documents}, {kind}"
+
+
+def shard_name(number: int) -> str:
+    return f"documents-{number}"
 
 
 def is_index(folder: Path) -> bool:

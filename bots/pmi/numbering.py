@@ -11,7 +11,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 _END = b"\x01"
-_CHUNK_BYTES = 4_000_000
+_CHUNK_BYTES = 12_000_000
 _SPACE = ord(" ")
 _SEPARATORS_TO_SPACES = bytes(b if b >= 128 or chr(b).isalnum() else _SPACE for b in range(256))
 _OTHER_SEPARATORS = re.compile(r"[^\x00-\x7f\w]")

@@ -10,7 +10,7 @@ from bots.pmi.sources import Documents, Source, passages
 
 
 def default_index(home: Path) -> Path:
-    return home / "pmi" / "index"
+    return home / "pmi" / "default"
 
 
 def prepare_default_index(home: Path, progress: Progress) -> Path:

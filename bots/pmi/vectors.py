@@ -48,16 +48,17 @@ class Vectors:
         self._total = int(counts.sum())
 
     def save(self, folder: Path) -> None:
-        (folder / "vectors-words.txt").write_text("\n".join(self._forms), encoding="utf-8")
-        np.save(folder / "vectors-counts.npy", self.counts)
+        folder.mkdir()
+        (folder / "words.txt").write_text("\n".join(self._forms), encoding="utf-8")
+        np.save(folder / "counts.npy", self.counts)
         np.save(folder / "vectors.npy", self._matrix.astype(np.float16))
 
     @classmethod
     def load(cls, folder: Path) -> "Vectors":
         return cls(
-            (folder / "vectors-words.txt").read_text(encoding="utf-8").splitlines(),
-            np.load(folder / "vectors-counts.npy"),
-            np.load(folder / "vectors.npy", mmap_mode="r"),
+            (folder / "words.txt").read_text(encoding="utf-8").splitlines(),
+            np.load(folder / "counts.npy"),
+            np.asarray(np.load(folder / "vectors.npy", mmap_mode="r")),
         )
 
     @property

@@ -120,10 +120,7 @@ class Command(ParlourCommand):
         )
 
     def _hits(self, options: Options) -> None:
-        from bots.pmi.query import parse
-
-        tree = parse(options["query"])
-        hits = self._open(options).count(tree)
+        hits = self._open(options).hits(options["query"])
         self.report(options, {"query": options["query"], "hits": hits}, str(hits))
 
     def _synonyms(self, options: Options) -> None:

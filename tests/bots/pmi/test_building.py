@@ -4,7 +4,7 @@ import pytest
 from filelock import FileLock
 
 from bots.errors import UserError
-from bots.pmi import building, starter
+from bots.pmi import building, shards, starter
 from bots.pmi.building import build_index
 from bots.pmi.index import Index, current_index
 from bots.pmi.sources import Source
@@ -40,14 +40,14 @@ def test_an_interrupted_build_leaves_the_old_index_and_can_be_repeated(tmp_path,
     with pytest.raises(KeyboardInterrupt):
         build_index(tmp_path, [more], interrupt)
     assert Index(tmp_path).hits("red") == 1
-    assert [path.name for path in tmp_path.glob("generation-*")] == ["generation-1"]
+    assert {path.name for path in tmp_path.glob("*-*")} == {"documents-0", "vectors-1"}
     build_index(tmp_path, [more], no_progress)
     assert Index(tmp_path).hits("red") == 201
 
 
 def test_what_a_killed_build_left_behind_is_cleared(tmp_path):
-    (tmp_path / "generation-1").mkdir()
-    (tmp_path / "generation-1" / "meta.json").write_text("half")
+    (tmp_path / "documents-0").mkdir()
+    (tmp_path / "documents-0" / "meta.json").write_text("half")
     assert index_of(tmp_path, ["red fox"]).hits("fox") == 1
 
 
@@ -79,8 +79,8 @@ def test_an_empty_source_makes_no_index(tmp_path):
     [
         ("index.json", '{"format": 99}', "not an index of format 1"),
         ("index.json", "{", "Build the index again"),
-        ("generation-1/meta.json", "{", "damaged"),
-        ("generation-1/vectors.npy", "", "damaged"),
+        ("documents-0/meta.json", "{", "damaged"),
+        ("vectors-1/vectors.npy", "", "damaged"),
     ],
 )
 def test_a_damaged_or_foreign_index_gets_a_message(tmp_path, file, content, message):
@@ -91,7 +91,8 @@ def test_a_damaged_or_foreign_index_gets_a_message(tmp_path, file, content, mess
 
 
 def test_the_vectors_learn_from_a_bounded_sample_of_the_whole_corpus(tmp_path, monkeypatch):
-    monkeypatch.setattr(building, "BATCH_WORDS", 20)
+    monkeypatch.setattr(shards, "BATCH_WORDS", 20)
+    monkeypatch.setattr(shards, "SHARD_WORDS", 700)
     monkeypatch.setattr(building, "SAMPLE_WORDS", 200)
     index = index_of(tmp_path, ["early text"] * 500 + ["late text"] * 500)
     assert dict(zip(index.vectors.words, index.vectors.counts, strict=True)) == {
@@ -99,7 +100,8 @@ def test_the_vectors_learn_from_a_bounded_sample_of_the_whole_corpus(tmp_path, m
         "early": 50,
         "late": 50,
     }
-    assert index.hits("text") == 1000
+    assert (index.hits("text"), len(index.manifest.shards)) == (1000, 3)
+    assert {*index.examples("text", 6)} == {"early text", "late text"}
 
 
 def test_two_callers_build_the_default_index_once(tmp_path, monkeypatch):

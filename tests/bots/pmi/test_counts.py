@@ -87,7 +87,7 @@ queries = st.recursive(
 
 @pytest.fixture(scope="module")
 def index(tmp_path_factory):
-    """Built in two steps, so that it has several segments."""
+    """Built in two steps, so that it has two shards."""
     folder, texts = tmp_path_factory.mktemp("index"), documents()
     index_of(folder, texts[::2])
     build_index(folder, [source(texts[1::2], "the rest")], no_progress)
