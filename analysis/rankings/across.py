@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import exp
+from typing import NamedTuple
 
 from analysis.rankings.charts import MOST_DOTS, Chart, Dot
 from analysis.rankings.play import Game, Play, play_of, preference
@@ -15,10 +16,16 @@ from contest.models import Contest
 
 MOST_PROGRAMS = 300
 
-# People come and go between contests, so they play as one. Programs are told apart by name.
-Player = tuple[str, bool]
-HUMANS: Player = ("Humans", True)
-SIMULATED_HUMANS: Player = ("Humans (simulated)", True)
+
+class Player(NamedTuple):
+    """People come and go between contests, so they play as one. Programs are known by name."""
+
+    name: str
+    is_human: bool = False
+
+
+HUMANS = Player("Humans", is_human=True)
+SIMULATED_HUMANS = Player("Humans (simulated)", is_human=True)
 Wins = Counter[tuple[Player, Player]]
 
 
@@ -48,7 +55,7 @@ def _remembered(versions: tuple[tuple[Contest, int, object], ...]) -> Comparison
         )
         for program in play.programs:
             name = str(program)
-            player_of[program.pk] = programs.setdefault(name.casefold(), (name, False))
+            player_of[program.pk] = programs.setdefault(name.casefold(), Player(name))
         for judge, winner, loser, count in _preferences(play, games, player_of):
             if winner != loser:
                 by_judge[play.names[judge].casefold()][winner, loser] += count
@@ -56,7 +63,11 @@ def _remembered(versions: tuple[tuple[Contest, int, object], ...]) -> Comparison
             simulated[contest.name] += len(play.simulated)
     if len(programs) > MOST_PROGRAMS:
         raise UserError(f"These contests have over {MOST_PROGRAMS} programs. Choose fewer.")
-    notes = [f"Simulated people took part in {listed(list(simulated))}."] if simulated else []
+    notes = (
+        [f"Simulated people took part in {listed([f'“{name}”' for name in simulated])}."]
+        if simulated
+        else []
+    )
     return _fitted(list(by_judge.values()), list(programs.values()), notes, simulated.total())
 
 
@@ -114,13 +125,15 @@ def _fitted(
         )
     rows: list[list[Cell]] = []
     dots = []
+    human = group.get(HUMANS, group.get(SIMULATED_HUMANS))
     for player, at in sorted(group.items(), key=lambda item: -estimate[item[1]]):
         strength, interval = float(estimate[at]), ends[at] if ends else None
-        gap = float(estimate[group[HUMANS]]) - strength if HUMANS in group else None
-        chance = None if gap is None or player == HUMANS else 1 / (1 + exp(gap))
+        chance = (
+            None if human is None or player.is_human else 1 / (1 + exp(estimate[human] - strength))
+        )
         record = [int(table[at].sum()), int(table[:, at].sum())]
-        rows.append([player[0], strength, *(interval or (None, None)), *record, chance])
-        dots.append(Dot(player[0], strength, interval, is_human=player[1]))
+        rows.append([player.name, strength, *(interval or (None, None)), *record, chance])
+        dots.append(Dot(player.name, strength, interval, player.is_human))
     columns: list[Column | str] = ["Player", "Strength", "95% from", "95% to", "Won", "Lost"]
     columns.append(Column("Chance against a human", 0, "percent"))
     return Comparison(
@@ -141,5 +154,5 @@ def _why_left_out(players: list[Player], total: Wins) -> list[str]:
     }
     named = defaultdict(list)
     for player in players:
-        named[causes[player in winners, player in losers]].append(player[0])
+        named[causes[player in winners, player in losers]].append(player.name)
     return [f"Not enough data for {listed(names)}: {cause}." for cause, names in named.items()]

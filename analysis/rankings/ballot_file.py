@@ -5,8 +5,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from analysis.downloads import unguarded
 from analysis.rankings.maths.rules import BALLOT_RULES, Ranking
 from analysis.rankings.sentences import listed
+from analysis.transcripts.store import fold
 from bots.errors import UserError
 from contest.files.tables import Row, Table, column_key, read_table
 
@@ -35,14 +37,22 @@ def score_file(path: Path, rule: str, allow_incomplete: bool = False) -> Scored:
 
     ranking = BALLOT_RULES[rule](programs, ballots)
     notes = []
-    for judge, lacking in ranking.incomplete.items():
-        fault = f"judge “{judge}” gives no rank to {listed([f'“{one}”' for one in lacking])}"
-        if not allow_incomplete:
-            last_row = max(row for row, _ in given[judge].values())
-            cure = "Add the row, check the spelling, or use --allow-incomplete."
-            raise table.error(last_row, f"{fault}. {cure}")
-        notes.append(f"Left out as incomplete: {fault}.")
+    # Under the mean rank, judges need not have met the same humans.
+    owed = programs if rule == "mean-rank" else list(kinds)
     for judge, order in ballots.items():
+        if unranked := set(owed).difference(order):
+            lacking = listed([f"“{player}”" for player in owed if player in unranked])
+            fault = f"judge “{judge}” gives no rank to {lacking}"
+            if not allow_incomplete:
+                last_row = max(row for row, _ in given[judge].values())
+                cure = "Add the row, check the spelling, or use --allow-incomplete."
+                raise table.error(last_row, f"{fault}. {cure}")
+            fate = (
+                "Left out as incomplete"
+                if judge in ranking.incomplete
+                else "Counted, as of full length"
+            )
+            notes.append(f"{fate}: {fault}.")
         if len(set(order)) < len(order):
             notes.append(f"Judge “{judge}” ranks a player more than once; their mean counts.")
     return Scored(ranking, notes)
@@ -56,15 +66,15 @@ def _read_rows(table: Table) -> tuple[dict[str, str], dict[str, dict[int, tuple[
     kinds: dict[str, str] = {}
     given: defaultdict[str, dict[int, tuple[Row, str]]] = defaultdict(dict)
     for row in table.rows:
-        judge, player, kind, rank = (" ".join(row.cells[at].split()) for at in positions)
+        judge, player, kind, rank = (" ".join(unguarded(row.cells[at]).split()) for at in positions)
         if not judge:
             raise table.error(row, "the judge is missing. Every row needs its judge’s name.")
-        judge = judges.setdefault(judge.casefold(), judge)
+        judge = judges.setdefault(fold(judge), judge)
         who = f"judge “{judge}”"
         if not player:
             raise table.error(row, f"{who} ranks a player with no name.")
-        player = players.setdefault(player.casefold(), player)
-        if (known := KINDS.get(column_key(kind))) is None:
+        player = players.setdefault(fold(player), player)
+        if (known := KINDS.get(column_key(fold(kind)))) is None:
             fault = f"{who} gives “{player}” the kind “{kind}”"
             raise table.error(row, f"{fault}. Write program or human.")
         if kinds.setdefault(player, known) != known:

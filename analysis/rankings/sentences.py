@@ -20,6 +20,7 @@ from analysis.rankings.results import Result, Row
 from analysis.rounding import rounded
 
 MOST_NAMES = 8
+NOTABLY_WIDER = 1.1
 
 
 def percent(share: float) -> str:
@@ -52,12 +53,14 @@ def winners(standings: Sequence[Standing[Player]], names: Mapping[Player, str]) 
 
 
 def _grand_prize(ranking: Ranking, names: Mapping[Player, str], chances: Chances | None) -> str:
-    if not any(human.score is not None for human in ranking.humans):
+    medians = [human.score for human in ranking.humans if human.score is not None]
+    if not medians:
         return "No human has a median to beat, so there is no grand prize."
+    bar = f"the last human’s median of {float(max(medians)):g}"
     if not ranking.grand_prize:
-        return "No program’s median is better than a human’s, so there is no grand prize."
+        return f"No program beats {bar}, so there is no grand prize."
     prized = listed([names[player] for player in ranking.grand_prize])
-    sentence = f"The grand prize goes to {prized}, for a median better than a human’s."
+    sentence = f"The grand prize goes to {prized}, for beating {bar}."
     if chances:
         sentence += (
             " Judges who ranked at random would award one in"
@@ -78,19 +81,30 @@ def about_ballots(
 
 
 def headline(result: Result) -> list[str]:
-    if result.format.rule != "win-rate":
-        return about_ballots(result.ranking, result.format.rule, result.play.names, result.chances)
-    sentences = [winners(result.ranking.programs, result.play.names)]
-    if sum(row.place is not None for row in result.rows) > 1:
-        sentences.append(_lead(*result.rows[:2]))
+    if result.format.rule == "win-rate":
+        sentences = [winners(result.ranking.programs, result.play.names)]
+    else:
+        sentences = about_ballots(
+            result.ranking, result.format.rule, result.play.names, result.chances
+        )
+    placed = [row for row in result.rows if row.place]
+    if len(placed) > 1 and (is_clear := _is_clear_lead(result, *placed[:2])) is not None:
+        sentences.append(
+            f"Its lead over {placed[1].program} is more than chance would explain."
+            if is_clear
+            else f"The sample cannot tell {placed[0].program} from {placed[1].program}."
+        )
     return sentences
 
 
-def _lead(first: Row, second: Row) -> str:
-    gap = difference_interval(first.rate, second.rate)
-    if gap and gap[0] > 0:
-        return f"Its lead over {second.program} is more than chance would explain."
-    return f"These games cannot tell {first.program} from {second.program}."
+def _is_clear_lead(result: Result, first: Row, second: Row) -> bool | None:
+    """None where the rule has no test of it."""
+    if result.format.rule == "win-rate":
+        gap = difference_interval(first.rate, second.rate)
+        return gap is not None and gap[0] > 0
+    if result.format.rule == "mean-rank" and result.concordance and first.score and second.score:
+        return second.score - first.score > result.concordance.critical_difference
+    return None
 
 
 def about_a_program(row: Row, result: Result) -> str:
@@ -104,16 +118,27 @@ def about_a_program(row: Row, result: Result) -> str:
     if result.format.question != "which" and (gap := difference_interval(row.rate, result.humans)):
         sentences.append(_against_humans(gap))
     if row.interval_by_judge and row.rate.interval:
-        wider = _span(row.interval_by_judge)
-        if wider != _span(row.rate.interval):
+        (low, high), (plain_low, plain_high) = row.interval_by_judge, row.rate.interval
+        if high - low > NOTABLY_WIDER * (plain_high - plain_low):
             sentences.append(
-                f"Allowing for judges who met it more than once, the interval widens to {wider},"
-                " so the tests overstate the evidence."
+                "Allowing for judges who met it more than once, the interval widens to"
+                f" {_span(row.interval_by_judge)}, so the tests overstate the evidence."
             )
     return " ".join(sentences)
 
 
-def about_the_humans(result: Result) -> str:
+def about_the_rates(result: Result) -> list[str]:
+    sentences = [*(about_a_program(row, result) for row in result.rows), _about_the_humans(result)]
+    if any(0 < row.rate.total < GAMES_TO_BE_NEAR_A_HALF for row in result.rows):
+        sentences.append(
+            "Few games prove little. A program that truly passes half the time needs about"
+            f" {GAMES_TO_BEAT_TURINGS_RATE} games to show that it beats 30%, and about"
+            f" {GAMES_TO_BE_NEAR_A_HALF} to show that it lies between 40% and 60%."
+        )
+    return sentences
+
+
+def _about_the_humans(result: Result) -> str:
     if not result.humans.total:
         return "No human has a judged game."
     who = humans_label(result).lower()
@@ -140,20 +165,13 @@ def _against_half(rate: Rate) -> str:
         return f"That is {side} 50% by more than chance{', though within 40% to 60%' * is_near}."
     if is_near:
         return f"The sample places its rate between 40% and 60%{_narrowly(rate, *NEAR_A_HALF)}."
-    sentence = "The sample cannot tell that from 50%, which is not a pass"
-    if rate.total < GAMES_TO_BE_NEAR_A_HALF:
-        return f"{sentence}: showing a rate near 50% takes about {GAMES_TO_BE_NEAR_A_HALF} games."
-    return f"{sentence}: nor can it place the rate between 40% and 60%."
+    return "The sample cannot tell that from 50%, which is not a pass."
 
 
 def _against_turings_rate(rate: Rate) -> str:
     if _is_shown(rate.p_above_turings_rate):
         return f"It is above Turing’s 30% by more than chance{_narrowly(rate, TURINGS_RATE, 1)}."
-    sentence = "It is not shown to be above Turing’s 30%"
-    if rate.total < GAMES_TO_BEAT_TURINGS_RATE:
-        games = GAMES_TO_BEAT_TURINGS_RATE
-        return f"{sentence}; even a program at 50% needs about {games} games to show that."
-    return f"{sentence}."
+    return "It is not shown to be above Turing’s 30%."
 
 
 def _narrowly(rate: Rate, low: float, high: float) -> str:

@@ -41,7 +41,7 @@ def start_packing(contest: Contest, user: User, with_names: bool) -> None:
         raise UserError(NOT_LOCKED)
     if (job := packing_job(contest, user)) and not job.is_finished:
         return
-    for path in _files(contest):
+    for path in packed_archives(contest).values():
         path.unlink(missing_ok=True)
     arguments = {"contest_id": contest.pk, "user_id": user.pk, "with_names": with_names}
     start_job("Packing the archive", pack, owner=user, subject=_subject(contest, user), **arguments)
@@ -53,10 +53,10 @@ def packing_job(contest: Contest, user: User) -> Job | None:
 
 def packed_archives(contest: Contest) -> dict[bool, Path]:
     """By whether they have names. One older than a change, such as an erasure, is deleted."""
-    current = {_path(contest, with_names): with_names for with_names in (False, True)}
-    for path in _files(contest) - current.keys():
-        path.unlink(missing_ok=True)
-    return {with_names: path for path, with_names in current.items() if path.exists()}
+    for path in _folder(contest).glob("*"):
+        if not path.name.startswith(f"{contest.revision}-"):
+            path.unlink(missing_ok=True)
+    return {names: path for names in (False, True) if (path := _path(contest, names)).exists()}
 
 
 def pack(progress: Progress, contest_id: int, user_id: int, with_names: bool) -> str:
@@ -71,12 +71,14 @@ def pack(progress: Progress, contest_id: int, user_id: int, with_names: bool) ->
     )
     files = _contents(contest, with_names)
     # Linked into place once it is whole, so that nobody fetches half an archive.
-    with NamedTemporaryFile(dir=path.parent, suffix=".part") as draft:
+    with NamedTemporaryFile(dir=path.parent, prefix=path.stem, suffix=".part") as draft:
         with ZipFile(draft, "w") as archive:
             for done, (name, pieces) in enumerate(files.items()):
                 progress(0.5 + done / len(files) / 2, f"Writing {name}")
                 _write(archive, name, pieces, is_huge)
         draft.flush()
+        if not Contest.objects.filter(pk=contest.pk, revision=contest.revision).exists():
+            raise UserError("The contest changed while it was being packed. Pack it again.")
         path.unlink(missing_ok=True)
         path.hardlink_to(draft.name)
     return "The archive is ready."
@@ -163,7 +165,3 @@ def _folder(contest: Contest) -> Path:
 
 def _path(contest: Contest, with_names: bool) -> Path:
     return _folder(contest) / f"{contest.revision}-{'names' if with_names else 'pseudonyms'}.zip"
-
-
-def _files(contest: Contest) -> set[Path]:
-    return set(_folder(contest).glob("*.zip"))

@@ -65,10 +65,7 @@ def _figures(result: Result, address: str) -> dict[str, Any]:
     """What both pages show. None of it names a person."""
     return {
         "headline": sentences.headline(result),
-        "findings": [
-            *(sentences.about_a_program(row, result) for row in result.rows),
-            sentences.about_the_humans(result),
-        ],
+        "findings": sentences.about_the_rates(result),
         "about_judges": sentences.about_the_judges(result.judging),
         "concordance": result.format.ballot and sentences.about_concordance(result.concordance),
         "charts": {

@@ -4,15 +4,18 @@ import json
 import shutil
 import subprocess
 import zipfile
+from pathlib import Path
 
 import pytest
 from asgiref.sync import async_to_sync
+from django.conf import settings
 from django.urls import reverse
 from openpyxl import load_workbook
 
-from analysis.rankings.archive.packing import packed_archives
+from analysis.rankings.archive.packing import pack, packed_archives
 from analysis.rankings.ballot_file import score_file
 from analysis.rankings.naming import Naming
+from bots.errors import UserError
 from judging.day.erasure import erase_person
 from judging.day.voiding import void_pairing
 from judging.models import Consent, Member, OpenStudy
@@ -25,7 +28,8 @@ NAMES = " ".join(JUDGES + HUMANS).split()
 
 
 @pytest.fixture
-def contest(organiser):
+def contest(organiser, settings, tmp_path_factory):
+    settings.DATA_HOME = tmp_path_factory.mktemp("home")
     contest = played(organiser, script=[(0, "Hi"), (1, "Olá")])
     void_pairing(meeting(contest, "Cho Min", "Beta"), "a test", "Cho left 100% early.")
     changed = meeting(contest, "Ben Okoro", "Gamma")
@@ -172,6 +176,16 @@ def test_an_open_studys_archive_has_answers_and_consent_but_no_recruitment_id(un
     assert (answer["question"], answer["answer"]) == ("Your age?", "41")
     assert rows_of((folder / "members.csv").read_text())[0]["consent_version"] == "2"
     assert not any(b"5f0c-secret" in path.read_bytes() for path in folder.rglob("*.*"))
+
+
+def test_an_erasure_during_packing_leaves_no_archive(contest, organiser):
+    def erase_near_the_end(share, note):
+        if "log.jsonl" in note:
+            erase_person(member(contest, "Ada Quill"), "a test")
+
+    with pytest.raises(UserError, match="changed while it was being packed"):
+        pack(erase_near_the_end, contest.pk, organiser.pk, with_names=True)
+    assert not list(Path(settings.DATA_HOME, "archives").rglob("*.*"))
 
 
 def test_an_archive_from_before_an_erasure_is_deleted_not_served(unpack, contest, organiser_client):

@@ -52,6 +52,8 @@ def test_a_loebner_contest_goes_by_mean_rank_with_the_verdicts_beside_it(organis
     assert result.judging.brier_score == approx((8 * 0.2**2 + 0.8**2) / 9)
     assert result.concordance.kendall_w == approx(7 / 9)
     assert caveats(result) == ""
+    assert sentences.headline(result)[-1] == "The sample cannot tell Alpha from Beta."
+    assert "about 43 games" in sentences.about_the_rates(result)[-1]
 
 
 def test_a_1991_contest_goes_by_median_and_passes_those_above_the_cut(organiser):
@@ -59,7 +61,9 @@ def test_a_1991_contest_goes_by_median_and_passes_those_above_the_cut(organiser)
     contest = played(organiser, "loebner-1991", orders=orders)
     result = result_of(contest)
     assert standings(result) == [("Alpha", 1, 1), ("Beta", 2, 5), ("Gamma", 3, 6)]
-    assert "The grand prize goes to Alpha," in sentences.headline(result)[1]
+    assert (
+        "goes to Alpha, for beating the last human’s median of 4." in sentences.headline(result)[1]
+    )
     assert (result.rows[0].rate, result.humans) == (Rate(2, 3), Rate(7, 9))
     assert result.judging.everyone.right == Rate(14, 18)
 
@@ -82,7 +86,7 @@ def test_the_other_formats_go_by_rate(organiser, format_key, right):
     result = result_of(played(organiser, format_key))
     assert standings(result) == [("Alpha", 1, Fraction(1, 3)), ("Beta", 2, 0), ("Gamma", 2, 0)]
     assert (result.humans, result.judging.everyone.right) == (Rate(8, 9), right)
-    assert sentences.headline(result)[1] == "These games cannot tell Alpha from Beta."
+    assert sentences.headline(result)[1] == "The sample cannot tell Alpha from Beta."
     if format_key != "three-party":
         # The inverse normal of 8.5 in 10, less that of 1.5 in 10.
         assert result.judging.everyone.sensitivity == approx(2.0729, abs=1e-4)

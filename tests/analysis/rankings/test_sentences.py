@@ -16,13 +16,13 @@ def said_of(rate, format_key="three-party", humans=None, by_judge=None):
 @pytest.mark.parametrize(
     ("count", "total", "phrases"),
     [
-        (2, 4, ["15% to 85%", "which is not a pass", "about 227 games", "about 43 games"]),
+        (2, 4, ["15% to 85%", "which is not a pass"]),
         (4, 4, ["cannot tell that from 50%", "is above Turing’s 30%"]),
         (0, 12, ["below 50% by more than chance.", "not shown to be above"]),
         (73, 100, ["above 50% by more than chance."]),
         (150, 300, ["places its rate between 40% and 60%."]),
         (135, 300, ["39% to 51%", "between 40% and 60%, but only by one-sided"]),
-        (134, 300, ["not a pass: nor can it place"]),
+        (134, 300, ["which is not a pass"]),
         (4700, 10_000, ["4,700 of 10,000", "below 50% by more than chance, though within"]),
         (0, 0, ["Alpha has no judged game."]),
     ],

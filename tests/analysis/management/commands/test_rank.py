@@ -77,6 +77,13 @@ def test_an_incomplete_ballot_is_left_out_only_on_request(rank):
     assert scores(document) == scores(rank(BALLOTS, "--json"))
 
 
+def test_a_misspelt_human_matters_only_to_the_1991_rule(rank):
+    misspelt = BALLOTS.replace("Bob,Ivy", "Bob,Ivey")
+    assert rank(misspelt) == rank(BALLOTS)
+    with pytest.raises(UserError, match="judge “Ann” gives no rank to “Ivey”"):
+        rank(misspelt, "--rule", "median-1991")
+
+
 def test_the_command_needs_no_set_up_and_fails_in_one_line(tmp_path):
     (tmp_path / "empty.csv").write_text("judge,player,kind,rank\n")
     done = parlour("rank", "empty.csv", home=tmp_path / "home", cwd=tmp_path)
