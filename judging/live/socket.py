@@ -18,7 +18,7 @@ HELLO_SECONDS = 10
 
 async def seat_socket(scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
-    if not _comes_from_our_page_or_a_program(dict(scope["headers"])):
+    if not comes_from_our_page_or_a_program(dict(scope["headers"])):
         await send({"type": "websocket.close"})
         return
     await send({"type": "websocket.accept"})
@@ -38,7 +38,7 @@ async def no_such_socket(scope: Scope, receive: Receive, send: Send) -> None:
     await send({"type": "websocket.close"})
 
 
-def _comes_from_our_page_or_a_program(headers: dict[bytes, bytes]) -> bool:
+def comes_from_our_page_or_a_program(headers: dict[bytes, bytes]) -> bool:
     # Channels' own validator refuses programs, which send no origin.
     origin = headers.get(b"origin")
     return origin is None or origin.partition(b"://")[2] == headers.get(b"host")
