@@ -54,7 +54,8 @@ def _check_folder(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise UserError(f"{folder}: this is a file. Name the index's folder first, then the files.")
-    if any(p.name != LOCK_NAME and not _OURS.fullmatch(p.name) for p in folder.iterdir()):
+    # A killed build leaves its lock, so nothing is cleared from a folder that was never ours.
+    if any(folder.iterdir()) and not (folder / LOCK_NAME).exists():
         raise UserError(f"{folder}: this folder holds other files. Name a new one for the index.")
 
 

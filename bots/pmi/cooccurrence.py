@@ -14,7 +14,9 @@ from bots.pmi.numbering import Ints
 END_OF_DOCUMENT = -1
 DISCOUNT = 0.5
 """PMI overrates a pair that was seen once, so a pair of weight w keeps w / (w + DISCOUNT) of it."""
-LEAST_KEPT = 0.2
+LEAST_KEPT = (0.2, 0.7)
+"""Weaker values are dropped: the first for a small text, rising to the second for a large one."""
+SMALL_AND_LARGE = (8_000_000, 20_000_000)
 MOST_PLACES = 20_000
 """A word that occurs more often is looked at only this often, evenly over the text."""
 THREADS = min(os.cpu_count() or 1, 8)
@@ -28,9 +30,10 @@ def positive_pmi(
     starts = np.concatenate([[0], np.cumsum(counts[:rows])])
     places = _places(text, starts)
     chance = (counts[:columns] / counts[:columns].sum()).astype(np.float32)
+    least = float(np.interp(len(text), SMALL_AND_LARGE, LEAST_KEPT))
 
     def block(first: int) -> sparse.csr_array:
-        content = _rows(text, places, starts[first : first + _ROWS_AT_ONCE + 1], chance)
+        content = _rows(text, places, starts[first : first + _ROWS_AT_ONCE + 1], chance, least)
         return sparse.csr_array(content, shape=(min(_ROWS_AT_ONCE, rows - first), columns))
 
     with ThreadPoolExecutor(THREADS) as pool:
@@ -52,7 +55,7 @@ def _places(text: Ints, starts: NDArray[np.int64]) -> Ints:
 
 @njit(cache=True, nogil=True)
 def _rows(
-    text: Ints, places: Ints, starts: NDArray[np.int64], chance: NDArray[np.float32]
+    text: Ints, places: Ints, starts: NDArray[np.int64], chance: NDArray[np.float32], least: float
 ) -> tuple[NDArray[np.float32], Ints, Ints]:
     """Some rows in CSR form. The text must begin and end with END_OF_DOCUMENT."""
     columns = len(chance)
@@ -80,7 +83,7 @@ def _rows(
         for column in met[:different]:
             weight, weights[column] = weights[column], 0
             value = np.log(weight / (total * chance[column])) * weight / (weight + DISCOUNT)
-            if value > LEAST_KEPT:
+            if value > least:
                 indices[written], values[written] = column, value
                 written += 1
         ends[row + 1] = written

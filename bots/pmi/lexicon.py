@@ -1,7 +1,6 @@
 """The only knowledge that does not come from the corpus: English words of praise and blame.
 
 They tell which way a scale runs, and mark the two ends of the axis that things are rated on.
-None of them names a thing that could be rated.
 """
 
 

@@ -32,8 +32,10 @@ class Estimate:
 
 
 def _estimate(hits: Hits, event: str, given: str, numerator: str, denominator: str) -> Estimate:
-    counts = (Count(query, hits(query)) for query in (numerator, denominator))
-    return Estimate(event, given, *counts)
+    total = hits(denominator)
+    # The numerator's documents are among the denominator's.
+    part = hits(numerator) if total else 0
+    return Estimate(event, given, Count(numerator, part), Count(denominator, total))
 
 
 def score1(hits: Hits, problem: str, choice: str) -> Estimate:

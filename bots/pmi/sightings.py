@@ -18,6 +18,7 @@ MOST_DOCUMENTS = 40
 ENOUGH_DOCUMENTS = 5
 """A form with fewer than this is pooled with the others of its stem after all."""
 REACH_CHARACTERS = 160
+_WEIGHTS = [distance**-0.5 for distance in range(1, REACH_CHARACTERS)]
 
 
 def meaning_in_use(index: Index, text: str) -> Vector | None:
@@ -34,20 +35,19 @@ def meaning_in_use(index: Index, text: str) -> Vector | None:
 def _surroundings(index: Index, word: str) -> Vector | float:
     vectors = index.vectors
     forms = [word] if index.hits(word) >= ENOUGH_DOCUMENTS else vectors.forms(word)
-    sighting = re.compile(rf"\b(?:{'|'.join(map(re.escape, forms))})\b")
+    # Looking behind after the word, not before it, lets the search skip ahead.
+    sighting = re.compile("|".join(rf"{form}\b(?<!\w{form})" for form in map(re.escape, forms)))
     nearness: dict[str, float] = defaultdict(float)
     for document in map(str.lower, index.examples(" OR ".join(forms), MOST_DOCUMENTS)):
         if found := sighting.search(document):
             before = words_of(document[max(0, found.start() - REACH_CHARACTERS) : found.start()])
             after = words_of(document[found.end() : found.end() + REACH_CHARACTERS])
             for side in (reversed(before), after):
-                for distance, other in enumerate(side, 1):
-                    nearness[other] += distance**-0.5
-    known = {
-        other: row
-        for other in nearness
-        if other not in forms and (row := vectors.row(other)) is not None
-    }
+                for other, weight in zip(side, _WEIGHTS, strict=False):
+                    nearness[other] += weight
+    known = {other: vectors.rows[other] for other in nearness if other in vectors.rows}
+    for form in forms:
+        known.pop(form, None)
     if not known:
         return 0
     rows = list(known.values())

@@ -67,7 +67,7 @@ class Vectors:
 
     def warm_up(self) -> None:
         """Builds the look-up tables now, so that no question waits for them."""
-        _ = self._rows, self._alphabetical, self.reference, self.background
+        _ = self.rows, self._alphabetical, self.reference, self.background
 
     @cached_property
     def words(self) -> list[str]:
@@ -75,7 +75,8 @@ class Vectors:
         return [forms.partition(" ")[0] for forms in self._forms]
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
+    def rows(self) -> dict[str, int]:
+        """By the forms that the corpus has. `row` finds other forms too."""
         return {word: row for row, forms in enumerate(self._forms) for word in forms.split()}
 
     @cached_property
@@ -88,7 +89,7 @@ class Vectors:
         return sorted(self._rows_by_stem)
 
     def row(self, word: str) -> int | None:
-        row = self._rows.get(word)
+        row = self.rows.get(word)
         return self._rows_by_stem.get(stems_of([word])[0]) if row is None else row
 
     def forms(self, word: str) -> list[str]:
@@ -102,9 +103,9 @@ class Vectors:
     def known_rows(self, words: Iterable[str]) -> list[int]:
         return list(dict.fromkeys(row for word in words if (row := self.row(word)) is not None))
 
-    def unknown(self, text: str) -> list[str]:
-        """The words of the text that the corpus has in no form."""
-        return [word for word in content_words(text) if self.row(word) is None]
+    def times_seen(self, word: str) -> int:
+        """In any of its forms."""
+        return int(self.counts[self.known_rows([word])].sum())
 
     def weights(self, rows: Sequence[int]) -> Vector:
         """What each word counts for among others: the commoner, the less."""
@@ -135,7 +136,7 @@ class Vectors:
             found = (self.of(root) for root in roots if len(root) >= SHARED_LETTERS)
             family = next((v for v in found if v is not None), self._family(word, SURE_LETTERS))
             return family if family.any() else None
-        rarity = RARE_COUNT / (RARE_COUNT + int(self.counts[self.row(word)]))
+        rarity = RARE_COUNT / (RARE_COUNT + self.times_seen(word))
         return unit(own + RELATIVES_WEIGHT * rarity * self._family(word, SHARED_LETTERS))
 
     def _family(self, word: str, shortest: int) -> Vector:

@@ -41,7 +41,7 @@ def rate_by_counts(index: Index, question: RatingQuestion, insist: bool) -> Coun
 
 
 def _phrase(text: str) -> str:
-    return " ".join(words_of(without_article(text)))
+    return " ".join(words_of(without_article(text)) or words_of(text))
 
 
 def by_poles(hits: Hits, question: RatingQuestion) -> Counted:
@@ -65,8 +65,9 @@ def by_poles(hits: Hits, question: RatingQuestion) -> Counted:
 
 def estimate(hits: Hits, item: Item, question: RatingQuestion) -> Estimate:
     """Equations 7 to 9 for a name, and 13 to 15 for anything else."""
-    if item.is_name and item.purpose:
-        return paper.name_score(hits, words_of(item.thing)[0], *bearer_and_context(item.purpose))
+    if item.is_name and words_of(item.purpose):
+        name = "".join(filter(str.isalnum, words_of(item.thing)[0]))
+        return paper.name_score(hits, name, *bearer_and_context(item.purpose))
     purpose = _phrase(item.purpose) or _phrase(question.quality.high)
     return paper.score2(hits, purpose, _phrase(item.thing))
 

@@ -16,7 +16,7 @@ from bots.pmi.words import content_words
 LIKE_SHARE = 0.1
 LEAST_HITS = 3
 LEAST_COSINE = 0.55
-_SENSE_OF = re.compile(rf"(?:{ARTICLE} )?(\w+) of (.*\w.*)", re.I)
+_SENSE_OF = re.compile(rf"(?:{ARTICLE} )?(\w+) of (.*[^\W_].*)", re.I)
 
 
 def is_sensation(index: Index, text: str) -> bool:

@@ -11,8 +11,8 @@ from bots.pmi.questions import Item, Quality, RatingQuestion
 from bots.pmi.rating.lookalikes import lookalikes
 from bots.pmi.rating.result import Evidence, Rating
 from bots.pmi.sightings import meaning_in_use
-from bots.pmi.vectors import Vector, Vectors, unit
-from bots.pmi.words import stems_of, words_of
+from bots.pmi.vectors import RARE_COUNT, Vector, Vectors, unit
+from bots.pmi.words import content_words, stems_of, words_of
 
 CONTEXT_SOFTNESS = 0.3
 """The smaller it is, the more the words of praise and blame nearest the context count."""
@@ -36,9 +36,7 @@ def pleasantness_axis(vectors: Vectors, context: Vector | None) -> Vector | None
         seeds = vectors.at(vectors.known_rows(words))
         if not len(seeds):
             return None
-        weights = (
-            np.ones(len(seeds)) if context is None else np.exp(seeds @ context / CONTEXT_SOFTNESS)
-        )
+        weights = None if context is None else np.exp(seeds @ context / CONTEXT_SOFTNESS)
         ends.append(np.average(seeds, axis=0, weights=weights))
     return unit(ends[0] - ends[1])
 
@@ -80,10 +78,7 @@ class _Rater:
             evidence = "spelling"
             thing = unit(np.array(list(alike.values()), np.float32) @ self._vectors.at(list(alike)))
             source = f" It looks like {', '.join(self._vectors.words[row] for row in alike)}."
-        unknown = self._vectors.unknown(item.purpose if source else f"{item.thing} {item.purpose}")
-        lacking = (
-            f" The corpus lacks {', '.join(f'“{word}”' for word in unknown)}." if unknown else ""
-        )
+        lacking = self._gaps(item.purpose if source else f"{item.thing} {item.purpose}")
         found = None if thing is None else self._share(item, thing)
         if found is None:
             detail = lacking.strip() or "The corpus has too little on what was asked."
@@ -91,6 +86,14 @@ class _Rater:
         share, measured = found
         share = 1 - share if self._sign < 0 else share
         return Rating(item, 1 + 9 * share, evidence, f"{measured}.{source}{lacking}")
+
+    def _gaps(self, text: str) -> str:
+        """Owns up to the words that the corpus lacks, or has too seldom to know well."""
+        seen = {word: self._vectors.times_seen(word) for word in content_words(text)}
+        unknown = ", ".join(f"“{word}”" for word, times in seen.items() if not times)
+        rare = ", ".join(f"“{word}” ({n})" for word, n in seen.items() if 0 < n < RARE_COUNT)
+        notes = (("The corpus lacks", unknown), ("Seen only a few times:", rare))
+        return "".join(f" {note} {words}." for note, words in notes if words)
 
     def _share(self, item: Item, thing: Vector) -> tuple[float, str] | None:
         """How far up the scale the thing stands, from 0 to 1, and what was measured."""

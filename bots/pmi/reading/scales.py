@@ -89,7 +89,7 @@ def _value(number: str) -> int:
 
 def _read_label(label: str) -> tuple[str, int, bool]:
     """Its main word, whether the label praises or blames, and whether it denies that word."""
-    words = re.findall(r"[^\W\d]+", label.lower().replace("at all", ""))
+    words = re.findall(r"[^\W\d_]+", label.lower().replace("at all", ""))
     if not words:
         return "", 0, False
     word = next(filter(polarity, map(plain_degree, words)), words[-1])
@@ -99,6 +99,7 @@ def _read_label(label: str) -> tuple[str, int, bool]:
 
 def quality_of(scale: Scale, adjective: str) -> Quality:
     """The labels decide it. Failing those, the adjective of "how heavy is" does."""
+    adjective = adjective.strip("_")
     low, low_sign, low_denied = _read_label(scale.low_label)
     high, high_sign, high_denied = _read_label(scale.high_label)
     if {low, high} <= {"", "low", "lowest", "least", "high", "highest", "most", "very", "not"}:

@@ -114,6 +114,7 @@ def test_it_admits_what_it_does_not_know(ask):
     found = ask("Rate honey and wombats")
     assert (values(found)[1], evidence(found)) == (5, ["vectors", "none"])
     assert found.reply.endswith("about wombats")
+    assert "lacks “wild”" in ask("Rate wild honey").ratings[0].detail
     assert evidence(ask("Rate honey for juggling")) == ["none"]
     assert not any(character.isdigit() for character in ask("Rate wombats").reply)
 
@@ -138,6 +139,13 @@ def test_a_tiny_corpus_gives_counts_or_nothing(ask, counting_index):
     found = ask("Rate large, far and wombats as big", counting_index)
     assert (values(found), evidence(found)) == ([10, 1, 5], ["counts", "counts", "none"])
     assert evidence(ask("Rate large and far", counting_index)) == ["none", "none"]
+
+
+@pytest.mark.parametrize(
+    "text", ["rate a * as a hat", "Rate the name İpek for _", "Rate honey from 1 (_) to 5 (_)"]
+)
+def test_words_that_are_no_words_make_no_bad_query(ask, text):
+    assert len(ask(text).ratings) == 1
 
 
 def test_too_long_a_list_is_refused(ask):

@@ -17,7 +17,7 @@ def test_extending_adds_counts_and_vectors_while_an_open_index_stays_as_it_was(t
     build_index(tmp_path, [source(["red kite"], "more")], no_progress)
     after = current_index(tmp_path)
     assert (before.hits("red"), after.hits("red")) == (2, 3)
-    assert after.vectors.unknown("fox kite wolf") == ["wolf"]
+    assert [*map(after.vectors.times_seen, ["red", "kites", "wolf"])] == [3, 1, 0]
     assert (after.manifest.documents, after.manifest.words) == (3, 6)
 
 
@@ -46,6 +46,7 @@ def test_an_interrupted_build_leaves_the_old_index_and_can_be_repeated(tmp_path,
 
 
 def test_what_a_killed_build_left_behind_is_cleared(tmp_path):
+    (tmp_path / building.LOCK_NAME).touch()
     (tmp_path / "documents-0").mkdir()
     (tmp_path / "documents-0" / "meta.json").write_text("half")
     assert index_of(tmp_path, ["red fox"]).hits("fox") == 1
@@ -59,12 +60,13 @@ def test_a_second_build_is_refused_while_one_runs(tmp_path):
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path):
-    (tmp_path / "thesis.txt").write_text("mine")
+    (tmp_path / "documents-2020").mkdir()
+    (thesis := tmp_path / "documents-2020" / "thesis.txt").write_text("mine")
     with pytest.raises(UserError, match="holds other files"):
         index_of(tmp_path, ["red fox"])
     with pytest.raises(UserError, match="this is a file"):
-        index_of(tmp_path / "thesis.txt", ["red fox"])
-    assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
+        index_of(thesis, ["red fox"])
+    assert sorted(tmp_path.rglob("*")) == [thesis.parent, thesis]
 
 
 def test_an_empty_source_makes_no_index(tmp_path):

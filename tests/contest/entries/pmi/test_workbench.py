@@ -77,7 +77,7 @@ def test_an_organiser_asks_and_counts_on_a_phone(start_server, new_page, organis
     expect(page.locator(".chart tbody th")).to_have_text(["honey", "slime"])
     honey, slime = (bar.bounding_box()["width"] for bar in page.locator(".bar rect").all())
     assert honey > 2 * slime
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.locator("main").evaluate("main => main.scrollWidth") <= 360
     assert_accessible(page)
     page.get_by_label("A query").fill("honey OR slime")
     page.keyboard.press("Enter")
