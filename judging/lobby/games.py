@@ -26,6 +26,7 @@ LOBBY = "the lobby"
 
 NO_VERDICT = "The judge gave no verdict."
 TOO_SHORT = "A conversation had no message from one of its sides."
+# A built-in bot holds any number of conversations, so it always has room for both panes.
 SEATS_OF_A_BUILT_IN = 2
 
 
@@ -66,17 +67,17 @@ def plan_game(study: OpenStudy) -> tuple[int, list[int], int] | None:
 
 def _programs(contest: Contest) -> list[Program]:
     here = Q(conversations__pairing__round__contest=contest)
-    rows = contest.participants.filter(
+    programs = contest.participants.filter(
         role=Role.PROGRAM, has_left=False, connected_until__gt=timezone.now()
-    ).values_list(
-        "pk",
-        "engine",
-        Count("conversations", filter=here),
-        Count("conversations", filter=here & Q(conversations__pairing__round__closed_at=None)),
+    ).annotate(
+        games=Count("conversations", filter=here),
+        running=Count(
+            "conversations", filter=here & Q(conversations__pairing__round__closed_at=None)
+        ),
     )
     return [
-        Program(pk, games, SEATS_OF_A_BUILT_IN if engine else 1 - running)
-        for pk, engine, games, running in rows.order_by("pk")
+        Program(one.pk, one.games, SEATS_OF_A_BUILT_IN if one.engine else 1 - one.running)
+        for one in programs.order_by("pk")
     ]
 
 

@@ -52,9 +52,7 @@ def may_resume(member: Member, identity: Identity) -> bool:
     return bool(session) and constant_time_compare(session, identity.prolific_session_id)
 
 
-def join(
-    study: OpenStudy, identity: Identity, version: int, address: str, *, simulated: bool = False
-) -> Member:
+def join(study: OpenStudy, identity: Identity, version: int, address: str) -> Member:
     """`version` is that of the consent wording which the person was shown."""
     contest, now = study.contest, timezone.now()
     address_digest = salted_hmac("arrival", address, algorithm="sha256").hexdigest()
@@ -71,9 +69,7 @@ def join(
         wording = wording_shown(study, version)
         study.arrivals.filter(at__lte=now - ARRIVALS_WINDOW).delete()
         study.arrivals.create(address_digest=address_digest)
-        person = contest.participants.create(
-            role=Role.JUDGE, name=_next_name(study), simulated=simulated
-        )
+        person = contest.participants.create(role=Role.JUDGE, name=_next_name(study))
         member = study.members.create(
             participant=person, recruitment_digest=_digest(study, identity), **identity._asdict()
         )

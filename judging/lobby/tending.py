@@ -1,11 +1,13 @@
 """What happens in a lobby as time passes. Any process may call this, at any time."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
 from time import monotonic
 
+from django.db import Error
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
@@ -17,6 +19,8 @@ from judging.lobby.matching import needed_of_each_kind
 from judging.lobby.progress import bring_to_an_end, changing_member
 from judging.models import Ending, Game, Member, OpenStudy
 from judging.silence import Silence, silences
+
+logger = logging.getLogger(__name__)
 
 Chore = Callable[[], object]
 
@@ -40,7 +44,13 @@ def tend_lobbies() -> None:
             study.tended_since = now
         unclaimed = OpenStudy.objects.filter(pk=study.pk, tended_at=study.tended_at)
         if unclaimed.update(tended_at=now, tended_since=study.tended_since):
-            tend(study, now)
+            try:
+                tend(study, now)
+            except Error:
+                raise
+            except Exception:
+                # The hub would answer by closing every socket of every contest.
+                logger.exception("The lobby of contest %s had a fault", study.contest_id)
 
 
 def tend(study: OpenStudy, now: datetime) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
@@ -41,21 +42,25 @@ async def judge_at_random(link: str, client: SeatClient, chats: list[Chat]) -> N
         if state.step == "verdict":
             side = random.choice(["left", "right"])
             verdict = {"round": state.round, "human": side, "confidence": 50}
-            await _post(link, action="verdict", reason="A simulated judge's guess.", **verdict)
+            await post(link, action="verdict", reason="A simulated judge's guess.", **verdict)
         elif state.step == "ballot":
             keys = list({chat.id for chat in chats})
             random.shuffle(keys)
-            await _post(link, action="ballot", **{key: n for n, key in enumerate(keys, start=1)})
+            await post(link, action="ballot", **{key: n for n, key in enumerate(keys, start=1)})
 
 
-async def _post(link: str, **fields: object) -> None:
-    def send() -> None:
-        build_opener(ProxyHandler({})).open(link, urlencode(fields).encode(), timeout=30).close()
+async def post(link: str, **fields: object) -> str:
+    """Sends a form, and returns the address of the page that came back. Blank if none did."""
+
+    def send() -> str:
+        opener = build_opener(ProxyHandler({}))
+        with opener.open(link, urlencode(fields).encode(), timeout=30) as page:
+            return str(page.url)
 
     try:
-        await asyncio.to_thread(send)
+        return await asyncio.to_thread(send)
     except HTTPError:
         raise
-    except OSError:
+    except (OSError, HTTPException):
         # The server was killed. On reconnecting, it says again what is still wanted.
-        pass
+        return ""

@@ -14,7 +14,7 @@ from contest.serving.children import follow_parent, spawn, stop
 
 IN_THROWAWAY_HOME = "PARLOUR_REHEARSAL"
 SECONDS, GUEST_SECONDS = 10, 30
-LIMITS = {"size": (1, 30), "seconds": (1, 7_200), "kills": (0, 1_000)}
+LIMITS = {"size": (1, 30), "seconds": (1, 7_200), "kills": (0, 1_000), "open": (1, 300)}
 
 
 class Command(ParlourCommand):
@@ -33,15 +33,20 @@ class Command(ParlourCommand):
             metavar="'COMMAND {link}'",
             help="give one program's seat to this shell command, with its link in place of {link}",
         )
+        parser.add_argument(
+            "--open", type=int, metavar="N", help="play an open study with N arrivals instead"
+        )
         add_json_option(parser)
 
     def handle(self, *arguments: str, **options: Any) -> None:
         if options["guest"] is not None and "{link}" not in options["guest"]:
             raise UserError("--guest: write {link} where the command takes the seat's link.")
+        if options["guest"] and options["open"] is not None:
+            raise UserError("--guest plays in a contest, so it cannot go with --open.")
         if options["seconds"] is None:
             options["seconds"] = GUEST_SECONDS if options["guest"] else SECONDS
         for name, (least, most) in LIMITS.items():
-            if not least <= options[name] <= most:
+            if options[name] is not None and not least <= options[name] <= most:
                 raise UserError(f"--{name} must be from {least} to {most}.")
         if os.environ.get(IN_THROWAWAY_HOME):
             self.rehearse(options)
@@ -66,22 +71,31 @@ class Command(ParlourCommand):
 
     def rehearse(self, options: dict[str, Any]) -> None:
         from judging.rehearsal.contest import rehearse
+        from judging.rehearsal.study import StudyTally, rehearse_study
 
         follow_parent()
         call_command("migrate", verbosity=0)
         with progress_bar() as progress:
-            tally = rehearse(
-                options["size"], options["seconds"], options["kills"], progress, options["guest"]
+            common = (options["seconds"], options["kills"], progress)
+            tally = (
+                rehearse_study(options["open"], *common)
+                if options["open"]
+                else rehearse(options["size"], *common, options["guest"])
             )
         text = (
             f"Simulated people played {tally.pairings} pairings, with {tally.verdicts} verdicts.\n"
             f"Edits: {tally.edits_sent:,} sent, {tally.edits_stored:,} stored,"
             f" {tally.edits_delivered:,} delivered."
         )
-        if tally.guest_lines:
+        if isinstance(tally, StudyTally):
+            endings = ", ".join(f"{count} {ending}" for ending, count in tally.endings.items())
+            text += f"\n{tally.arrivals} arrived: {endings}. Left waiting: {tally.left_waiting}."
+        elif tally.guest_lines:
             text += "\n  ".join(["\nThe judges read this from your program:", *tally.guest_lines])
         elif options["guest"]:
             text += "\nYour program finished no line. If it is only slow, raise --seconds."
         self.report(options, asdict(tally), text)
+        if isinstance(tally, StudyTally) and tally.has_failed_someone:
+            raise UserError("the rehearsal left someone waiting.")
         if not tally.is_flawless:
             raise UserError("the rehearsal lost or garbled something.")

@@ -1,0 +1,77 @@
+"""Simulated people in an open study, a few of whom behave as badly as real ones."""
+
+import asyncio
+import random
+from enum import Enum, auto
+from itertools import cycle
+
+from bots.chat import Chat
+from bots.client import SeatClient
+from judging.rehearsal.people import ANSWERS, QUESTIONS, keep_typing, post
+
+ONE_IN = 10
+RETRY_SECONDS = 0.5
+
+
+class Habit(Enum):
+    STAYS = auto()
+    LEAVES_IN_A_GAME = auto()
+    NEVER_GETS_READY = auto()
+    CLOSES_THE_TAB_IN_A_GAME = auto()
+    FALLS_ASLEEP_IN_A_GAME = auto()
+
+
+def habits_of(people: int) -> list[Habit]:
+    bad = cycle(habit for habit in Habit if habit != Habit.STAYS)
+    return [next(bad) if n % ONE_IN == ONE_IN // 2 else Habit.STAYS for n in range(people)]
+
+
+class Visitor:
+    def __init__(self, number: int, habit: Habit, chats: set[Chat]) -> None:
+        self.habit = habit
+        self.has_ending = False
+        self._query = f"?PROLIFIC_PID=simulated{number}&STUDY_ID=rehearsal&SESSION_ID=s{number}"
+        self._chats = chats
+        self._link = ""
+        self._client: SeatClient | None = None
+        self._tab: asyncio.Task[None] | None = None
+
+    async def join(self, study_link: str) -> None:
+        while not (link := await post(study_link + self._query, action="agree", wording=1)):
+            await asyncio.sleep(RETRY_SECONDS)
+        self._link, self._client = link, SeatClient(link, self._play)
+        self.open_tab()
+
+    def open_tab(self) -> None:
+        if self._client and not self._tab:
+            self._tab = asyncio.create_task(self._client.run())
+
+    def close_tab(self) -> None:
+        if self._tab:
+            self._tab.cancel()
+            self._tab = None
+
+    async def take_part(self) -> None:
+        """Returns once their page says that it is over, or they have closed it."""
+        assert self._client
+        is_awake = self.habit != Habit.NEVER_GETS_READY
+        while (state := await self._client.states.get()).step != "done":
+            if state.step == "chat" and self.habit != Habit.STAYS and is_awake:
+                is_awake = False
+                await asyncio.sleep(random.uniform(0.3, 0.9))
+                if self.habit == Habit.LEAVES_IN_A_GAME:
+                    await post(self._link, action="leave")
+                elif self.habit == Habit.CLOSES_THE_TAB_IN_A_GAME:
+                    self.close_tab()
+                    return
+            elif state.step == "ready" and is_awake:
+                await post(self._link, action="ready")
+            elif state.step == "verdict" and is_awake:
+                guess = {"human": random.choice(["left", "right"]), "confidence": 50}
+                await post(self._link, action="verdict", round=state.round, **guess)
+        self.has_ending = True
+
+    async def _play(self, chat: Chat) -> None:
+        self._chats.add(chat)
+        if self.habit != Habit.FALLS_ASLEEP_IN_A_GAME:
+            await keep_typing(chat, QUESTIONS if chat.side else ANSWERS)

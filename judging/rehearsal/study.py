@@ -1,0 +1,139 @@
+"""An open study played by simulated arrivals, to see that nobody is left waiting."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass, field
+
+from channels.db import database_sync_to_async
+from django.contrib.auth.models import User
+
+from bots.chat import Chat
+from bots.engine import Progress
+from bots.errors import UserError
+from contest.entries.host import host_entries
+from contest.models import Role
+from contest.people import add_participants
+from judging.lobby.studies import configure_study, create_study, open_study, stop_admitting
+from judging.models import Identification, OpenStudy, Pairing
+from judging.rehearsal.members import Habit, Visitor, habits_of
+from judging.rehearsal.server import ThrowawayServer
+from judging.rehearsal.tally import Tally, count, let_settle, ready_engines
+
+GAMES_EACH = 2
+ARRIVALS_A_SECOND = 10
+AWAY_SECONDS = 12
+# Built-in bots take up to 18 seconds to begin a reply.
+SILENCE_SECONDS = 30
+SLACK_SECONDS = 30
+
+
+@dataclass
+class StudyTally(Tally):
+    arrivals: int = 0
+    left_waiting: int = 0
+    endings: dict[str, int] = field(default_factory=dict)
+    games_counted: int = 0
+    exclusions: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def has_failed_someone(self) -> bool:
+        """A lobby that paired nobody would still give everyone an ending, so that counts too."""
+        return bool(self.left_waiting) or (self.arrivals > 1 and not self.pairings)
+
+    @property
+    def is_flawless(self) -> bool:
+        """Here a game may rightly end with no verdict."""
+        return self.lost_nothing
+
+
+def rehearse_study(people: int, seconds: int, kills: int, progress: Progress) -> StudyTally:
+    study = _set_up(people, seconds, ready_engines(progress))
+    chats: set[Chat] = set()
+    visitors = [Visitor(n, habit, chats) for n, habit in enumerate(habits_of(people))]
+    server = ThrowawayServer()
+    try:
+        asyncio.run(_play(study, visitors, chats, server, kills, progress))
+    finally:
+        server.stop()
+    reasons = Counter(Pairing.objects.values_list("void_reason", flat=True))
+    return StudyTally(
+        **vars(count(chats, server.kills)),
+        arrivals=study.members.count(),
+        left_waiting=sum(one.habit == Habit.STAYS and not one.has_ending for one in visitors),
+        endings=dict(Counter(study.members.exclude(ending="").values_list("ending", flat=True))),
+        games_counted=reasons.pop("", 0),
+        exclusions=dict(reasons),
+    )
+
+
+def _set_up(people: int, seconds: int, engines: list[str]) -> OpenStudy:
+    organiser = User.objects.create_user("rehearsal")
+    study = create_study(
+        organiser, name="Rehearsal", format_key="three-party", round_seconds=seconds
+    )
+    configure_study(
+        study,
+        organiser,
+        games_each=GAMES_EACH,
+        places=people,
+        identification=Identification.PROLIFIC,
+        finished_code="REHEARSAL",
+        silence_seconds=SILENCE_SECONDS,
+        away_seconds=AWAY_SECONDS,
+        wait_seconds=2 * seconds + SLACK_SECONDS,
+    )
+    for engine in engines:
+        add_participants(study.contest, organiser, Role.PROGRAM, [engine], engine=engine)
+    open_study(study.contest, organiser)
+    return study
+
+
+async def _play(
+    study: OpenStudy,
+    visitors: list[Visitor],
+    chats: set[Chat],
+    server: ThrowawayServer,
+    kills: int,
+    progress: Progress,
+) -> None:
+    seconds = study.contest.round_seconds
+    host = asyncio.create_task(host_entries(server.url, on_chat=chats.add))
+    while not await _has_a_program(study):
+        await asyncio.sleep(0.1)
+    killing = asyncio.create_task(server.kill_repeatedly(kills, GAMES_EACH * seconds / (kills + 1)))
+    visits: list[asyncio.Task[None]] = []
+    for visitor in visitors:
+        progress(0, "Arriving")
+        turn = asyncio.create_task(asyncio.sleep(1 / ARRIVALS_A_SECOND))
+        await visitor.join(server.url + study.get_absolute_url())
+        visits.append(asyncio.create_task(visitor.take_part()))
+        await turn
+    await database_sync_to_async(stop_admitting)(study.contest, "the rehearsal")
+    await killing
+
+    # The longest that the study's own limits allow. Whoever is still in it then was left waiting.
+    longest = GAMES_EACH * (study.wait_seconds + seconds + 2 * AWAY_SECONDS + SLACK_SECONDS)
+    for _ in range(longest * 2):
+        finished = [visit.result() for visit in visits if visit.done()]
+        progress(len(finished) / len(visits), "Playing")
+        if len(finished) == len(visits) and not await _is_busy(study):
+            break
+        await asyncio.sleep(0.5)
+    # Those who closed the tab come back, so that what they had typed or missed can be counted.
+    for visitor in visitors:
+        visitor.open_tab()
+    await let_settle(chats)
+    host.cancel()
+
+
+@database_sync_to_async
+def _has_a_program(study: OpenStudy) -> bool:
+    programs = list(study.contest.participants.filter(role=Role.PROGRAM))
+    if all(program.fault for program in programs):
+        raise UserError(f"{programs[0]} could not take its seat: {programs[0].fault}")
+    return any(program.is_connected for program in programs)
+
+
+@database_sync_to_async
+def _is_busy(study: OpenStudy) -> bool:
+    return study.members.filter(ending="").exists() or study.games.filter(is_settled=False).exists()

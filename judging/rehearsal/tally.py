@@ -1,0 +1,87 @@
+"""What every rehearsal shares: its programs, and counting what came through."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from bots.chat import Chat
+from bots.engine import BUILT_INS, Progress
+from bots.protocol import Line
+from judging import log
+from judging.models import Author, Conversation, Edit, Pairing
+from judging.release import lines_seen
+
+SETTLING_SECONDS = 10
+
+
+@dataclass
+class Tally:
+    pairings: int
+    verdicts: int
+    edits_sent: int
+    edits_stored: int
+    edits_delivered: int
+    garbled_conversations: int
+    kills: int
+    guest_lines: list[str] | None = None
+
+    @property
+    def lost_nothing(self) -> bool:
+        all_there = self.edits_sent == self.edits_stored == self.edits_delivered
+        return all_there and not self.garbled_conversations
+
+    @property
+    def is_flawless(self) -> bool:
+        return self.lost_nothing and self.verdicts == self.pairings
+
+
+def ready_engines(progress: Progress) -> list[str]:
+    """MegaHAL, and any others that are ready: preparing one can take longer than a rehearsal."""
+    BUILT_INS["megahal"].engine.prepare(settings.BOT_HOME, lambda _, note: progress(0, note))
+    return [
+        key
+        for key, bot in BUILT_INS.items()
+        if not (bot.plays_a_person or bot.remote) and bot.engine.is_prepared(settings.BOT_HOME)
+    ]
+
+
+async def let_settle(chats: set[Chat]) -> None:
+    for _ in range(SETTLING_SECONDS * 10):
+        if all(chat.closed and not chat.outbox for chat in chats):
+            return
+        await asyncio.sleep(0.1)
+
+
+def count(chats: set[Chat], kills: int, uncounted: Collection[str] = ()) -> Tally:
+    counted = {chat for chat in chats if chat.id not in uncounted}
+    return Tally(
+        pairings=Pairing.objects.exclude(round__closed_at=None).count(),
+        verdicts=Pairing.objects.exclude(verdicts=None).count(),
+        edits_sent=sum(chat.seq for chat in counted),
+        edits_stored=Edit.objects.exclude(conversation__key__in=uncounted).count(),
+        edits_delivered=sum(chat.cursor for chat in counted),
+        garbled_conversations=_count_garbled(counted),
+        kills=kills,
+    )
+
+
+def _count_garbled(chats: set[Chat]) -> int:
+    """Conversations in which what was typed, what was stored and what was read are not the same."""
+
+    def texts(lines: list[Line], mine: bool) -> tuple[str, ...]:
+        return tuple(line.text for line in lines if line.mine == mine)
+
+    versions: defaultdict[tuple[str, Author], set[tuple[str, ...]]] = defaultdict(set)
+    for chat in chats:
+        me, them = (Author.JUDGE, Author.PARTNER) if chat.side else (Author.PARTNER, Author.JUDGE)
+        versions[chat.id, me].add(texts(chat.paper.lines, mine=True))
+        versions[chat.id, them].add(texts(chat.paper.lines, mine=False))
+    keys = dict(
+        Conversation.objects.filter(key__in={chat.id for chat in chats}).values_list("pk", "key")
+    )
+    for (pk, author), edits in log.read(keys).items():
+        versions[keys[pk], Author(author)].add(texts(lines_seen(edits, []), mine=True))
+    return len({key for (key, _), texts_seen in versions.items() if len(texts_seen) > 1})

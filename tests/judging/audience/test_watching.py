@@ -1,0 +1,111 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from bots.protocol import CloseCode
+from judging.audience.programme import make_projector_link, revoke_projector_link, token_for
+from judging.audience.reader import LinkGone, Reader
+from judging.clock import unix_ms
+from judging.day.voiding import void_pairing
+from judging.models import Conversation, Pairing
+from judging.rounds import current_round, lock_contest, reveal_contest, start_round
+from judging.verdicts import give_verdict
+from tests.factories import make_contest, make_organiser, play_round, seats_of, type_lines
+
+pytestmark = pytest.mark.django_db
+
+PLANTED = {"judges": ["Planted judge"], "humans": ["Planted human"], "programs": ["Planted bot"]}
+
+
+def with_projector(contest):
+    make_projector_link(contest, "a test")
+    contest.refresh_from_db()
+    return contest
+
+
+def broadcast(human_side, **choices):
+    """Every frame of a round in which the left pane says one thing and the right another."""
+    contest = with_projector(make_contest(**PLANTED, **choices))
+    _, human, program = seats_of(contest)
+    start_round(contest, 1, "a test")
+    for conversation in Conversation.objects.filter(pairing__round__contest=contest):
+        conversation.partner = human if conversation.side == human_side else program
+        conversation.save()
+        type_lines(conversation, [(0, "Hi"), (1, conversation.side)])
+    reader, start = Reader(contest.watch_token), unix_ms(current_round(contest).started_at)
+    return [reader.advance(start + ms, with_scene=True) for ms in range(0, 7_000, 250)]
+
+
+def keys_in(frames):
+    batches = [json.loads(news).get("keys", []) for news, _ in frames if news]
+    return [(pane, is_judge, key) for keys in batches for _, pane, is_judge, key in keys]
+
+
+def test_the_audience_gets_the_same_bytes_whichever_side_the_human_is_on():
+    frames = broadcast("left")
+    assert frames == broadcast("right")
+    assert [key for pane, by_judge, key in keys_in(frames) if (pane, by_judge) == (1, False)] == [
+        *"right",
+        "Return",
+    ]
+    assert json.loads(frames[-1][1])["tables"][0]["panes"][0] == [
+        {"mine": True, "text": "Hi", "ended": True},
+        {"mine": False, "text": "left", "ended": True},
+    ]
+
+
+def test_the_audience_sees_no_key_before_the_judge_nor_any_typing_in_whole_messages():
+    first = [
+        next(n for n, frame in enumerate(frames) if keys_in([frame]))
+        for frames in (broadcast("left"), broadcast("left", release_delay_ms=1_300))
+    ]
+    assert first[1] - first[0] == 1_000 / 250
+    messages = keys_in(broadcast("left", whole_messages=True))
+    assert sorted(key for _, _, key in messages) == ["Hi", "Hi", "left", "right"]
+
+
+def test_the_projector_names_nobody_until_the_reveal_and_then_only_programs(client):
+    contest = with_projector(make_contest(**PLANTED))
+    judge, _, program = seats_of(contest)
+    play_round(contest)
+    give_verdict(judge, 1, [program.conversations.get().side], 90, "")
+    lock_contest(contest, "a test")
+    link = f"/watch/{contest.watch_token}/"
+    assert "Planted" not in client.get(link).text
+    reveal_contest(contest, "a test")
+    page = client.get(link).text
+    assert "<strong>1 of 1</strong> times <bdi>Planted bot" in page
+    assert page.count("Planted") == page.count("Planted bot")
+
+
+def test_a_void_pairing_leaves_the_projector_while_its_organiser_can_still_read_it():
+    organiser = make_organiser()
+    contest = with_projector(make_contest(organiser))
+    play_round(contest, [(0, "Something rude")])
+    pairing = Pairing.objects.get()
+    void_pairing(pairing, organiser, "Abuse")
+    token = token_for(pairing, organiser)
+    assert b"rude" not in Reader(contest.watch_token).advance(2**50, True)[1]
+    assert b"rude" in Reader(token).advance(2**50, True)[1]
+    for wrong in (token_for(pairing, make_organiser()), f"9{token}", ""):
+        with pytest.raises(LinkGone):
+            Reader(wrong).advance(0, True)
+
+
+def test_spectators_follow_a_live_round_until_the_link_is_revoked(server, open_socket):
+    contest = with_projector(make_contest(**PLANTED))
+    link = SimpleNamespace(get_absolute_url=lambda: f"/watch/{contest.watch_token}/")
+    early, judge = open_socket(server, link), open_socket(server, seats_of(contest)[0])
+    early.expect("scene", status="waiting")
+    start_round(contest, 1, "a test")
+    early.expect("scene", status="running")
+    conversation = judge.expect("open", side="left")["conversation"]
+    judge.type(conversation, "é")
+    assert early.expect("keys")["keys"][0][1:] == [0, True, "é"]
+    late = open_socket(server, link)
+    assert late.expect("scene")["tables"][0]["panes"][0][0]["text"] == "é"
+
+    revoke_projector_link(contest, "a test")
+    assert early.close_code() == late.close_code() == CloseCode.UNKNOWN_LINK
+    assert not any(secret in "".join(early.heard) for secret in ("Planted", conversation))

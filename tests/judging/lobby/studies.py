@@ -1,0 +1,86 @@
+"""Open studies for tests, with time that passes only when a test says so."""
+
+from datetime import timedelta
+from math import inf
+from unittest.mock import patch
+
+from django.utils import timezone
+
+from contest.models import Participant, Role
+from contest.people import add_participants
+from judging.lobby import choices, tending
+from judging.lobby.joining import Identity, join
+from judging.lobby.studies import configure_study, create_study, open_study
+from tests.factories import make_organiser, run_out_of_time, type_lines
+
+CHAT = [(0, "Are you there?"), (1, "I am")]
+
+
+def make_study(organiser=None, *, programs=("Program",), engine="megahal", contest=None, **choices):
+    organiser = organiser or make_organiser()
+    rules = {"name": "Test study", "format_key": "three-party"} | (contest or {})
+    study = create_study(organiser, **rules)
+    configure_study(study, organiser, **{"games_each": 2} | choices)
+    for program in add_participants(
+        study.contest, organiser, Role.PROGRAM, programs, engine=engine
+    ):
+        connect(program)
+    open_study(study.contest, organiser)
+    return study
+
+
+def connect(participant):
+    later = timezone.now() + timedelta(days=1)
+    Participant.objects.filter(pk=participant.pk).update(connected_until=later)
+
+
+def arrive(study, recruitment_id="", *, ready=True):
+    member = join(study, Identity(recruitment_id), study.wording.version, "192.0.2.1")
+    connect(member.participant)
+    if ready:
+        choices.enter_lobby(member)
+    return member
+
+
+def tick(study, seconds=0):
+    """What the lobby does when it looks this many seconds from now."""
+    study.refresh_from_db()
+    with patch.object(tending, "BUDGET_SECONDS", inf):
+        tending.tend(study, timezone.now() + timedelta(seconds=seconds))
+
+
+def fresh(member):
+    member.refresh_from_db()
+    return member
+
+
+def start_a_game(study, *ids):
+    """Two arrive and are paired. Returns the judge, then the other."""
+    pair = [arrive(study, one) for one in ids or ("", "")]
+    tick(study)
+    pair.sort(key=lambda member: not fresh(member).is_judging)
+    return pair
+
+
+def chat_in(game, script=CHAT):
+    for conversation in game.pairing.conversations.all():
+        type_lines(conversation, script)
+
+
+def time_runs_out(study):
+    with patch("judging.clock.tend_lobbies"):
+        run_out_of_time(study.contest)
+    tick(study)
+
+
+def pick_the_human(judge):
+    conversations = fresh(judge).game.pairing.conversations.exclude(partner__role="program")
+    choices.judge_game(judge, judge.games_begun, [one.side for one in conversations], 80, "Warm.")
+
+
+def play_a_game(study, *ids):
+    judge, witness = start_a_game(study, *ids)
+    chat_in(judge.game)
+    time_runs_out(study)
+    pick_the_human(judge)
+    return fresh(judge), fresh(witness)

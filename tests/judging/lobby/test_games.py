@@ -1,0 +1,220 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from bots.errors import UserError
+from contest.models import Participant
+from judging.clock import keep_time
+from judging.day.voiding import void_pairing
+from judging.lobby import choices
+from judging.lobby.games import NO_VERDICT, TOO_SHORT
+from judging.lobby.studies import end_for_everyone, stop_admitting
+from judging.models import ERASED, Edit, OpenStudy, Verdict
+from judging.rounds import lock_contest
+from tests.judging.lobby.studies import (
+    arrive,
+    chat_in,
+    connect,
+    fresh,
+    make_study,
+    pick_the_human,
+    play_a_game,
+    start_a_game,
+    tick,
+    time_runs_out,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+def page_of(client, member):
+    return " ".join(client.get(member.participant.get_absolute_url()).text.split())
+
+
+def test_three_people_each_judge_once_and_hide_once_then_see_their_score(client):
+    study = make_study(
+        questions="Your age? | Young | Old\nAnything else?", debrief="It was a test."
+    )
+    people = [arrive(study) for _ in range(3)]
+    for _ in range(3):
+        tick(study)
+        game = study.games.get(is_settled=False)
+        chat_in(game)
+        time_runs_out(study)
+        pick_the_human(game.pairing.judge.member)
+        for member in study.members.filter(step="ready"):
+            choices.enter_lobby(member)
+    assert {(fresh(m).ending, m.games_begun, m.games_as_judge) for m in people} == {
+        ("finished", 2, 1)
+    }
+
+    seat = people[0].participant.get_absolute_url()
+    age = next(iter(client.get(seat).context["form"].fields))
+    client.post(seat, {"action": "answer", age: "Old"})
+    assert fresh(people[0]).answers == {"Your age?": "Old"}
+    page = page_of(client, people[0])
+    assert "right in <strong>1 of 1" in page
+    assert "believed in <strong>1 of 1" in page
+    assert "It was a test." in page
+
+
+def test_a_verdict_cannot_be_changed_once_the_debrief_may_have_been_read(client):
+    judge, _ = play_a_game(make_study(games_each=1))
+    again = {"action": "verdict", "round": 1, "human": "left", "confidence": 100}
+    client.post(judge.participant.get_absolute_url(), again)
+    assert Verdict.objects.get().confidence == 80
+
+
+def test_someone_idle_on_a_page_is_warned_can_stay_and_is_otherwise_dropped():
+    study = make_study()
+    stayer, sleeper = arrive(study, ready=False), arrive(study, ready=False)
+    tick(study, 190)
+    assert not fresh(stayer).is_warned
+    tick(study, 301)
+    assert [(fresh(m).is_warned, m.ending) for m in (stayer, sleeper)] == [(True, "")] * 2
+    choices.stay(stayer)
+    tick(study, 301)
+    assert (fresh(stayer).ending, fresh(sleeper).ending) == ("", "idle")
+
+
+def test_nobody_waits_for_ever_and_a_blip_does_not_cost_them_their_pay():
+    study = make_study()
+    blip, gone = arrive(study), arrive(study)
+    Participant.objects.filter(role="judge").update(connected_until=None)
+    tick(study, study.wait_seconds + 1)
+    assert not study.games.exists()
+    assert (fresh(blip).ending, fresh(gone).ending) == ("", "")
+    connect(blip.participant)
+    tick(study, study.wait_seconds + study.silence_seconds + 1)
+    assert (fresh(blip).ending, fresh(gone).ending) == ("stranded", "idle")
+
+
+def test_with_the_door_shut_and_no_stranger_left_the_wait_ends_at_once():
+    study = make_study()
+    pair = play_a_game(study)
+    for member in pair:
+        choices.enter_lobby(member)
+    tick(study)
+    assert [fresh(member).step for member in pair] == ["wait", "wait"]
+    stop_admitting(study.contest, "a test")
+    tick(study)
+    assert [fresh(member).ending for member in pair] == ["stranded", "stranded"]
+
+
+def test_time_for_which_no_server_was_up_is_held_against_nobody():
+    study = make_study()
+    member = arrive(study)
+    long_ago = timezone.now() - timedelta(hours=1)
+    study.members.update(since=long_ago)
+    OpenStudy.objects.update(tended_at=long_ago, tended_since=long_ago)
+    keep_time()
+    assert fresh(member).step == "wait"
+    OpenStudy.objects.update(tended_at=timezone.now() - timedelta(seconds=2), tended_since=long_ago)
+    keep_time()
+    assert fresh(member).ending == "stranded"
+
+
+def test_a_program_with_one_seat_is_not_booked_twice():
+    study = make_study(engine="")
+    for _ in range(4):
+        arrive(study)
+    tick(study)
+    assert study.games.count() == 1
+    time_runs_out(study)
+    assert study.games.count() == 2
+
+
+def test_a_silent_judge_is_warned_then_dropped_and_the_witness_plays_on(client):
+    study = make_study()
+    judge, witness = start_a_game(study)
+    tick(study, 61)
+    assert (fresh(judge).is_warned, fresh(witness).is_warned) == (True, False)
+    tick(study, 91)
+    time_runs_out(study)
+    assert (fresh(judge).ending, fresh(witness).step) == ("idle", "ready")
+    assert judge.game.pairing.void_reason == "The judge fell silent."
+    assert "That game ended early" in page_of(client, witness)
+
+
+def test_typing_answers_a_warning():
+    study = make_study()
+    judge, _ = start_a_game(study)
+    tick(study, 61)
+    assert fresh(judge).is_warned
+    chat_in(judge.game)
+    tick(study, 61)
+    assert not fresh(judge).is_warned
+
+
+def test_games_with_no_verdict_or_no_exchange_are_left_out_with_their_reasons():
+    study = make_study()
+    terse, _ = start_a_game(study)
+    sleepy, _ = start_a_game(study)
+    chat_in(terse.game, [(0, "Hello?")])
+    chat_in(sleepy.game)
+    time_runs_out(study)
+    pick_the_human(terse)
+    for _ in range(3):
+        tick(study, study.away_seconds + 1)
+    assert terse.game.pairing.void_reason == TOO_SHORT
+    assert sleepy.game.pairing.void_reason == NO_VERDICT
+
+
+def test_reporting_abuse_frees_the_reporter_and_reaches_the_organiser(organiser, organiser_client):
+    study = make_study(organiser)
+    judge, witness = start_a_game(study)
+    report = {"action": "report", "text": "They were <b>vile</b>"}
+    organiser_client.post(witness.participant.get_absolute_url(), report)
+    assert fresh(witness).step == "ready"
+    control_room = f"/contests/{study.contest_id}/control/"
+    assert "They were &lt;b&gt;vile" in organiser_client.get(control_room).text
+
+    organiser_client.post(f"/people/{judge.participant_id}/", {"action": "remove"})
+    handled = {"report": witness.reports.get().pk}
+    organiser_client.post(f"/contests/{study.contest_id}/reports/", handled)
+    time_runs_out(study)
+    assert fresh(judge).ending == "removed"
+    assert judge.game.pairing.void_reason == "A witness reported abuse."
+    assert "vile" not in organiser_client.get(control_room).text
+
+
+def test_voiding_a_game_releases_its_judge_from_the_verdict():
+    study = make_study()
+    judge, _ = start_a_game(study)
+    time_runs_out(study)
+    void_pairing(fresh(judge).game.pairing, "a test", "They sat side by side.")
+    tick(study)
+    assert (fresh(judge).step, judge.game.is_settled) == ("ready", True)
+
+
+def test_withdrawing_erases_games_and_answers_and_keeps_only_what_pays_them(client):
+    study = make_study(identification="typed", games_each=1, questions="Why?")
+    judge, witness = play_a_game(study, "s1", "s2")
+    choices.answer_questions(witness, {"Why?": "For fun"})
+    client.post(witness.participant.get_absolute_url(), {"action": "withdraw"})
+    assert not Edit.objects.exists()
+    assert not Verdict.objects.exists()
+    assert (fresh(witness).answers, witness.recruitment_id, witness.ending) == (
+        {},
+        "s2",
+        "finished",
+    )
+    assert judge.game.pairing.void_reason == ERASED
+
+    choices.erase(witness, "a test")
+    assert fresh(witness).recruitment_id == ""
+    with pytest.raises(UserError, match="already taken part"):
+        arrive(study, "S2")
+
+
+def test_a_study_locks_only_once_everyone_has_an_ending():
+    study = make_study()
+    players = start_a_game(study)
+    with pytest.raises(UserError, match="still taking part"):
+        lock_contest(study.contest, "a test")
+    end_for_everyone(study.contest, "a test")
+    time_runs_out(study)
+    lock_contest(study.contest, "a test")
+    assert [fresh(member).ending for member in players] == ["stranded", "stranded"]
+    assert players[0].game.pairing.void_reason == "The organiser ended the study."
