@@ -21,6 +21,7 @@ class Chat:
     def __init__(self, opening: Open, send: Callable[[Edit | EndLine], None]) -> None:
         self.id = opening.conversation
         self.side = opening.side
+        self.whole_messages = opening.whole_messages
         self.paper = Paper(opening.lines)
         self.seq = opening.seq
         """The number of this seat's last edit."""
@@ -28,8 +29,13 @@ class Chat:
         """How many of the other party's keys, or whole messages, have come."""
         self.outbox: deque[Edit | EndLine] = deque()
         self.closed = False
+        self.on_key: Callable[[str], None] | None = None
+        """Is told each of the other party's keys as it comes."""
         self._send = send
         self._key_came = asyncio.Event()
+        self._has_time = asyncio.Event()
+        self._has_time.set()
+        self._holds = 0
         self._unread: list[str] = []
         for line in opening.lines:
             if line.ended and line.mine:
@@ -56,17 +62,37 @@ class Chat:
         return lines
 
     async def wait_for_key(self, seconds: float | None = None) -> bool:
-        """Whether the other party struck a key within that time."""
+        """Whether the other party struck a key within that time, which a pause starts afresh."""
         self._key_came.clear()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._key_came.wait()
+        holds = None
+        while holds != self._holds and not self._key_came.is_set():
+            await self._has_time.wait()
+            holds = self._holds
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self._key_came.wait()
         return self._key_came.is_set()
+
+    def hold(self) -> None:
+        """The countdown stands at zero, for a pause or for good, and the keyboard is dead."""
+        self._holds += 1
+        self._has_time.clear()
+
+    def release(self) -> None:
+        self._has_time.set()
+
+    async def wait_out_pause(self) -> bool:
+        """Whether there was one. Call it before each key, or a pause would swallow the key."""
+        was_held = not self._has_time.is_set()
+        await self._has_time.wait()
+        return was_held
 
     def press(self, key: str) -> None:
         """Types a character, BACKSPACE or RETURN. What a keyboard would ignore is ignored."""
         length = len(self.my_line)
         edit: Edit | EndLine
+        if not self._has_time.is_set():
+            return
         if key == RETURN:
             edit = EndLine(self.id, self.seq + 1, clock_ms())
         elif key == BACKSPACE and length:
@@ -80,11 +106,18 @@ class Chat:
         self.outbox.append(edit)
         self._send(edit)
 
+    def say(self, line: str) -> None:
+        """Types a whole line at once, and ends it."""
+        for key in [*line, RETURN]:
+            self.press(key)
+
     def receive(self, frame: Key | Message) -> None:
         for key in [frame.key] if isinstance(frame, Key) else [*frame.text, RETURN]:
             if key == RETURN and self.their_line.strip():
                 self._unread.append(self.their_line)
             self.paper.strike(False, key)
+            if self.on_key:
+                self.on_key(key)
         self.cursor = frame.n
         self._key_came.set()
 

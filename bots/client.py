@@ -18,11 +18,12 @@ from bots.errors import UserError
 logger = logging.getLogger(__name__)
 
 Player = Callable[[Chat], Coroutine[Any, Any, None]]
-"""Plays one conversation, and is cancelled when its time is up."""
+"""Plays one conversation, and is cancelled when that closes."""
 
 FIRST_RETRY_SECONDS = 0.1
 LONGEST_RETRY_SECONDS = 1.0
 
+_FINAL_ERRORS = {code.name.lower() for code in protocol.FINAL_CLOSE_CODES}
 _decode = json.Decoder(protocol.ServerFrame).decode
 
 
@@ -37,6 +38,7 @@ class SeatClient:
         self._outgoing: asyncio.Queue[protocol.SeatFrame] = asyncio.Queue()
         self._open_here: set[str] = set()
         self._last_error = ""
+        self.is_connected = False
 
     async def run(self) -> None:
         """Holds the seat until it is cancelled, or the server says that the seat is not ours."""
@@ -59,10 +61,12 @@ class SeatClient:
         cursors: dict[str, int | None] = {key: chat.cursor for key, chat in self.chats.items()}
         self._outgoing.put_nowait(protocol.Hello(protocol.VERSION, clock_ms(), cursors))
         sending = asyncio.create_task(self._send_outgoing(socket))
+        self.is_connected = True
         try:
             async for message in socket:
                 self._handle(_decode(message))
         finally:
+            self.is_connected = False
             sending.cancel()
             if socket.close_code in protocol.FINAL_CLOSE_CODES:
                 raise UserError(self._last_error)
@@ -96,10 +100,15 @@ class SeatClient:
                 self._stop_playing(chat.id)
                 self._forget_if_settled(chat)
             case protocol.State():
+                # It follows the openings, so any other conversation is one that was deleted.
+                for key in self.chats.keys() - self._open_here:
+                    self._stop_playing(key)
+                    self.chats.pop(key).closed = True
                 self.states.put_nowait(frame)
             case protocol.Error():
                 self._last_error = frame.message
-                logger.warning("The server says: %s", frame.message)
+                if frame.code not in _FINAL_ERRORS:
+                    logger.warning("The server says: %s", frame.message)
 
     def _open(self, frame: protocol.Open) -> None:
         chat = self.chats.get(frame.conversation)
@@ -113,21 +122,28 @@ class SeatClient:
         self._play_for(chat, frame.remaining)
 
     def _play_for(self, chat: Chat, remaining_ms: int) -> None:
-        """A program stops when the countdown does, as a person's page does."""
+        """A program stops when the countdown does and goes on with it, as a person's page does."""
+        if deadline := self._deadlines.pop(chat.id, None):
+            deadline.cancel()
         if not remaining_ms:
-            self._stop_playing(chat.id)
+            chat.hold()
             return
-        if chat.id in self._playing:
-            self._deadlines[chat.id].cancel()
-        else:
-            self._playing[chat.id] = asyncio.create_task(self._player(chat))
-        self._deadlines[chat.id] = asyncio.get_running_loop().call_later(
-            remaining_ms / 1000, self._stop_playing, chat.id
-        )
+        chat.release()
+        if chat.id not in self._playing:
+            self._playing[chat.id] = asyncio.create_task(self._play(chat))
+        loop = asyncio.get_running_loop()
+        self._deadlines[chat.id] = loop.call_later(remaining_ms / 1000, chat.hold)
+
+    async def _play(self, chat: Chat) -> None:
+        try:
+            await self._player(chat)
+        except Exception:
+            logger.exception("The program broke down in conversation %s", chat.id)
 
     def _stop_playing(self, key: str) -> None:
         if key in self._playing:
             self._playing.pop(key).cancel()
+        if key in self._deadlines:
             self._deadlines.pop(key).cancel()
 
     def _forget_if_settled(self, chat: Chat) -> None:

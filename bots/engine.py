@@ -1,10 +1,12 @@
 """The shape of a built-in bot, and the list of them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, Protocol, cast, runtime_checkable
+
+from bots.protocol import Line
 
 Progress = Callable[[float, str], None]
 """Takes the share done, from 0 to 1, and a few words on what is being done."""
@@ -18,6 +20,32 @@ class Talk(Protocol):
 
     def finish(self) -> None:
         """Called once, when the conversation is over."""
+
+
+@runtime_checkable
+class Attentive(Protocol):
+    """A talk may also have this, and so outlast a restart and know what it really typed."""
+
+    def recall(self, earlier: list[Line]) -> None:
+        """Called before each reply, with the conversation up to what is being answered."""
+
+
+@dataclass
+class Account:
+    """What a talk reports of itself, for the record."""
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    """As they are in force, defaults included. Never a secret."""
+    tokens_in: int = 0
+    tokens_out: int = 0
+    estimated: bool = False
+
+
+@runtime_checkable
+class Accountable(Protocol):
+    """A talk may also keep an account."""
+
+    account: Account
 
 
 class Bot(Protocol):
@@ -54,5 +82,7 @@ class BuiltIn:
 BUILT_INS = {
     "megahal": BuiltIn("MegaHAL", "bots.megahal.engine"),
     "pmi": BuiltIn("PMI-IR", "bots.pmi.engine"),
+    "eliza": BuiltIn("ELIZA", "bots.eliza"),
+    "llm": BuiltIn("Language model", "bots.llm", remote=True),
     "stand-in": BuiltIn("Simulated person", "bots.stand_in", plays_a_person=True),
 }

@@ -3,14 +3,14 @@
 import asyncio
 import logging
 import math
-import textwrap
-from os.path import commonprefix
 from random import Random
 
 from bots.chat import Chat
-from bots.engine import Talk
-from bots.protocol import MAX_LINE_CHARS, RETURN
-from bots.teletype import UNTYPABLE
+from bots.ears import Ears
+from bots.engine import Attentive, Talk
+from bots.errors import UserError
+from bots.protocol import RETURN, Line
+from bots.teletype import lines_of
 from bots.typist import Stroke, Typist
 
 logger = logging.getLogger(__name__)
@@ -20,10 +20,6 @@ GREETING_CHANCE = 0.6
 GREETING_AFTER = (4.0, 14.0)
 PATIENCE = (8.0, 14.0)
 """How long after a line the player lets the judge go on typing before it answers anyway."""
-LULL = 4.0
-"""A judge who has stopped for this long after a full stop or question mark has finished."""
-LONG_LULL = 9.0
-"""The same, in the middle of a sentence."""
 HASTE = 0.7
 """Real confederates took a median 9 s to begin. A bot that did the same would seem to be dead."""
 LONGEST_WAIT = 18.0
@@ -41,6 +37,53 @@ async def play(chat: Chat, talk: Talk, seed: int) -> None:
     await _Player(chat, talk, seed).run()
 
 
+async def answer_at_once(chat: Chat, talk: Talk) -> None:
+    """Like `play`, for when only the words matter: there are no pauses and no slips."""
+    ears = Ears(chat)
+    while True:
+        said, _ = await ears.listen()
+        for line in lines_of(await _ask(chat, talk, said)):
+            chat.say(line)
+
+
+async def _ask(chat: Chat, talk: Talk, said: list[str]) -> str:
+    earlier = _before(said, chat.paper.lines) if isinstance(talk, Attentive) else []
+
+    def reply() -> str:
+        try:
+            if isinstance(talk, Attentive):
+                talk.recall(earlier)
+            return talk.reply("\n".join(said)).strip()
+        except UserError as error:
+            logger.warning("No reply in conversation %s. %s", chat.id, error)
+        except Exception:
+            logger.exception("The bot failed to reply in conversation %s", chat.id)
+        return ""
+
+    call = asyncio.ensure_future(asyncio.to_thread(reply))
+    try:
+        return await asyncio.shield(call)
+    except asyncio.CancelledError:
+        # A thread cannot be stopped, and the host's next call must not overlap this one.
+        await call
+        raise
+
+
+def _before(said: list[str], lines: list[Line]) -> list[Line]:
+    """The conversation without these words of the judge's, or any that the judge typed later."""
+    earlier, unfound = [], list(said)
+    for line in reversed(lines):
+        text = line.text.strip()
+        if unfound and not line.mine:
+            if unfound[-1] not in text:
+                continue
+            while unfound and unfound[-1] in text:
+                text = text.rpartition(unfound.pop())[0].strip()
+        if text:
+            earlier.append(Line(line.mine, text, ended=True))
+    return earlier[::-1]
+
+
 def _now() -> float:
     return asyncio.get_running_loop().time()
 
@@ -49,64 +92,11 @@ async def _sleep_until(moment: float) -> None:
     await asyncio.sleep(moment - _now())
 
 
-class _Ears:
-    """Hands over each thing that the judge says once, whether or not Return ends it."""
-
-    def __init__(self, chat: Chat) -> None:
-        self._chat = chat
-        self._taken = ""
-        """The part of the judge's unfinished line that has been handed over."""
-
-    async def listen(self) -> tuple[list[str], float]:
-        """What the judge says next, and when they finished saying it."""
-        while True:
-            if lines := self.ended_lines():
-                return lines, _now()
-            if not self._news(self._chat.their_line):
-                await self._chat.wait_for_key()
-            elif not await self._chat.wait_for_key(self._lull()):
-                quiet_since = _now() - self._lull()
-                if lines := self._everything():
-                    return lines, quiet_since
-
-    async def hear_out(self, deadline: float) -> list[str]:
-        """What the judge adds, waiting until the deadline for a line that is under way."""
-        while self._news(self._chat.their_line) and (left := deadline - _now()) > 0:
-            lull = self._lull()
-            if not await self._chat.wait_for_key(min(lull, left)) and lull < left:
-                return self._everything()
-        return self.ended_lines()
-
-    def ended_lines(self) -> list[str]:
-        lines = self._chat.read()
-        if lines:
-            lines[0], self._taken = self._news(lines[0]), ""
-        elif not self._chat.their_line:
-            self._taken = ""
-        return [line for line in lines if line]
-
-    def _everything(self) -> list[str]:
-        lines = self.ended_lines()
-        news, self._taken = self._news(self._chat.their_line), self._chat.their_line
-        return [*lines, news] if news else lines
-
-    def _news(self, line: str) -> str:
-        if not self._taken:
-            return line.strip()
-        news = line[len(commonprefix([self._taken, line])) :].strip()  # noqa: RUF071 - not paths
-        # A question mark that comes late is no new question.
-        return news if news.strip(".?!") else ""
-
-    def _lull(self) -> float:
-        finished = self._chat.their_line.rstrip().endswith(tuple(".?!。？！؟"))
-        return LULL if finished else LONG_LULL
-
-
 class _Player:
     def __init__(self, chat: Chat, talk: Talk, seed: int) -> None:
         self._chat = chat
         self._talk = talk
-        self._ears = _Ears(chat)
+        self._ears = Ears(chat)
         self._typist = Typist(seed)
         self._random = Random(f"manners {seed}")
         self._heard: list[str] = []
@@ -126,7 +116,7 @@ class _Player:
         """What the line was going to say is lost, so it is rubbed out, or sent if it is long."""
         await asyncio.sleep(self._glance(self._chat.my_line))
         if len(self._chat.my_line) > 2 * RESTART_WITHIN_CHARS:
-            self._chat.press(RETURN)
+            await self._strike(Stroke(0, RETURN), _now())
         else:
             await self._erase()
 
@@ -134,7 +124,7 @@ class _Player:
         if self._random.random() >= GREETING_CHANCE:
             return
         if not await self._chat.wait_for_key(self._random.uniform(*GREETING_AFTER)):
-            await self._type(await self._ask([]), may_restart=False)
+            await self._type(await _ask(self._chat, self._talk, []), may_restart=False)
 
     async def _answer(self, said: list[str], heard_at: float, may_restart: bool = True) -> None:
         unhurried = self._typist.reaction(" ".join(said))
@@ -145,36 +135,15 @@ class _Player:
         if added := await self._ears.hear_out(heard_at + self._random.uniform(*PATIENCE)):
             said = said + added
             start = max(start, _now() + self._glance(added[-1]))
-        reply = await self._ask(said)
+        reply = await _ask(self._chat, self._talk, said)
         await _sleep_until(min(start, heard_at + LONGEST_WAIT))
         if not await self._type(reply, may_restart):
             said, self._heard = said + self._heard, []
             await self._answer(said, _now(), may_restart=False)
 
-    async def _ask(self, said: list[str]) -> str:
-        call = asyncio.ensure_future(asyncio.to_thread(self._reply, "\n".join(said)))
-        try:
-            return await asyncio.shield(call)
-        except asyncio.CancelledError:
-            # A thread cannot be stopped, and the host's next call must not overlap this one.
-            await call
-            raise
-
-    def _reply(self, said: str) -> str:
-        try:
-            return self._talk.reply(said).strip()
-        except Exception:
-            logger.exception("The bot failed to reply in conversation %s", self._chat.id)
-            return ""
-
     async def _type(self, reply: str, may_restart: bool) -> bool:
         """Returns False if it gave the reply up because the judge added a line."""
-        lines = [
-            line
-            for paragraph in reply.splitlines()
-            for line in textwrap.wrap(UNTYPABLE.sub("", paragraph), MAX_LINE_CHARS // 2)
-        ]
-        for number, line in enumerate(lines):
+        for number, line in enumerate(lines_of(reply)):
             due = _now() + (self._glance("") if number else 0)
             for stroke in self._typist.line(line):
                 due = await self._strike(stroke, due)
@@ -204,5 +173,7 @@ class _Player:
         """Keeps to a schedule, so that the loop's small delays do not add up."""
         due = (_now() if _now() - previous_due > LATE else previous_due) + stroke.delay
         await _sleep_until(due)
+        while await self._chat.wait_out_pause():
+            await asyncio.sleep(self._glance(self._chat.my_line))
         self._chat.press(stroke.key)
         return due

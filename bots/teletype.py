@@ -1,12 +1,22 @@
 """How edits become keys, and keys become lines. Positions count code points."""
 
 import re
+import textwrap
 from os.path import commonprefix
 
-from bots.protocol import BACKSPACE, RETURN, Line
+from bots.protocol import BACKSPACE, MAX_LINE_CHARS, RETURN, Line
 
 # Control characters other than tab, line separators, and surrogates, which no database stores.
 UNTYPABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def lines_of(text: str) -> list[str]:
+    """Any text as lines that can be typed, with room to spare for slips."""
+    return [
+        line
+        for paragraph in text.splitlines()
+        for line in textwrap.wrap(UNTYPABLE.sub("", paragraph), MAX_LINE_CHARS // 2)
+    ]
 
 
 def apply_edit(line: str, at: int, deleted: int, text: str) -> tuple[str, list[str]]:

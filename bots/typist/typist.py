@@ -56,11 +56,11 @@ class Typist:
     def line(self, text: str) -> list[Stroke]:
         """The keys for one line, ending with Return. The first has no delay."""
         keys = keys_for(text, self._person, self._figures, self._random)
-        return self._time([*keys, RETURN])
+        return self.exactly([*keys, RETURN])
 
     def erase(self, count: int) -> list[Stroke]:
         """That many BackSpaces. The first has no delay."""
-        return self._time([BACKSPACE] * count)
+        return self.exactly([BACKSPACE] * count)
 
     def timetable(self, texts: list[str]) -> list[list[tuple[float, str]]]:
         """Each line's keys but Return, in seconds since the start, with thought before each."""
@@ -72,7 +72,8 @@ class Typist:
             lines.append(timed[:-1])
         return lines
 
-    def _time(self, keys: list[str]) -> list[Stroke]:
+    def exactly(self, keys: list[str]) -> list[Stroke]:
+        """These very keys, with no slips. The first has no delay."""
         held = self._held_gaps(keys)
         return [
             Stroke(self._on_tick(held.get(place) or self._gap(keys, place)) if place else 0.0, key)

@@ -1,0 +1,1 @@
+"""The two old Loebner Prize protocols. Each bridge is an ordinary client of the seat protocol."""

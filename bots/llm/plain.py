@@ -1,0 +1,41 @@
+"""What a model wrote, as a person at a keyboard would have written it."""
+
+import re
+
+MAX_CHARS = 4_000
+
+_THOUGHTS = re.compile(r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)|\A.*</think>", re.DOTALL)
+_JUDGES_TURN = re.compile(r"\n[*\s]*(?:judge|user|interrogator)\**:.*", re.DOTALL | re.IGNORECASE)
+_GESTURE = r"laugh|chuckle|smile|sigh|shrug|grin|nod|wink|pause|giggle|smirk|lean|scratch"
+_REWRITES = [
+    (re.compile(pattern, re.MULTILINE | re.IGNORECASE), replacement)
+    for pattern, replacement in [
+        (r"<\|[\w-]+\|>|</s>|\[/?INST\]|<end_of_turn>", ""),
+        (r"^ *(?:```.*|[-*_=]{3,} *|\|[-:| ]+\|)$", ""),
+        (r"^ *(?:#{1,6}|>|[-*+•]|\d{1,2}[.)]) +(?=\S)", ""),
+        (r"!?\[([^\]\n]+)\]\([^)\s]+\)", r"\1"),
+        (rf"\*(?:{_GESTURE})s\b[^*\n]*\*|\((?:{_GESTURE})s\b[^)\n]*\)", ""),
+        # Only at the edges of words, so that 2*3*4 and snake_case stay as they are.
+        (r"(?<![\w*])(\*{1,3}|_{1,2}|~~)(?=[^\s*_])(.+?)(?<=\S)\1(?![\w*])", r"\2"),
+        (r"`([^`\n]+)`", r"\1"),
+        (r"\\[(\[] *(.+?) *\\[)\]]", r"\1"),
+        (r"\A\s*(?:assistant|ai|bot|me|sam|witness): *", ""),
+        (r" *— *| +– +", " - "),
+    ]
+]
+_KEYBOARD = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "…": "..."})
+_WHOLE_SENTENCES = re.compile(r".*(?:[.!?](?=\s|\Z)|[。！？\n])", re.DOTALL)
+
+
+def plain(text: str, was_cut_off: bool = False) -> str:
+    text = _THOUGHTS.sub("", text).strip()
+    was_cut_off = was_cut_off or len(text) > MAX_CHARS
+    text = _JUDGES_TURN.sub("", text[:MAX_CHARS])
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    text = text.translate(_KEYBOARD).strip()
+    if was_cut_off and (whole := _WHOLE_SENTENCES.match(text)):
+        text = whole[0]
+    if re.fullmatch(r'"[^"]+"', text):
+        text = text[1:-1]
+    return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())

@@ -1,0 +1,85 @@
+import asyncio
+import json
+import secrets
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from bots.chat import Chat
+from bots.engine import BUILT_INS, Bot
+from bots.errors import UserError
+from bots.function import load_function
+from bots.player import play
+from bots.sitting import checked_link, sit
+from contest.commands import ParlourCommand, add_json_option, progress_bar
+from contest.entries.threads import make_room_for_slow_bots
+from contest.files.text import read_text
+
+NAMES = [name for name, built_in in BUILT_INS.items() if not built_in.plays_a_person]
+
+
+class Command(ParlourCommand):
+    help = "Seat your own function, or a built-in bot, from any machine."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        about = "Take a seat and hold it. Typing and reconnecting are done for the bot."
+        actions = parser.add_subparsers(dest="action", required=True)
+        run = actions.add_parser("run", help=about, description=about)
+        run.add_argument("bot", metavar="BOT", help=f"file.py:function, or {', '.join(NAMES)}")
+        run.add_argument("link", metavar="LINK", help="the program's private link")
+        run.add_argument(
+            "--settings-file", type=Path, metavar="FILE", help="a built-in bot's settings, as JSON"
+        )
+        add_json_option(run)
+
+    def handle(self, *arguments: str, **options: Any) -> None:
+        bot = _load(options["bot"], options["settings_file"])
+        link = checked_link(options["link"])
+        played = set()
+
+        async def player(chat: Chat) -> None:
+            played.add(chat.id)
+            seed = secrets.randbits(31)
+            talk = await asyncio.to_thread(bot.talk, seed)
+            try:
+                await play(chat, talk, seed)
+            finally:
+                await asyncio.to_thread(talk.finish)
+
+        async def run() -> None:
+            make_room_for_slow_bots()
+            await sit(link, player, lambda news: self.stderr.write(news, str))
+
+        asyncio.run(run())
+        self.report(options, {"conversations": len(played)}, f"Conversations: {len(played)}.")
+
+
+def _load(name: str, settings_file: Path | None) -> Bot:
+    if name.lower() in NAMES:
+        engine = BUILT_INS[name.lower()].engine
+        choices = _read_settings(settings_file) if settings_file else {}
+        with progress_bar() as progress:
+            engine.prepare(settings.BOT_HOME, progress)
+        return engine.load(settings.BOT_HOME, settings.DATA_HOME / "entries" / "own", choices)
+    if settings_file:
+        raise UserError("--settings-file is for built-in bots. A function keeps its own settings.")
+    if name.endswith(".py"):
+        return load_function(Path(name), "reply")
+    path, _, function = name.rpartition(":")
+    if not path or not function.isidentifier():
+        raise UserError(f"{name}: BOT must be file.py:function, or one of {', '.join(NAMES)}.")
+    return load_function(Path(path), function)
+
+
+def _read_settings(path: Path) -> dict[str, Any]:
+    try:
+        choices = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise UserError(f"{path}, line {error.lineno}: this is not JSON. {error.msg}.") from None
+    if not isinstance(choices, dict):
+        raise UserError(f'{path}: write the settings as one object, such as {{"model": "NAME"}}.')
+    if "token_cap" in choices:
+        raise UserError(f"{path}: only an entry that the server hosts can have a token_cap.")
+    return choices
