@@ -5,47 +5,68 @@ import hashlib
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
+from typing import Any
 
 from channels.db import database_sync_to_async
 from django.conf import settings
-from django.db import DatabaseError
+from django.db import Error
+from django.db.models import Q
+from django.utils import timezone
 
 from bots.chat import Chat
 from bots.client import SeatClient
 from bots.engine import BUILT_INS, Bot
 from bots.errors import UserError
-from bots.player import play
-from contest.models import Participant, Stage
+from bots.player import answer_at_once, play
+from contest.entries.records import Ledger, RecordedTalk, tokens_spent
+from contest.entries.threads import MAX_THREADS, make_room_for_slow_bots
+from contest.models import Participant, Stage, Trial
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
 RETRY_SECONDS = 10
+STAND_BY_SECONDS = 2
+STAY_AFTER_A_TRIAL = timedelta(minutes=10)
+THINKERS = 2
+"""Replies that one entry computes at once. More would only crowd out the loop that types."""
 
 
 async def host_entries(
     server_url: str, on_chat: Callable[[Chat], None] = lambda chat: None
 ) -> None:
     """Runs until it is cancelled."""
+    make_room_for_slow_bots()
     hosted: dict[str, tuple[HostedEntry, asyncio.Task[None]]] = {}
     async with asyncio.TaskGroup() as tasks:
         while True:
-            with suppress(DatabaseError):
-                entries = await _entries_to_seat()
+            with suppress(Error):
+                entries, trials = await _what_to_seat([seat for seat, _ in hosted.values()])
                 for token in hosted.keys() - entries.keys():
                     hosted.pop(token)[1].cancel()
                 for token, entry in entries.items():
                     if token not in hosted:
                         seat = HostedEntry(entry, server_url, on_chat)
                         hosted[token] = (seat, tasks.create_task(seat.run()))
-                    hosted[token][0].entry = entry
+                    hosted[token][0].update(entry, trials)
             await asyncio.sleep(POLL_SECONDS)
 
 
 @database_sync_to_async
-def _entries_to_seat() -> dict[str, Participant]:
-    entries = Participant.objects.filter(contest__stage=Stage.PLAYING).exclude(engine="")
-    return {entry.token: entry for entry in entries.select_related("contest")}
+def _what_to_seat(hosted: list["HostedEntry"]) -> tuple[dict[str, Participant], set[str]]:
+    """Saves what the hosted entries have to tell. Returns entries by token, and trials' keys."""
+    lately = timezone.now() - STAY_AFTER_A_TRIAL
+    trials = Trial.objects.filter(~Q(stage=Stage.LOCKED) | Q(created_at__gt=lately))
+    wanted = Participant.objects.filter(
+        Q(contest__stage=Stage.PLAYING) | Q(pk__in=trials.values("entry"))
+    )
+    entries = {one.token: one for one in wanted.exclude(engine="").select_related("contest")}
+    for seat in hosted:
+        # Not for one that was removed, whose record has nowhere to go.
+        if seat.entry.token in entries or Participant.objects.filter(pk=seat.entry.pk).exists():
+            seat.save()
+    return entries, set(trials.values_list("conversation", flat=True))
 
 
 class HostedEntry:
@@ -53,58 +74,106 @@ class HostedEntry:
         self, entry: Participant, server_url: str, on_chat: Callable[[Chat], None]
     ) -> None:
         self.entry = entry
-        self._client = SeatClient(server_url + entry.get_absolute_url(), self._play)
+        self._link = server_url + entry.get_absolute_url()
         self._on_chat = on_chat
-        self._bot: Bot
+        self._ledger = Ledger(MAX_THREADS if BUILT_INS[entry.engine].remote else THINKERS)
+        self._trials: set[str] = set()
+        self._updated = asyncio.Event()
+        self._loading = asyncio.Lock()
+        self._loaded: tuple[Bot, dict[str, Any]] | None = None
+        self._tried: dict[str, Any] | None = None
+        self._tried_at = 0.0
+        self._load_fault = ""
+        self._is_standing_by = False
+
+    def update(self, entry: Participant, trials: set[str]) -> None:
+        self.entry, self._trials = entry, trials
+        self._ledger.token_cap = entry.settings.get("token_cap")
+        self._updated.set()
+
+    def save(self) -> None:
+        self._ledger.save()
+        fault = self._load_fault or self._ledger.fault
+        if fault != self.entry.fault and not self._is_standing_by:
+            Participant.objects.filter(pk=self.entry.pk).update(fault=fault)
 
     async def run(self) -> None:
         """It connects only once it has loaded, so that being connected means being ready."""
-        while not await self._load():
-            await asyncio.sleep(RETRY_SECONDS)
-        reloading = asyncio.create_task(self._follow_settings())
+        following = asyncio.create_task(self._follow_settings())
         try:
-            await self._client.run()
-        except UserError as error:
-            await self._report(str(error))
+            while True:
+                if self._loaded:
+                    # Another host has taken the seat, or its link has been replaced.
+                    with suppress(UserError, Error):
+                        await self._hold_seat()
+                    await self._stand_by()
+                await asyncio.sleep(POLL_SECONDS / 10)
         finally:
-            reloading.cancel()
+            following.cancel()
+
+    async def _hold_seat(self) -> None:
+        self._ledger.spent_before = await database_sync_to_async(tokens_spent)(self.entry)
+        await SeatClient(self._link, self._play).run()
+
+    async def _stand_by(self) -> None:
+        self._is_standing_by = True
+        await asyncio.sleep(STAND_BY_SECONDS)
+        while self.entry.is_connected:
+            await asyncio.sleep(POLL_SECONDS)
+        self._is_standing_by = False
 
     async def _follow_settings(self) -> None:
         while True:
+            await self._load_if_due()
             await asyncio.sleep(POLL_SECONDS)
-            if self.entry.settings != self._loaded_settings:
-                await self._load()
 
-    async def _load(self) -> bool:
-        entry = self.entry
-        self._loaded_settings = entry.settings
-        fault = ""
-        try:
-            self._bot = await asyncio.to_thread(load_bot, entry)
-        except UserError as error:
-            fault = str(error)
-        except Exception:
-            logger.exception("%s could not be loaded", entry)
-            fault = "It could not be loaded. The server's log says why."
-        await self._report(fault)
-        return not fault
-
-    async def _report(self, fault: str) -> None:
-        if fault != self.entry.fault:
-            row = Participant.objects.filter(pk=self.entry.pk)
-            with suppress(DatabaseError):
-                await database_sync_to_async(row.update)(fault=fault)
+    async def _load_if_due(self) -> None:
+        """If new settings will not load, it plays on with the old, and the organiser is told."""
+        async with self._loading:
+            entry, now = self.entry, asyncio.get_running_loop().time()
+            retry = self._load_fault and now > self._tried_at + RETRY_SECONDS
+            if entry.settings == self._tried and not retry:
+                return
+            self._tried, self._tried_at = entry.settings, now
+            try:
+                self._loaded = await asyncio.to_thread(load_bot, entry), entry.settings
+                self._load_fault = self._ledger.fault = ""
+            except UserError as error:
+                self._load_fault = str(error)
+            except Exception:
+                logger.exception("%s could not be loaded", entry)
+                self._load_fault = "It could not be loaded. The server's log says why."
 
     async def _play(self, chat: Chat) -> None:
         self._on_chat(chat)
+        await self._catch_up()
+        assert self._loaded
+        bot, loaded_settings = self._loaded
         # From the conversation, so that a restarted host types as the same simulated person.
         digest = hashlib.sha256(f"{self.entry.contest.seed}:{chat.id}".encode()).digest()
         seed = int.from_bytes(digest[:4]) >> 1
-        talk = await asyncio.to_thread(self._bot.talk, seed)
+        in_trial = chat.id in self._trials
+        talk = RecordedTalk(
+            await asyncio.to_thread(bot.talk, seed),
+            self._ledger,
+            entry_id=self.entry.pk,
+            conversation=chat.id,
+            in_trial=in_trial,
+            settings=loaded_settings,
+        )
         try:
-            await play(chat, talk, seed)
+            await (answer_at_once(chat, talk) if in_trial else play(chat, talk, seed))
         finally:
+            self._ledger.retire(talk)
             await asyncio.to_thread(talk.finish)
+
+    async def _catch_up(self) -> None:
+        """A conversation can open before the host has read of it, or of the latest settings."""
+        # The first reading may have begun too early.
+        for _ in range(2):
+            self._updated.clear()
+            await self._updated.wait()
+        await self._load_if_due()
 
 
 def load_bot(entry: Participant) -> Bot:

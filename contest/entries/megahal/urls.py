@@ -6,7 +6,5 @@ _ENTRY = "entries/<int:participant_id>/megahal/"
 
 urlpatterns = [
     path(_ENTRY, views.page, name="entry-megahal"),
-    path(f"{_ENTRY}say/", views.say, name="megahal-say"),
-    path(f"{_ENTRY}replies/<int:job_id>/", views.reply, name="megahal-reply"),
     path(f"{_ENTRY}change/", views.change, name="megahal-change"),
 ]

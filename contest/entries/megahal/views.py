@@ -1,7 +1,7 @@
 from django.contrib import messages
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -10,7 +10,7 @@ from bots.megahal.memory import Memory
 from bots.megahal.options import Options
 from contest.access import organiser, own_participant
 from contest.changes import changing
-from contest.entries.megahal import training, trial
+from contest.entries.megahal import training
 from contest.entries.megahal.forms import CharacterForm, TrainingForm
 from contest.entries.setup import configure_entry, preparation
 from contest.models import Participant
@@ -52,7 +52,6 @@ def page(request: HttpRequest, participant_id: int) -> HttpResponse:
         "files": training.files_of(entry),
         "training": training.latest_training(entry),
         "preparation": preparation("megahal"),
-        "exchanges": trial.exchanges(entry, organiser(request)),
         "kept": kept,
         "latest_kept": kept[-KEPT_LINES_SHOWN:],
     }
@@ -70,9 +69,7 @@ def _train(request: HttpRequest, entry: Participant, form: Form) -> bool:
 @require_POST
 def change(request: HttpRequest, participant_id: int) -> HttpResponse:
     entry, actor = _entry(request, participant_id), organiser(request)
-    if "start-again" in request.POST:
-        trial.start_again(entry, actor)
-    elif "restore-persona" in request.POST:
+    if "restore-persona" in request.POST:
         configure_entry(entry, actor, persona=None)
         messages.success(request, "It has the built-in persona again.")
     elif "forget" in request.POST:
@@ -82,23 +79,3 @@ def change(request: HttpRequest, participant_id: int) -> HttpResponse:
     elif stored := request.POST.get("remove"):
         training.remove_file(entry, actor, stored)
     return redirect("entry-megahal", entry.pk)
-
-
-@require_POST
-def say(request: HttpRequest, participant_id: int) -> HttpResponse:
-    entry = _entry(request, participant_id)
-    line = " ".join(request.POST.get("line", "").replace("\0", " ").split())
-    if not line:
-        return HttpResponse(status=204)
-    context = {"entry": entry, "exchange": trial.say(entry, organiser(request), line)}
-    return render(request, "contest/entries/megahal_said.html", context)
-
-
-@never_cache
-def reply(request: HttpRequest, participant_id: int, job_id: int) -> HttpResponse:
-    entry = _entry(request, participant_id)
-    exchange = get_object_or_404(trial.exchanges(entry, organiser(request)), pk=job_id)
-    if not exchange.is_finished:
-        return HttpResponse(status=204)
-    context = {"entry": entry, "exchange": exchange}
-    return render(request, "contest/entries/megahal_reply.html", context)

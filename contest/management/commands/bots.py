@@ -17,4 +17,7 @@ class Command(ParlourCommand):
 
     def handle(self, *arguments: str, **options: Any) -> None:
         follow_parent()
-        asyncio.run(host_entries(options["server"].rstrip("/")))
+        asyncio.run(self.run(options["server"].rstrip("/")))
+
+    async def run(self, server_url: str) -> None:
+        await host_entries(server_url)

@@ -10,7 +10,6 @@ from bots.megahal.brain import save_brain
 from bots.megahal.memory import Memory
 from contest.entries.host import load_bot
 from contest.entries.megahal import training
-from contest.jobs.runner import run_job
 from contest.models import Job
 from tests.bots.megahal.brains import PETS, SlowModel, brain_of
 from tests.browsers import assert_accessible, log_in
@@ -108,19 +107,10 @@ def test_kept_lines_are_shown_and_can_be_forgotten(post, entry):
     assert not knows(entry, "wombat")
 
 
-def test_the_chat_box_remembers_within_a_trial_and_keeps_nothing(post, entry):
-    post(form="character", rule="contestant", keep="on")
-    post("megahal-say", line="The wombat sleeps in the garden all day")
-    post("megahal-say", line="wombat?")
-    assert "wombat" in Job.objects.last().note
-    assert Memory(entry.folder).lines() == []
-    assert "wombat" not in post("megahal-change", **{"start-again": ""})
-
-
 def test_another_organisers_entry_is_not_found(organiser_client, entry):
     other = seats_of(make_contest(engine="megahal", draw=False))[2]
-    for name in ("entry-megahal", "megahal-say", "megahal-change"):
-        data = {"line": "hello", "form": "character", "rule": "paper", "restore-persona": ""}
+    for name in ("entry-megahal", "megahal-change"):
+        data = {"form": "character", "rule": "paper", "restore-persona": ""}
         assert organiser_client.post(reverse(name, args=[other.pk]), data).status_code == 404
     other.refresh_from_db()
     assert (other.settings, Job.objects.count()) == ({}, 0)
@@ -129,14 +119,12 @@ def test_another_organisers_entry_is_not_found(organiser_client, entry):
 def test_an_organiser_tries_the_bot_in_a_browser(
     entry, start_server, new_page, organiser, tmp_path
 ):
-    server = start_server("serve", "--no-bots", "--no-worker", PARLOUR_BOT_HOME=str(tmp_path))
+    server = start_server("serve", "--no-worker", PARLOUR_BOT_HOME=str(tmp_path))
     page = new_page()
     log_in(page, server.venue_url, organiser)
     page.goto(server.venue_url + reverse("entry-megahal", args=[entry.pk]))
     page.get_by_label("Your message").fill("What is your name?")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("log")).to_contain_text("Thinking")
-    run_job(Job.objects.get(subject=f"trial:{entry.pk}").pk)
     expect(page.get_by_role("log")).to_contain_text(re.compile("Robin|Sam|Jamie|Alex"))
     expect(page.get_by_label("Your message")).to_be_focused()
     expect(page.get_by_label("Your message")).to_be_empty()

@@ -1,0 +1,1 @@
+"""The selection round: every entrant answers the same questions, and the best go through."""

@@ -1,0 +1,104 @@
+"""Setting the questions, and putting them to the entrants."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db.models import QuerySet
+
+from bots.errors import UserError
+from contest.changes import changing
+from contest.models import Contest, Participant, Stage, Trial
+from judging.models import Answer, Question, Selection
+from judging.selection.lists import Listed
+from judging.trials.queue import call_off, request_trial, unfinished_trials
+
+
+@contextmanager
+def changing_selection(
+    selection: Selection, actor: object, action: str, **details: Any
+) -> Iterator[dict[str, Any]]:
+    with changing(selection.final, actor, action, during=Stage.SETUP, **details) as audit:
+        selection.refresh_from_db(fields=["stage"])
+        if selection.is_decided:
+            raise UserError("The finalists have been chosen. Undo that first.")
+        yield audit
+
+
+def answers_of(selection: Selection) -> QuerySet[Answer]:
+    return Answer.objects.filter(question__selection=selection)
+
+
+def trials_of(selection: Selection) -> QuerySet[Trial]:
+    return Trial.objects.filter(entry__in=selection.entrants(), purpose=Trial.Purpose.SELECTION)
+
+
+def is_asking(selection: Selection) -> bool:
+    return trials_of(selection).filter(passed=None).exists()
+
+
+def set_questions(contest: Contest, actor: object, listed: list[Listed], seconds: int) -> None:
+    action = "set the selection's questions"
+    with changing(
+        contest, actor, action, during=Stage.SETUP, questions=len(listed), seconds=seconds
+    ):
+        selection, _ = Selection.objects.update_or_create(
+            final=contest, defaults={"name": "Selection round", "answer_seconds": seconds}
+        )
+        if answers_of(selection).exists() or is_asking(selection):
+            raise UserError("These questions have been asked. Discard the answers to change them.")
+        selection.questions.all().delete()
+        Question.objects.bulk_create(
+            Question(selection=selection, number=number, **question._asdict())
+            for number, question in enumerate(listed, start=1)
+        )
+
+
+def ask_entrants(selection: Selection, actor: object) -> None:
+    """An unfinished part is asked anew, since questions refer to earlier ones."""
+    with changing_selection(selection, actor, "asked the selection's questions"):
+        waiting = selection.entrants().exclude(
+            pk__in=trials_of(selection).filter(passed=None).values("entry")
+        )
+        for entry in waiting:
+            parts = sorted({question.part for question in _unanswered(selection, entry.pk)})
+            entry.answers.filter(question__part__in=parts).delete()
+            for part in parts:
+                request_trial(entry, Trial.Purpose.SELECTION, part)
+
+
+def stop_asking(selection: Selection, actor: object) -> None:
+    with changing_selection(selection, actor, "stopped the selection's questions"):
+        call_off(trials_of(selection))
+
+
+def discard_answers(selection: Selection, actor: object, entries: Iterable[Participant]) -> None:
+    """Their scores go with them."""
+    entries = list(entries)
+    names = [entry.name for entry in entries]
+    with changing_selection(selection, actor, "discarded selection answers", names=names):
+        call_off(trials_of(selection).filter(entry__in=entries))
+        trials_of(selection).filter(entry__in=entries).update(outcome="")
+        answers_of(selection).filter(entry__in=entries).delete()
+
+
+def still_to_ask(trial: Trial) -> tuple[list[Question], int]:
+    """With the seconds that each answer may take to begin."""
+    selection = Selection.objects.get(final=trial.entry.contest_id)
+    questions = _unanswered(selection, trial.entry_id).filter(part=trial.part)
+    return list(questions), selection.answer_seconds
+
+
+def record_answer(trial: Trial, question: Question, text: str) -> None:
+    if Trial.objects.filter(pk=trial.pk, passed=None).exists():
+        question.answers.get_or_create(entry_id=trial.entry_id, defaults={"text": text})
+
+
+def drop_later_parts(trial: Trial) -> None:
+    unfinished_trials().filter(
+        entry=trial.entry_id, purpose=trial.purpose, stage=Stage.SETUP
+    ).delete()
+
+
+def _unanswered(selection: Selection, entry_id: int) -> QuerySet[Question]:
+    return selection.questions.exclude(answers__entry=entry_id)

@@ -1,0 +1,96 @@
+"""Reading a list of questions, as organisers and entrants keep them."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
+from pathlib import PurePath
+from typing import NamedTuple
+
+from bots.errors import UserError
+from bots.teletype import UNTYPABLE
+from contest.files.tables import parse_table
+from contest.files.text import decode_text
+
+MAX_QUESTIONS = 500
+MAX_QUESTION_CHARS = 500
+MAX_BYTES = 1_000_000
+TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
+QUESTION_COLUMN = ("question", "questions")
+
+_NUMBERING = re.compile(r"(?:Q?\d{1,3}[.):]|[-*•]) +", re.IGNORECASE)
+_COMMAND = re.compile(r":[a-z]", re.IGNORECASE)
+
+
+class Listed(NamedTuple):
+    part: int
+    heading: str
+    text: str
+
+
+def read_questions(content: bytes, name: str) -> list[Listed]:
+    if len(content) > MAX_BYTES:
+        raise UserError(f"{name}: a list of questions can be {MAX_BYTES // 10**6} MB at most.")
+    if PurePath(name).suffix.lower() not in TABLE_SUFFIXES:
+        return parse_questions(decode_text(content, name), name)
+    table = parse_table(content, name, [QUESTION_COLUMN])
+    text, heading = table.column(*QUESTION_COLUMN), table.find("part", "heading", "section")
+    questions: list[Listed] = []
+    part, current = 0, ""
+    for row in table.rows:
+        # A blank cell continues the part above, as under a merged heading.
+        if heading is not None and (title := _tidy(row.cells[heading])) not in ("", current):
+            part, current = part + 1, title
+        if question := _tidy(row.cells[text]):
+            questions.append(_checked(part, current, question, f"{name}, line {row.line}"))
+    return _renumbered(questions, name)
+
+
+def parse_questions(text: str, name: str = "The list") -> list[Listed]:
+    """A question a line. `# heading` and `:reset` each begin a new conversation."""
+    questions: list[Listed] = []
+    part, heading = 0, ""
+    for number, line in enumerate(map(_tidy, text.splitlines()), start=1):
+        if line.startswith("#") or line.lower() == ":reset":
+            part, heading = part + 1, line.lstrip("# ") if line.startswith("#") else ""
+        elif line and not _COMMAND.match(line):
+            numbering = _NUMBERING.match(line)
+            question = line[numbering.end() :] if numbering else line
+            questions.append(_checked(part, heading, question, f"{name}, line {number}"))
+    return _renumbered(questions, name)
+
+
+def as_text(questions: Iterable[Listed]) -> str:
+    """In a form that `parse_questions` reads back unchanged."""
+    blocks = []
+    for (part, heading), run in groupby(questions, attrgetter("part", "heading")):
+        opening = [f"# {heading}".strip()] if heading or part > 1 else []
+        blocks.append("\n".join([*opening, *(_protected(question.text) for question in run)]))
+    return "\n\n".join(blocks)
+
+
+def _protected(text: str) -> str:
+    is_markup = text.startswith("#") or _COMMAND.match(text) or _NUMBERING.match(text)
+    return f"- {text}" if is_markup else text
+
+
+def _tidy(line: str) -> str:
+    return " ".join(UNTYPABLE.sub(" ", line).split())
+
+
+def _checked(part: int, heading: str, text: str, place: str) -> Listed:
+    if max(len(text), len(heading)) > MAX_QUESTION_CHARS:
+        raise UserError(f"{place}: this is over {MAX_QUESTION_CHARS} characters. Shorten it.")
+    return Listed(part, heading, text)
+
+
+def _renumbered(questions: list[Listed], name: str) -> list[Listed]:
+    if not questions:
+        raise UserError(f"{name}: there are no questions in it. Write one on each line.")
+    if len(questions) > MAX_QUESTIONS:
+        raise UserError(f"{name}: it has {len(questions):,} questions. Keep to {MAX_QUESTIONS}.")
+    return [
+        question._replace(part=number)
+        for number, (_, run) in enumerate(groupby(questions, attrgetter("part")), start=1)
+        for question in run
+    ]

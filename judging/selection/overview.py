@@ -1,0 +1,76 @@
+"""What the organiser sees of a selection round, and its download."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count
+
+from contest.models import Participant
+from judging.models import Score, Selection
+from judging.selection.asking import answers_of, trials_of
+from judging.selection.ranking import ranking_of, scores_given
+from judging.selection.scoring import scorable
+
+FORMAT = "parlour-selection"
+VERSION = 1
+
+
+@dataclass
+class EntrantProgress:
+    entry: Participant
+    asked: int
+    is_being_asked: bool
+    problem: str
+
+
+def overview_of(selection: Selection) -> dict[str, Any]:
+    questions = list(selection.questions.all())
+    asked = dict(answers_of(selection).values_list("entry").annotate(Count("pk")))
+    trials = list(trials_of(selection).order_by("pk"))
+    under_way = {trial.entry_id for trial in trials if trial.passed is None}
+    problems = {trial.entry_id: trial.outcome for trial in trials}
+    entrants = [
+        EntrantProgress(one, asked.get(one.pk, 0), one.pk in under_way, problems.get(one.pk, ""))
+        for one in selection.entrants()
+    ]
+    to_score, given = scorable(selection).count(), scores_given(selection)
+    return {
+        "questions": questions,
+        "entrants": entrants,
+        "is_asking": bool(under_way),
+        "has_answers": bool(asked),
+        "unasked": [one.entry for one in entrants if one.asked < len(questions)],
+        "to_score": to_score,
+        "scores_given": given,
+        "unfinished_scorers": [scorer for scorer in given if given[scorer] < to_score],
+        "ranking": None if under_way else ranking_of(selection),
+    }
+
+
+def record_of(selection: Selection) -> dict[str, Any]:
+    """Every answer and score. Scorers are numbered, not named."""
+    ranking = ranking_of(selection)
+    scorers = list(selection.scorers.all())
+    scores = Score.objects.filter(scorer__in=scorers).values_list("answer", "scorer", "points")
+    points = {(answer, scorer): given for answer, scorer, given in scores}
+    answers = answers_of(selection).select_related("question", "entry")
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "contest": selection.final.name,
+        "scorers_counted": [bool(ranking and one in ranking.counted) for one in scorers],
+        "ranking": [
+            {"entrant": one.entry.name, "place": one.place, "points": one.shown_points}
+            for one in (ranking.standings if ranking else [])
+        ],
+        "answers": [
+            {
+                "number": answer.question.number,
+                "question": answer.question.text,
+                "entrant": answer.entry.name,
+                "answer": answer.text,
+                "scores": [points.get((answer.pk, scorer.pk)) for scorer in scorers],
+            }
+            for answer in answers.order_by("question__number", "entry")
+        ],
+    }

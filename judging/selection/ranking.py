@@ -1,0 +1,112 @@
+"""Who leads the selection, and sending the best into the final."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from django.db.models import Count, Sum
+
+from bots.errors import UserError
+from contest.changes import announce_change, changing
+from contest.models import Participant, Stage
+from judging.models import Score, Scorer, Selection
+from judging.selection.asking import answers_of, changing_selection, is_asking
+from judging.selection.scoring import POINTS, scorable
+from judging.trials.queue import call_off, unfinished_trials
+
+USUAL_FINALISTS = 4
+
+
+@dataclass
+class Standing:
+    place: int
+    entry: Participant
+    points: Fraction
+    """The mean of the scorers' totals."""
+    unanswered: int
+
+    @property
+    def shown_points(self) -> float:
+        return float(self.points)
+
+
+@dataclass
+class Ranking:
+    standings: list[Standing]
+    counted: list[Scorer]
+    """Only those who have scored every answer, or an entrant would gain from being scored first."""
+    most_points: int
+
+    @property
+    def cuts(self) -> list[int]:
+        """The numbers of finalists that part no tie."""
+        return sorted({*(one.place - 1 for one in self.standings), len(self.standings)} - {0})
+
+    @property
+    def usual_cut(self) -> int:
+        return next((cut for cut in self.cuts if cut >= USUAL_FINALISTS), len(self.standings))
+
+
+def scores_given(selection: Selection) -> dict[Scorer, int]:
+    scorers = selection.scorers.annotate(given=Count("scores")).order_by("pk")
+    return {scorer: scorer.given for scorer in scorers}
+
+
+def ranking_of(selection: Selection) -> Ranking | None:
+    """None until somebody has scored every answer."""
+    wanted = scorable(selection).count()
+    counted = [scorer for scorer, given in scores_given(selection).items() if given == wanted]
+    if not wanted or not counted:
+        return None
+    scores = Score.objects.filter(scorer__in=counted)
+    totals = dict(scores.values_list("answer__entry").annotate(Sum("points")))
+    answered = dict(scorable(selection).values_list("entry").annotate(Count("pk")))
+    questions = selection.questions.count()
+    entrants = list(selection.entrants())
+    if selection.is_decided:
+        # A program that was added to the final afterwards took no part.
+        asked = set(answers_of(selection).values_list("entry", flat=True))
+        entrants = [one for one in entrants if one.pk in asked or one.contest_id == selection.pk]
+    points = {entry: Fraction(totals.get(entry.pk, 0), len(counted)) for entry in entrants}
+    standings = [
+        Standing(
+            place=1 + sum(other > own for other in points.values()),
+            entry=entry,
+            points=own,
+            unanswered=questions - answered.get(entry.pk, 0),
+        )
+        for entry, own in points.items()
+    ]
+    return Ranking(sorted(standings, key=lambda one: one.place), counted, max(POINTS) * questions)
+
+
+def choose_finalists(selection: Selection, actor: object, number: int) -> None:
+    """The rest leave the contest. The finalists keep their links, settings and files."""
+    with changing_selection(selection, actor, "chose the finalists") as details:
+        # Waits for any score that is being saved, and shuts out the next.
+        Selection.objects.select_for_update().get(pk=selection.pk)
+        ranking = ranking_of(selection)
+        if is_asking(selection) or ranking is None:
+            raise UserError("Not every answer has been given and scored yet.")
+        if number not in ranking.cuts:
+            raise UserError(f"The best {number} cannot be told from the rest: they share a place.")
+        entrants = [standing.entry for standing in ranking.standings]
+        details.update(
+            finalists=[entry.name for entry in entrants[:number]],
+            scorers=[scorer.name for scorer in ranking.counted],
+        )
+        call_off(unfinished_trials().filter(entry__in=entrants[number:]))
+        rest = selection.entrants().filter(pk__in=[entry.pk for entry in entrants[number:]])
+        rest.update(contest=selection)
+        Selection.objects.filter(pk=selection.pk).update(stage=Stage.LOCKED)
+
+
+def undo_choice(selection: Selection, actor: object) -> None:
+    final = selection.final
+    with changing(final, actor, "undid the choice of finalists", during=Stage.SETUP):
+        taken = {name.casefold() for name in final.participants.values_list("name", flat=True)}
+        for entry in selection.participants.all():
+            if entry.name.casefold() in taken:
+                raise UserError(f"The contest now has another “{entry.name}”. Remove that first.")
+        selection.participants.update(contest=final)
+        Selection.objects.filter(pk=selection.pk).update(stage=Stage.SETUP)
+        announce_change(selection)

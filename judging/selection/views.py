@@ -1,0 +1,96 @@
+"""The organiser's page for the selection round."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from bots.errors import UserError
+from contest.access import own_contest, refusals_as_messages
+from contest.forms import NamesForm
+from contest.links import reaches_other_devices, shareable_url
+from judging.models import Selection
+from judging.selection import asking, ranking, scoring
+from judging.selection.forms import QuestionsForm
+from judging.selection.lists import Listed, as_text
+from judging.selection.overview import overview_of, record_of
+
+
+def _own_selection(request: HttpRequest, contest_id: int) -> Selection:
+    return get_object_or_404(Selection, final=own_contest(request, contest_id))
+
+
+@never_cache
+def selection_page(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    selection = Selection.objects.filter(final=contest).first()
+    context = overview_of(selection) if selection else {}
+    listed = [Listed(one.part, one.heading, one.text) for one in context.get("questions", [])]
+    initial = {"text": as_text(listed), "seconds": selection.answer_seconds} if selection else {}
+    sent = request.POST.get("form")
+    questions = (
+        QuestionsForm(request.POST, request.FILES)
+        if sent == "questions"
+        else QuestionsForm(initial=initial)
+    )
+    scorers = NamesForm(request.POST if sent == "scorers" else None)
+    try:
+        if questions.is_valid():
+            typed = questions.cleaned_data
+            asking.set_questions(contest, request.user, typed["listed"], typed["seconds"])
+            return redirect("selection", contest.pk)
+        if selection and scorers.is_valid():
+            scoring.add_scorers(selection, request.user, scorers.cleaned_data["names"])
+            return redirect(reverse("selection", args=[contest.pk], fragment="scorers"))
+    except UserError as error:
+        (questions if sent == "questions" else scorers).add_error(None, str(error))
+    context |= {
+        "contest": contest,
+        "selection": selection,
+        "is_open": contest.stage == "setup" and not (selection and selection.is_decided),
+        "questions_form": questions,
+        "scorers_form": scorers,
+        "scorers": [
+            (scorer, given, shareable_url(request, scorer.get_absolute_url()))
+            for scorer, given in context.get("scores_given", {}).items()
+        ],
+        "reaches_other_devices": reaches_other_devices(request),
+    }
+    return render(request, "judging/selection/page.html", context)
+
+
+@require_POST
+def act(request: HttpRequest, contest_id: int) -> HttpResponse:
+    selection, actor = _own_selection(request, contest_id), request.user
+    action, _, subject = request.POST.get("action", "").partition(":")
+    subject = request.POST.get("finalists", subject)
+    number = int(subject) if subject.isdecimal() and len(subject) < 10 else 0
+    with refusals_as_messages(request):
+        match action:
+            case "ask":
+                asking.ask_entrants(selection, actor)
+            case "stop":
+                asking.stop_asking(selection, actor)
+            case "discard-all":
+                asking.discard_answers(selection, actor, selection.entrants())
+            case "discard":
+                asking.discard_answers(selection, actor, selection.entrants().filter(pk=number))
+            case "remove-scorer":
+                scoring.remove_scorer(get_object_or_404(selection.scorers, pk=number), actor)
+            case "revoke":
+                scoring.replace_link(get_object_or_404(selection.scorers, pk=number), actor)
+            case "choose":
+                ranking.choose_finalists(selection, actor, number)
+            case "undo":
+                ranking.undo_choice(selection, actor)
+    return redirect("selection", contest_id)
+
+
+@never_cache
+def download(request: HttpRequest, contest_id: int) -> HttpResponse:
+    return JsonResponse(
+        record_of(_own_selection(request, contest_id)),
+        json_dumps_params={"indent": 1, "ensure_ascii": False},
+        headers={"Content-Disposition": 'attachment; filename="selection.json"'},
+    )

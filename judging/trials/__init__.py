@@ -1,0 +1,1 @@
+"""Conversations with an entry that count nowhere: the chat box, pre-flight and selection."""

@@ -1,0 +1,166 @@
+"""The judge of pre-flight checks and selection rounds. It runs in the bot host."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from typing import Any, TypeVar
+
+from channels.db import database_sync_to_async
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import Error, OperationalError
+from django.db.models import Q
+from django.utils import timezone
+
+from bots.chat import Chat
+from bots.client import SeatClient
+from bots.ears import Ears
+from bots.errors import UserError
+from contest.models import Appearance, Participant, Stage, Trial
+from judging.selection import asking
+from judging.trials.queue import conclude, move_trials_on, unfinished_trials
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.3
+LEASE = timedelta(seconds=6)
+
+CHECK_QUESTION = "Hello! How are you today?"
+CHECK_SECONDS = 45
+ARRIVAL_SECONDS = 10
+LOADING_SECONDS = 120
+TYPING_SECONDS = 120
+KEYS_A_SECOND = 80
+"""A little under what the relay lets a seat type."""
+
+
+async def examine_entries(server_url: str) -> None:
+    """Runs until it is cancelled."""
+    me = secrets.token_hex(8)
+    examining: dict[str, asyncio.Task[None]] = {}
+    async with asyncio.TaskGroup() as tasks:
+        while True:
+            with suppress(Error, ObjectDoesNotExist):
+                trials = await database_sync_to_async(_claim)(me)
+                for path in examining.keys() - trials.keys():
+                    examining.pop(path).cancel()
+                for path, trial in trials.items():
+                    if path not in examining or examining[path].done():
+                        examining[path] = tasks.create_task(_sit(server_url + path, trial))
+            await asyncio.sleep(POLL_SECONDS)
+
+
+def _claim(me: str) -> dict[str, Trial]:
+    """The trials that are this host's to examine, by the path of their judge's seat."""
+    move_trials_on()
+    now = timezone.now()
+    running = unfinished_trials().filter(stage=Stage.PLAYING, passed=None)
+    running = running.exclude(purpose=Trial.Purpose.CHAT)
+    due = Q(examined_until__lt=now) | Q(examiner=me, examined_until__lt=now + LEASE / 2)
+    if running.filter(due).exists():
+        running.filter(due).update(examiner=me, examined_until=now + LEASE)
+    mine = running.filter(examiner=me).select_related("entry__contest")
+    return {
+        judge.get_absolute_url(): trial
+        for trial in mine.prefetch_related("participants")
+        for judge in trial.participants.all()
+    }
+
+
+async def _sit(link: str, trial: Trial) -> None:
+    with suppress(UserError):
+        await SeatClient(link, partial(_examine, trial)).run()
+
+
+async def _examine(trial: Trial, chat: Chat) -> None:
+    interview = Interview(trial, chat)
+    try:
+        outcome = await (_check if trial.purpose == Trial.Purpose.CHECK else _select)(interview)
+    except UserError as error:
+        await _query(conclude, trial, False, str(error))
+    else:
+        await _query(conclude, trial, True, outcome)
+
+
+async def _check(interview: "Interview") -> str:
+    answer = await interview.ask(CHECK_QUESTION, CHECK_SECONDS)
+    if not answer:
+        raise UserError(f"It is connected, but said nothing for {CHECK_SECONDS} seconds.")
+    return f"After {interview.waited:.1f} s it said: “{' '.join(answer.split())[:200]}”"
+
+
+async def _select(interview: "Interview") -> str:
+    trial = interview.trial
+    questions, seconds = await _query(asking.still_to_ask, trial)
+    try:
+        for question in questions:
+            answer = await interview.ask(question.text, seconds)
+            await _query(asking.record_answer, trial, question, answer)
+    except UserError:
+        await _query(asking.drop_later_parts, trial)
+        raise
+    return ""
+
+
+class Interview:
+    """Raises UserError when silence is not the entry's own choice, and so should not be scored."""
+
+    def __init__(self, trial: Trial, chat: Chat) -> None:
+        self.trial = trial
+        self.waited = 0.0
+        """How long the latest answer took to begin."""
+        self._chat = chat
+        self._ears = Ears(chat)
+        self._now = asyncio.get_running_loop().time
+        # How long a silence shows that an answer has no more lines. Unseen typing takes longest.
+        self._quiet = 0.3 if trial.entry.engine else 8 if chat.whole_messages else 2.5
+
+    async def ask(self, question: str, seconds: float) -> str:
+        await self._await_entry()
+        # A greeting, or the tail of the answer before, is no answer to this.
+        await self._hear_out(until_quiet=not self._chat.seq)
+        self._chat.say(question)
+        asked_at, cursor = self._now(), self._chat.cursor
+        while self._chat.cursor == cursor and self._now() < asked_at + seconds:
+            if not await self._chat.wait_for_key(0.5) and (fault := await _query(self._fault)):
+                raise UserError(fault)
+        self.waited = self._now() - asked_at
+        answer = "\n".join(await self._hear_out(until_quiet=True))
+        if not answer and not (await _query(self._entry)).is_connected:
+            raise UserError("It lost its connection. Start it again.")
+        pace = max(len(question), len(answer)) / KEYS_A_SECOND
+        await asyncio.sleep(asked_at + pace - self._now())
+        return answer
+
+    async def _hear_out(self, until_quiet: bool) -> list[str]:
+        deadline = self._now() + TYPING_SECONDS
+        said = await self._ears.hear_out(deadline)
+        while until_quiet and self._now() < deadline and await self._chat.wait_for_key(self._quiet):
+            said += await self._ears.hear_out(deadline)
+        return said
+
+    async def _await_entry(self) -> None:
+        deadline = self._now() + (LOADING_SECONDS if self.trial.entry.engine else ARRIVAL_SECONDS)
+        while not (entry := await _query(self._entry)).is_connected:
+            if entry.fault or self._now() > deadline:
+                raise UserError(entry.fault or "It is not connected. Start it with its link.")
+            await asyncio.sleep(POLL_SECONDS)
+
+    def _entry(self) -> Participant:
+        if entry := Participant.objects.filter(pk=self.trial.entry_id).first():
+            return entry
+        raise UserError("It has been removed.")
+
+    def _fault(self) -> str | None:
+        appearances = Appearance.objects.filter(conversation=self._chat.id)
+        return appearances.values_list("fault", flat=True).last()
+
+
+async def _query(function: Callable[..., T], *arguments: Any) -> T:
+    """Waits out a database that is away, so that no answer is lost."""
+    while True:
+        with suppress(OperationalError):
+            return await database_sync_to_async(function)(*arguments)
+        await asyncio.sleep(1)

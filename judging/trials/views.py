@@ -1,0 +1,57 @@
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from bots.errors import UserError
+from contest.access import own_contest, own_participant, refusals_as_messages
+from contest.links import shareable_url
+from contest.models import Role, Trial
+from judging.trials.queue import request_trial
+
+
+@never_cache
+def preflight(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    entries = contest.participants.filter(role=Role.PROGRAM, has_left=False)
+    if request.method == "POST":
+        chosen = request.POST.get("entry")
+        for entry in entries:
+            if chosen in ("all", str(entry.pk)):
+                with refusals_as_messages(request):
+                    request_trial(entry, Trial.Purpose.CHECK)
+        return redirect("preflight", contest.pk)
+    checks = Trial.objects.filter(entry__in=entries, purpose=Trial.Purpose.CHECK).order_by("pk")
+    latest = {check.entry_id: check for check in checks}
+    rows = [(entry, latest.get(entry.pk)) for entry in entries]
+    context = {
+        "contest": contest,
+        "rows": rows,
+        "passed": sum(check.passed is True for check in latest.values()),
+        "is_checking": any(check.passed is None for check in latest.values()),
+    }
+    return render(request, "judging/trials/preflight.html", context)
+
+
+@never_cache
+def entry_page(request: HttpRequest, participant_id: int) -> HttpResponse:
+    entry = own_participant(request, participant_id, role=Role.PROGRAM)
+    link = "" if entry.engine else shareable_url(request, entry.get_absolute_url())
+    context = {"contest": entry.contest, "entry": entry, "link": link}
+    return render(request, "judging/trials/entry.html", context)
+
+
+@never_cache
+def entry_status(request: HttpRequest, participant_id: int) -> HttpResponse:
+    entry = own_participant(request, participant_id, role=Role.PROGRAM)
+    return render(request, "judging/trials/status.html", {"entry": entry})
+
+
+@require_POST
+def start_chat(request: HttpRequest, participant_id: int) -> HttpResponse:
+    entry = own_participant(request, participant_id, role=Role.PROGRAM)
+    try:
+        trial = request_trial(entry, Trial.Purpose.CHAT)
+    except UserError as error:
+        return JsonResponse({"refusal": str(error)})
+    return JsonResponse({"seat": trial.participants.get().get_absolute_url()})
