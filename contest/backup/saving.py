@@ -21,8 +21,8 @@ from contest.backup.archive import UPLOADS, Manifest, Table
 from contest.backup.rows import dump_rows, fields_of
 from contest.backup.swap import flush_folder
 
-# Keys to outside services, and what only a running process needs.
-UNSAVED_SUFFIXES = {".key", ".lock", ".draft"}
+# What only a running process needs.
+UNSAVED_SUFFIXES = {".lock", ".draft"}
 SHARE_FOR_ROWS = 0.8
 
 

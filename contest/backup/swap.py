@@ -23,6 +23,8 @@ from contest.models import Job
 
 STAGING = "restoring-"
 PATIENCE_SECONDS = 1
+# Packed from rows and filed under their ids, which a restore may give to other contests.
+STALE_AFTER_A_RESTORE = "archives"
 
 
 @cache
@@ -103,6 +105,7 @@ def _settle() -> None:
     present = settings.DATA_HOME / UPLOADS
     for folder in settings.DATA_HOME.glob(f"{STAGING}*"):
         if (folder / UPLOADS).exists() and is_committed(folder):
+            shutil.rmtree(settings.DATA_HOME / STALE_AFTER_A_RESTORE, ignore_errors=True)
             if present.exists():
                 present.rename(folder / "replaced")
             (folder / UPLOADS).rename(present)

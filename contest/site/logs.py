@@ -2,7 +2,7 @@ import logging
 import re
 
 # Any part of a path that is as long as a token, also when escaped in a query such as `next`.
-PRIVATE_LINK = re.compile(r"(/|%2F)[\w-]{22,}(?![\w-]|\.py)", re.IGNORECASE)
+PRIVATE_LINK = re.compile(r"(/|%2F)(?![\w-]+\.(?:py|html)\b)[\w.-]{22,}", re.IGNORECASE)
 
 
 class WithoutLinks(logging.Formatter):

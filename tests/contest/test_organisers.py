@@ -15,6 +15,7 @@ from tests.factories import PASSWORD, PASSWORD_BACKEND, make_contest, make_organ
 from tests.servers import parlour
 
 pytestmark = pytest.mark.django_db
+MD5 = "django.contrib.auth.hashers.MD5PasswordHasher"
 
 
 def sign_up(link, name, password=PASSWORD):
@@ -37,6 +38,11 @@ def invite(client, contest):
 
 def may_open(client, contest):
     return client.get(reverse("people", args=[contest.pk])).status_code == 200
+
+
+@pytest.fixture(autouse=True)
+def quick_hashing(settings):
+    settings.PASSWORD_HASHERS = [MD5, *settings.PASSWORD_HASHERS]
 
 
 @pytest.fixture

@@ -2,8 +2,10 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -48,19 +50,26 @@ def test_a_killed_restore_is_all_or_nothing_and_a_live_server_keeps_it_out(tmp_p
     document = json.loads(parlour("restore", first, "--json", home=other).stdout)
     assert (document["contests"], document["files"], document["previous"]) == (1, 1, None)
 
-    for moment, uploads in [("before the commit", 1), ("amid the folders", 2)]:
+    def die(moment):
         command = [sys.executable, "-c", DYING, moment, "restore", second]
         assert subprocess.run(command, env=os.environ | environment).returncode == 9
-        server = Server(*BARE, **environment)
-        try:
-            assert len(list(other.glob("entries/*/*"))) == uploads
-            assert list(other.glob("restoring*")) == []
-            result = parlour("backup", tmp_path / "now.zip", "--json", home=other)
-            assert json.loads(result.stdout)["contests"] == uploads
-            if uploads == 2:
-                assert "is in use. Stop every" in refusal(parlour("restore", first, home=other))
-        finally:
-            server.stop()
+
+    def contests_and_uploads():
+        assert list(other.glob("restoring*")) == []
+        with closing(sqlite3.connect(other / "parlour.sqlite3")) as database:
+            [[contests]] = database.execute("SELECT count(*) FROM contest_contest")
+        return contests, len(list(other.glob("entries/*/*")))
+
+    die("before the commit")
+    assert "Saved 1 contest," in parlour("backup", tmp_path / "now.zip", home=other).stdout
+    assert contests_and_uploads() == (1, 1)
+    die("amid the folders")
+    server = Server(*BARE, **environment)
+    try:
+        assert contests_and_uploads() == (2, 2)
+        assert "is in use. Stop every" in refusal(parlour("restore", first, home=other))
+    finally:
+        server.stop()
 
 
 @pytest.mark.once

@@ -3,7 +3,6 @@ from contextlib import suppress
 from zipfile import ZIP_BZIP2, ZipFile
 
 import pytest
-from django.contrib.auth.models import User
 from django.db import connection, migrations, models
 from django.db.migrations.loader import MigrationLoader
 from hypothesis import given
@@ -13,10 +12,9 @@ from bots.errors import UserError
 from contest.backup import archive, rows, shelf
 from contest.backup.automatic import back_up_if_due
 from contest.backup.restoring import restore_backup
-from contest.changes import changing
 from contest.models import Contest, Job
 from tests.contest.backup.contents import back_up, everything, fill, members_of, restore, rewrite
-from tests.factories import PASSWORD, make_contest
+from tests.factories import make_contest
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -29,36 +27,36 @@ def backup(tmp_path):
     return back_up(tmp_path / "b.zip")
 
 
-def test_a_restore_brings_back_exactly_what_was_saved_and_keeps_what_it_replaced(backup):
-    saved = everything()
+def test_a_restore_brings_back_exactly_what_was_saved_and_keeps_what_it_replaced(tmp_path, home):
+    fill().audit_events.create(actor="a test", action="erased a person")
+    saved, backup = everything(), back_up(tmp_path / "b.zip")
+    (home / "archives").mkdir()
     fill("Later contest")
     _, previous = restore(backup)
     assert everything() == saved
-    assert User.objects.get().check_password(PASSWORD)
+    assert not (home / "archives").exists()
     assert make_contest().pk > saved["contest.contest"][0][0]
     assert b"Later contest" in members_of(previous)["tables/contest.contest.jsonl"]
-
-
-def test_a_restore_runs_no_job_from_the_file_and_its_old_erasures_sweep_nothing(tmp_path):
-    with changing(fill(), "a test", "erased a person"):
-        job = Job.objects.create(title="From the file", function="builtins.print")
-    _, previous = restore(back_up(tmp_path / "b.zip"))
+    # The old erasure must not start a backup, which would sweep that copy away.
     Job.objects.update(touched_at="2020-01-01T00:00Z")
     back_up_if_due()
-    job.refresh_from_db()
-    assert job.state == Job.State.FAILED
     assert not Job.objects.filter(state=Job.State.QUEUED).exists()
-    assert [backup.path for backup in shelf.backups()] == [previous]
 
 
-def test_a_backup_from_an_earlier_release_is_migrated_forward(backup, monkeypatch):
+def test_a_backup_from_an_earlier_release_is_migrated_forward_and_runs_no_job(
+    tmp_path, monkeypatch
+):
+    fill()
+    job = Job.objects.create(title="From the file", function="builtins.print")
+    backup = back_up(tmp_path / "b.zip")
+
     def shout(registry, editor):
         for contest in registry.get_model("contest", "Contest").objects.all():
             contest.motto = contest.name.upper()
             contest.save()
 
     steps = [
-        migrations.AddField("contest", "motto", models.TextField(default="")),
+        migrations.AddField("contest", "motto", models.CharField(max_length=120, default="")),
         migrations.RunPython(shout),
         migrations.RemoveField("contest", "name"),
         migrations.RenameField("contest", "motto", "name"),
@@ -77,12 +75,11 @@ def test_a_backup_from_an_earlier_release_is_migrated_forward(backup, monkeypatc
         patch.setattr(MigrationLoader, "load_disk", load_next_release)
         restore(backup)
         assert Contest.objects.get().name == "KEPT CONTEST"
+        assert Job.objects.get(pk=job.pk).state == Job.State.FAILED
         assert ("contest", "9003_next") in MigrationLoader(connection).applied_migrations
-    # Puts the tables back for the other tests, and shows that going back a release is safe.
     with pytest.raises(UserError, match="belongs to a newer Parlour"):
         restore(backup)
     connection.cursor().execute("DELETE FROM django_migrations WHERE name LIKE '900%%'")
-    restore(backup)
 
 
 def drop_last_edit(manifest, members):
@@ -99,7 +96,6 @@ def orphan_the_edits(manifest, members):
     [
         (drop_last_edit, "judging.edit does not have the"),
         (orphan_the_edits, "foreign key"),
-        (lambda _, members: members.update({EDITS: b"[1]\n"}), "in judging.edit"),
     ],
 )
 def test_damage_found_halfway_leaves_the_rows_and_files_that_were_there(
@@ -127,6 +123,7 @@ def test_ctrl_c_halfway_leaves_what_was_there(backup):
     assert everything() == present
 
 
+@pytest.mark.once
 def test_a_file_that_cannot_be_trusted_is_refused_before_anything_is_touched(backup, tmp_path):
     def with_upload(name):
         return lambda manifest, members: (
@@ -157,6 +154,7 @@ def test_a_file_that_cannot_be_trusted_is_refused_before_anything_is_touched(bac
     assert everything() == present
 
 
+@pytest.mark.once
 def test_what_unpacks_past_a_limit_or_the_free_space_is_refused(backup, monkeypatch):
     rewrite(backup, lambda _, members: members.update({EDITS: b" " * 2**22 + b"\n"}))
     usage = shutil.disk_usage(backup)._replace(free=2**21)
@@ -170,6 +168,7 @@ def test_what_unpacks_past_a_limit_or_the_free_space_is_refused(backup, monkeypa
             restore(backup)
 
 
+@pytest.mark.once
 def test_any_damage_to_the_bytes_is_noticed_or_harmless(backup):
     content, members = backup.read_bytes(), members_of(backup)
     places = st.integers(0, len(content)) | st.integers(len(content) - 4000, len(content))

@@ -28,7 +28,7 @@ def test_every_installed_model_and_upload_is_saved_in_a_private_file(tmp_path):
 def test_no_secret_cache_or_removed_entry_is_saved(tmp_path, home, organiser_client):
     program = seats_of(fill())[2]
     link = invitation_path()
-    planted = [program.folder / "api.key", home / "megahal/brain", home / "entries/9999/old.source"]
+    planted = [program.folder / "a.lock", home / "megahal/brain", home / "entries/9999/old.source"]
     for path in planted:
         path.parent.mkdir(exist_ok=True)
         path.write_text("planted")

@@ -1,0 +1,53 @@
+"""Who may use each route. The walk fails for a route that is missing here.
+
+`name:thing` takes the route's ids from that thing in world.py, and not from the played contest.
+"""
+
+ANYONE = "anyone"
+DEMO = "anyone, but only under `parlour demo`"
+ORGANISERS = "any organiser, who finds nothing of another's"
+OWNER = "the organisers of the contest, or the owner of the study, transcript or job"
+ADMINISTRATOR = "the first account"
+LINK = "whoever holds a link of the kind after the colon"
+
+PAGES = {
+    ANYONE: "home health login",
+    DEMO: "demo study-demo",
+    ADMINISTRATOR: "backups download-backup",
+    ORGANISERS: """
+        logout contests new-contest new-open-study pmi-workbench across
+        studies study-new study-import study-figure
+        transcripts transcript-details transcript-rule transcript-export transcript-delete
+        transcript-upload transcript-preview across-file
+    """,
+    OWNER: """
+        job contest-settings people add-list sheets link remove-participant
+        organisers remove-organiser withdraw-invitation
+        control-room schedule act audit-log projector pairing player paper-ballot
+        open-study:open members:open handle-report:open
+        answers-file:open consents-file:open payments-file:open audit-file
+        preflight entry:llm entry-status:llm entry-chat:llm entry-llm:llm llm-usage:llm
+        llm-record:llm entry-megahal:megahal megahal-change:megahal
+        selection:draft selection-act:draft selection-download:draft
+        results results-chart results-preview results-publish results-withdraw reasons reason
+        archive-pack archive-file results-file:json ranking-file log-file
+        study study-act study-annotator study-codebook study-dialogues study-settings
+        study-disputes study-rule study-report study-table:tables study-ratings study-bundle
+        transcript transcript-lines transcript-replay transcript-file
+    """,
+    LINK: """
+        welcome:invitation seat:seat watch:projector join:door score:scorer
+        public-results:publication public-chart:publication
+        annotate:annotator annotate-practice:annotator annotate-next:annotator
+        annotate-save:annotator annotate-dialogue:annotator
+    """,
+}
+
+# By pattern: the kinds of link that open it.
+SOCKETS = {"seat/<slug:token>/": ["seat"], "watch/<str:token>/": ["projector", "pairing"], "": []}
+
+DECLARED = {
+    name: (rule, thing)
+    for rule, entries in PAGES.items()
+    for name, _, thing in (entry.partition(":") for entry in entries.split())
+}

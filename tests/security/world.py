@@ -1,0 +1,143 @@
+"""One of everything that a route can name, all of it one organiser's and marked as such."""
+
+from types import SimpleNamespace
+
+from analysis.annotation import panel, studies
+from analysis.annotation.drawing import Figure
+from analysis.annotation.presets import DEFAULT_PRESET, preset
+from analysis.models import Dialogue, ImportedFile, Publication, Sheet
+from analysis.rankings.archive.packing import pack
+from analysis.rankings.publishing import publish_results
+from analysis.transcripts import importing
+from analysis.transcripts.live import catch_up
+from contest.backup import shelf
+from contest.models import Job, Role, new_token
+from contest.organisers import invite_to_contest
+from contest.people import add_participants
+from judging.audience.programme import make_projector_link, token_for
+from judging.lobby.studies import create_study
+from judging.models import AbuseReport, Game, Member, Pairing
+from judging.rounds import lock_contest, reveal_contest
+from judging.selection import asking, scoring
+from judging.selection.lists import Listed
+from judging.verdicts import cast_ballot, conversations_of, give_verdict
+from tests.contest.backup.contents import quietly
+from tests.factories import make_contest, make_organiser, play_round, seats_of
+
+MARK = "Zyzzyva"
+"""In every name and line of the owner's, so that a leak shows."""
+
+
+def build_world():
+    administrator, owner, rival = make_organiser(), make_organiser(), make_organiser()
+    contest = _played_contest(owner)
+    judge, confederate, bot = seats_of(contest)
+    draft = make_contest(owner, name=MARK, draw=False)
+    entries = {
+        engine: add_participants(draft, owner, Role.PROGRAM, [MARK + engine], engine=engine)[0]
+        for engine in ("llm", "megahal")
+    }
+    asking.set_questions(draft, owner, [Listed(1, "", f"{MARK}?")], 60)
+    scoring.add_scorers(draft.selection, owner, [MARK])
+    open_study, report = _open_study(owner)
+    annotator = _annotator(owner)
+    invitation = invite_to_contest(contest, owner)
+    pack(quietly, contest.pk, owner.pk, with_names=False)
+
+    transcript = contest.transcripts.first()
+    shelf.folder().mkdir(exist_ok=True)
+    (backup := shelf.folder() / "parlour-2020-02-02-000000.000000-round.zip").write_text(MARK)
+    for batch in ("done", "waiting"):
+        importing.stage_file(owner, batch, f"{MARK}.txt", f"Judge: {MARK}?\nProgram: Yes".encode())
+    importing.import_batch(quietly, owner.pk, "done")
+    contest.refresh_from_db()
+    return SimpleNamespace(
+        organisers={"owner": owner, "rival": rival, "administrator": administrator},
+        rivals_contest=make_contest(rival, draw=False),
+        links={
+            "seat": {"judge": judge.token, "confederate": confederate.token, "bot": bot.token},
+            "annotator": {"annotator": annotator.token},
+            "scorer": {"scorer": draft.selection.scorers.get().token},
+            "projector": {"spectator": contest.watch_token},
+            "pairing": {"onlooker": token_for(transcript.pairing, owner)},
+            "door": {"recruit": open_study.token},
+            "publication": {"reader": Publication.objects.get().token},
+            "invitation": {"invitee": invitation.token},
+            "guess": {"stranger": new_token()},
+        },
+        arguments={
+            "contest_id": contest.pk,
+            "participant_id": judge.pk,
+            "pairing_id": transcript.pairing_id,
+            "user_id": owner.pk,
+            "invitation_id": invitation.pk,
+            "job_id": Job.objects.create(title=MARK, owner=owner).pk,
+            "study_id": annotator.study_id,
+            "annotator_id": annotator.pk,
+            "transcript_id": transcript.pk,
+            "file_id": ImportedFile.objects.get(batch="").pk,
+            "name": backup.name,
+            "batch": "waiting",
+            "number": 1,
+            "key": "rates",
+            "extension": "csv",
+            "shape": "long",
+        },
+        things={
+            "draft": {"contest_id": draft.pk},
+            "open": {"contest_id": open_study.contest_id},
+            "json": {"extension": "json"},
+            "tables": {"key": "all", "extension": "xlsx"},
+            "annotator": {"key": 1},
+            **{engine: {"participant_id": entry.pk} for engine, entry in entries.items()},
+        },
+        # Sent with every request: what a page may take from its query or form.
+        fields={
+            "contest": contest.pk,
+            "id": transcript.pk,
+            "count": 1,
+            "report": report.pk,
+            "dialogue": transcript.dialogues.first().pk,
+            "format": "text",
+            "title": "Changed",
+            "cancel": "",
+            "of": Figure("bars", "", ["a"], {"b": [1]}).url.partition("=")[2],
+        },
+    )
+
+
+def _played_contest(owner):
+    """Its two judges disagree, so that every statistic has something to show."""
+    names = {role: [f"{MARK} {role}"] for role in ("humans", "programs")}
+    contest = make_contest(owner, name=MARK, judges=[f"{MARK} 1", f"{MARK} 2"], **names)
+    make_projector_link(contest, owner)
+    for _ in contest.rounds.all():
+        round_ = play_round(contest, [(0, f"{MARK}?"), (1, f"{MARK}!")])
+        give_verdict(round_.pairings.get().judge, round_.number, ["left"], 70, MARK)
+    judges = contest.participants.filter(role=Role.JUDGE)
+    for judge, order in zip(judges, ["partner", "-partner"], strict=True):
+        cast_ballot(judge, [pane.key for pane in conversations_of(judge).order_by(order)])
+    lock_contest(contest, owner)
+    reveal_contest(contest, owner)
+    publish_results(contest, owner)
+    catch_up(owner)
+    return contest
+
+
+def _open_study(owner):
+    study = create_study(owner, name=MARK, format_key="three-party")
+    person = study.contest.participants.create(role=Role.JUDGE, name=MARK)
+    member = Member.objects.create(study=study, participant=person, recruitment_id=MARK)
+    game = Game.objects.create(study=study, round=study.contest.rounds.create(number=1))
+    Pairing.objects.create(round=game.round, judge=person)
+    return study, AbuseReport.objects.create(game=game, reporter=member, text=MARK)
+
+
+def _annotator(owner):
+    study = studies.create_study(owner, MARK, Dialogue.objects.all(), **preset(DEFAULT_PRESET))
+    annotators = panel.add_annotators(study, [MARK, "Another"])
+    studies.start_tagging(study)
+    for annotator in annotators:
+        for item in study.items.all():
+            Sheet.objects.create(annotator=annotator, item=item, tags=[""] * item.lines)
+    return annotators[0]
