@@ -37,7 +37,7 @@ def demo_study(owner: User) -> Study:
         return study
     dialogues, intended = _dialogues(owner)
     if not Study.objects.filter(owner=owner, fingerprint="demo pilot").exists():
-        latest = dialogues.filter(transcript__edition="Autumn")
+        latest = dialogues.filter(transcript__edition="Series 2")
         _simulate(_draft(owner, "Simulated pilot", latest, "demo pilot"), intended, seed=1)
     return _simulate(_draft(owner, "Simulated study", dialogues, "demo main"), intended, seed=2)
 
@@ -48,7 +48,7 @@ def demo_annotator(owner: User) -> Annotator:
     study = Study.objects.filter(owner=owner, fingerprint="demo try", stage="tagging").first()
     if study and (annotator := study.annotators.filter(dropped=False).first()):
         return annotator
-    dialogues = _dialogues(owner)[0].filter(transcript__edition="Spring")
+    dialogues = _dialogues(owner)[0].filter(transcript__edition="Series 1")
     study = _draft(owner, "Your tags on simulated dialogues", dialogues, "demo try")
     [annotator] = add_annotators(study, ["Demo annotator"])
     start_tagging(study)
@@ -62,7 +62,8 @@ def _draft(owner: User, name: str, dialogues: QuerySet[Dialogue], mark: str) -> 
 def _dialogues(owner: User) -> tuple[QuerySet[Dialogue], Intended]:
     """Also the tag that was meant for each line, by dialogue and number."""
     script = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    transcripts, intended = [], {}
+    transcripts = []
+    intended: Intended = {}
     for details in script["rounds"]:
         written = {kind: details.pop(kind + "_lines", "") for kind in ("program", "human")}
         parsed = {kind: _parse(text) for kind, text in written.items() if text}
@@ -70,7 +71,7 @@ def _dialogues(owner: User) -> tuple[QuerySet[Dialogue], Intended]:
             Pane(partner=as_kind(kind), lines=[line for line, _ in own])
             for kind, own in parsed.items()
         ]
-        title = f"{details['program']}, {details['edition']} round {details['round']}"
+        title = f"{details['program']}, {details['edition']}, round {details['round']}"
         record = Record(panes, title, simulated=True, **details)
         record.fingerprint = fingerprint(record)
         known = Transcript.objects.filter(owner=owner, fingerprint=record.fingerprint).first()

@@ -63,6 +63,7 @@ def _draw_bars(axes: "Axes", figure: Figure) -> None:
     axes.locator_params(axis="y", integer=True, nbins=5)
     axes.set_ylabel("Utterances")
     axes.margins(y=0.12)
+    axes.set_xlim(-0.6, max(count, 4) - 0.4)
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.3 if is_crowded else -0.1), ncols=2)
 
 

@@ -41,7 +41,7 @@ def study_of_labels(
     labelled = _labelled(dialogues)
     study = create_study(owner, name, dialogues.filter(pk__in=labelled.values("dialogue")))
     rows = list(labelled.values_list("dialogue", "number", "labels"))
-    raters, columns, study.origin = _as_columns(rows)
+    raters, columns, origin = _as_columns(rows)
     annotators = add_annotators(study, [rater[:80] for rater in raters])
     freeze_items(study, Study.Stage.CLOSED)
 
@@ -59,6 +59,7 @@ def study_of_labels(
             Sheet(annotator=annotator, item=items[pk], tags=own, finished=blank_is_no_tag)
             for pk, own in tags.items()
         )
+    study.origin = origin
     study.codebook = [{"code": code} for code in sorted(set(tag_of.values()) - {"", NO_TAG})]
     study.provenance = (
         f"The label {no_tag} was read as no tag" if no_tag else "No label was read as no tag"

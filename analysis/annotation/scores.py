@@ -10,7 +10,7 @@ def contest_scores(contest_ids: Iterable[int | None]) -> dict[tuple[int | None, 
     """By contest and program name, under each locked contest's own rule."""
     return {
         (contest.pk, row.program.name): float(row.score)
-        for contest in Contest.objects.filter(pk__in=set(contest_ids) - {None})
+        for contest in Contest.objects.filter(pk__in=set(filter(None, contest_ids)))
         if contest.is_locked
         for row in result_of(contest).rows
         if row.score is not None

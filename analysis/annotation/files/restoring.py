@@ -51,7 +51,7 @@ def restore_file(progress: Progress, user_id: int, path: str) -> str:
 @transaction.atomic
 def restore(owner: User, bundle: Bundle) -> tuple[Study, bool]:
     """The study gets transcripts of its own, as any already here may be cut differently."""
-    fingerprint = sha256(msgspec.json.encode(bundle, order="sorted")).hexdigest()
+    fingerprint = sha256(msgspec.json.encode(bundle)).hexdigest()
     if study := Study.objects.filter(owner=owner, fingerprint=fingerprint).first():
         return study, False
     study = Study.objects.create(

@@ -9,7 +9,7 @@ import numpy as np
 
 from analysis.agreement.bootstrap import RESAMPLES
 from analysis.agreement.consensus import flagged, majority_tags
-from analysis.agreement.fleiss import Kappa, fleiss_kappa
+from analysis.agreement.fleiss import ENOUGH_DIALOGUES, Kappa, fleiss_kappa
 from analysis.agreement.pairs import Estimate, cohen_kappa, confusion, krippendorff_alpha
 from analysis.agreement.ratings import Integers, Mask, Ratings
 from analysis.tables import Cell, Column, Table
@@ -148,7 +148,7 @@ def kappa_table(title: str, heading: str, kappas: dict[str, Kappa], note: str = 
         notes.append("Items are dropped if they lack anyone’s rating.")
     by_item = [name for name, it in kappas.items() if it.resampled == "item"]
     if any(it.resampled == "dialogue" for it in kappas.values()):
-        exceptions = f", but items for {', '.join(by_item[:8])}{'…' * (len(by_item) > 8)}"
+        exceptions = f", or items where there are under {ENOUGH_DIALOGUES}"
         notes.append(f"Intervals resample dialogues{exceptions * bool(by_item)}.")
     elif by_item:
         notes.append("Intervals resample items.")

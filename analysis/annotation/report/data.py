@@ -55,7 +55,8 @@ class StudyData:
         codes, finished = np.full((len(self.lines), len(self.panel)), MISSING, np.int16), 0
         sheets = self._sheets.values_list("item", "annotator", "tags", "finished")
         for item, annotator, tags, is_finished in sheets:
-            codes[span_of[item], column_of[annotator]] = [*map(readings[is_finished].get, tags)]
+            reading = readings[is_finished]
+            codes[span_of[item], column_of[annotator]] = [reading[tag] for tag in tags]
             finished += is_finished
         return Ratings(codes, categories), finished
 

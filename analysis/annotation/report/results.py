@@ -54,7 +54,7 @@ class Results:
         self.study, self.grouping, self.adjudicated = study, grouping, adjudicated
         self.data = data = StudyData(study)
         self._speakers = np.array([line.speaker for line in data.lines], str)
-        is_rated = data.ratings.votes.any(axis=1)
+        is_rated = data.ratings.votes.sum(axis=1) > 0
         # A data set often labels the program's turns alone. The others are no part of it.
         self._is_item = is_rated if study.is_imported else np.ones(len(data.lines), bool)
         self.unrated_speakers = [

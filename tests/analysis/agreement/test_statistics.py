@@ -1,0 +1,163 @@
+import csv
+import json
+from collections import Counter
+from itertools import combinations
+
+import krippendorff
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from pytest import approx
+from statsmodels.stats import inter_rater
+
+from analysis.agreement.bands import band_of
+from analysis.agreement.bootstrap import distinct_rows
+from analysis.agreement.consensus import disputed, majority_tags
+from analysis.agreement.dnc import degrees_of, pooled
+from analysis.agreement.fleiss import fleiss_kappa
+from analysis.agreement.pairs import cohen_kappa, confusion, krippendorff_alpha
+from analysis.agreement.ratings import Ratings
+from benchmarks.agreement import CATEGORIES, by_parlour, by_statsmodels, simulated_ratings
+
+matrices = arrays(
+    np.int16,
+    st.tuples(st.integers(1, 25), st.integers(2, 6)),
+    elements=st.integers(-1, 3),
+    fill=st.nothing(),
+)
+
+
+def ratings_of(*rows):
+    """A row is such as "A A _", where an underscore is missing."""
+    cells = [[cell.strip("_") for cell in row.split()] for row in rows]
+    return Ratings.from_columns(list(zip(*cells, strict=True)))
+
+
+def expected(value):
+    """The reference tools say "undefined" with NaN or with an error."""
+    return approx(value, abs=1e-9) if isinstance(value, int | float) else None
+
+
+def test_every_reference_matrix_gives_what_r_and_the_python_libraries_give(shared_data, subtests):
+    cases = json.loads((shared_data / "agreement/expected.json").read_text())["cases"]
+    assert len(cases) > 15
+    for name, case in cases.items():
+        with subtests.test(name), (shared_data / f"agreement/{name}.csv").open() as file:
+            ratings = Ratings.from_columns(list(zip(*list(csv.reader(file))[1:], strict=True))[1:])
+            kappa, irr = fleiss_kappa(ratings), case["irr"]["kappam.fleiss"]
+            assert (kappa.items, kappa.complete_items) == (case["items"], case["complete_items"])
+            assert [kappa.value, kappa.z, kappa.p] == [
+                expected(irr.get(k)) for k in ("kappa", "z", "p")
+            ]
+            assert kappa.value is not None or kappa.reason
+            assert krippendorff_alpha(ratings).value == expected(
+                case["krippendorff"]["alpha_nominal"]
+            )
+            assert cohen_kappa(ratings, 0, 1).value == expected(case["sklearn"]["cohen_r1_r2"])
+            for category, value in case["statsmodels"]["per_category_complete_items"].items():
+                own = fleiss_kappa(ratings.one_against_rest(category), resamples=0)
+                assert own.value == expected(value)
+                if own.value is not None:
+                    assert own.z == approx(irr["per_category_3dp"][category]["z"], abs=6e-4)
+
+
+@settings(max_examples=60)
+@given(matrices)
+def test_any_matrix_agrees_with_the_reference_libraries_or_says_why_not(codes):
+    ratings = Ratings(codes, "ABCD")
+    kappa, complete = fleiss_kappa(ratings, resamples=0), codes[(codes >= 0).all(axis=1)]
+    if len(np.unique(complete)) > 1:
+        assert kappa.value == approx(
+            inter_rater.fleiss_kappa(inter_rater.aggregate_raters(complete)[0])
+        )
+    else:
+        assert kappa.value is None and kappa.reason
+    alpha, pairable = krippendorff_alpha(ratings), codes[(codes >= 0).sum(axis=1) > 1]
+    if len(np.unique(pairable[pairable >= 0])) > 1:
+        data = np.where(codes < 0, np.nan, codes).T
+        assert alpha.value == approx(krippendorff.alpha(data, level_of_measurement="nominal"))
+    else:
+        assert alpha.value is None and alpha.reason
+
+
+@settings(max_examples=30)
+@given(matrices, st.integers(0, 99))
+def test_the_order_of_rows_and_raters_changes_no_digit(codes, seed):
+    random, dialogues = np.random.default_rng(seed), np.arange(len(codes)) // 2
+    rows = random.permutation(len(codes))
+    one, other = Ratings(codes, "ABCD"), Ratings(random.permutation(codes[rows], axis=1), "ABCD")
+    assert fleiss_kappa(one, dialogues) == fleiss_kappa(other, 99 - dialogues[rows])
+    assert krippendorff_alpha(one) == krippendorff_alpha(other)
+
+
+@settings(max_examples=30)
+@given(matrices)
+def test_the_confusion_table_counts_each_pair_of_ratings_once(codes):
+    pairs = Counter(pair for row in codes for pair in combinations(sorted(row[row >= 0]), 2))
+    by_hand = [[pairs[min(i, j), max(i, j)] for j in range(4)] for i in range(4)]
+    assert confusion(Ratings(codes, "ABCD")).tolist() == by_hand
+
+
+def test_the_quick_interval_is_that_of_resampling_rows_one_by_one():
+    codes = simulated_ratings(1500, 5, seed=3)
+    assert by_parlour(codes) == approx(by_statsmodels(codes), abs=0.005)
+
+
+def test_the_interval_widens_when_dialogues_differ_and_there_are_enough_to_resample():
+    codes = simulated_ratings(1200, 5)
+    codes[:600] = codes[:600, :1]
+    ratings = Ratings(codes, CATEGORIES)
+    by_item, by_dialogue = (fleiss_kappa(ratings, np.arange(1200) // n) for n in (200, 100))
+    assert (by_item.resampled, by_dialogue.resampled) == ("item", "dialogue")
+    assert np.ptp(by_dialogue.interval) > 3 * np.ptp(by_item.interval)
+
+
+def test_votes_too_varied_for_one_number_are_still_counted():
+    rows = np.array([[9] * 40, [0] * 40, [9] * 40])
+    patterns, frequencies = distinct_rows(rows)
+    assert (patterns[:, 0].tolist(), frequencies.tolist()) == ([0, 9], [1, 2])
+
+
+def test_undefined_figures_say_why():
+    same = fleiss_kappa(ratings_of("A A", "A A"))
+    assert (same.value, same.raw_agreement) == (None, 1)
+    assert "every rating is the same" in same.reason
+    assert "no item has a rating from every" in fleiss_kappa(ratings_of("A _", "_ B")).reason
+    assert "two raters" in fleiss_kappa(ratings_of("A", "B")).reason
+    single = fleiss_kappa(ratings_of("A B"))
+    assert (single.value, single.interval) == (-1, None)
+    assert "two items" in single.reason
+
+
+@pytest.mark.parametrize(
+    ("kappa", "band"),
+    [
+        (-0.006, "less than chance"),
+        (-0.004, "chance level"),
+        (0.005, "slight"),
+        (0.204, "slight"),
+        (0.205, "fair"),
+        (0.6049, "moderate"),
+        (0.8, "substantial"),
+        (0.994, "almost perfect"),
+        (0.995, "perfect"),
+    ],
+)
+def test_bands_are_looked_up_after_rounding(kappa, band):
+    assert band_of(kappa) == band
+
+
+def test_consensus_needs_more_than_half_of_the_whole_panel():
+    ratings = ratings_of("A A A B", "A A B B", "A A _ _", "NONE NONE NONE A")
+    assert majority_tags(ratings, "NONE") == ["A", "", "", ""]
+    assert disputed(ratings).tolist() == [False, True, False, False]
+
+
+def test_pooling_adds_counts_and_does_not_average_rounds():
+    short = degrees_of([("partner", "IR"), ("judge", "")])
+    long = degrees_of([("partner", "")] * 3)
+    assert long.judge.dnc is None
+    assert pooled([short, long]).partner.figures == (1, 4, 0.25)
+    assert pooled([short, long]).overall.figures == (1, 5, 0.2)

@@ -1,0 +1,243 @@
+"""Tagging as annotators do it, with each fault that users of other tools report."""
+
+import re
+from random import Random
+
+import krippendorff
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from statsmodels.stats import inter_rater
+
+from analysis.annotation.panel import replace_link
+from analysis.models import Annotator, Sheet
+from tests.browsers import assert_accessible, log_in
+from tests.studies import make_study, make_transcripts
+
+TAG_OF = {" ": "NONE", "1": "IR", "2": "TC", "3": "RD", "6": "IN"}
+# Requests and answers are each held up, and some are lost, so saves overlap keys in every way.
+BAD_NETWORK = """
+    const real = fetch;
+    let seed = 7;
+    const random = () => (seed = (seed * 16807) % 2147483647) / 2147483647;
+    const mishap = async () => {
+        await new Promise((done) => setTimeout(done, random() * 300));
+        if (random() < 0.15) throw new TypeError("lost");
+    };
+    window.fetch = async (...request) => {
+        await mishap();
+        const response = await real(...request);
+        await mishap();
+        return response;
+    };
+"""
+
+
+@pytest.fixture
+def annotator(organiser):
+    return make_study(organiser, 50).annotators.first()
+
+
+def open_desk(page, server, annotator):
+    page.goto(f"{server.venue_url}{annotator.get_absolute_url()}next/")
+    expect(page.locator(".current")).to_be_visible()
+    return page
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def saved_tags(page):
+    expect(page.locator("#saving")).to_have_text("Saved")
+    return Sheet.objects.get().tags
+
+
+def tags_for(keys, lines=50):
+    return [TAG_OF[key] for key in keys] + [""] * (lines - len(keys))
+
+
+def test_fifty_lines_at_ten_keys_a_second_over_a_bad_network_all_land_right(
+    server, new_page, annotator
+):
+    page = new_page()
+    page.add_init_script(BAD_NETWORK)
+    open_desk(page, server, annotator)
+    keys = "".join(Random(1).choices("    1236", k=50))
+    for at, key in enumerate(keys):
+        # The quick tag-then-arrow that other tools put on the wrong line, and a change of mind.
+        press(page, *(["2", "ArrowUp"] if at % 10 == 3 else []), key)
+        page.wait_for_timeout(70)
+    press(page, "1")
+    assert saved_tags(page) == tags_for(keys)
+
+
+def test_keys_mouse_undo_and_notes(server, new_page, annotator):
+    page = open_desk(new_page(viewport={"width": 1280, "height": 720}), server, annotator)
+    expect(page.locator("#line-15")).to_be_in_viewport(ratio=1)
+    ready_at_once = """() => {
+        lines.dispatchEvent(new KeyboardEvent("keydown", {key: "1", code: "", bubbles: true}));
+        return document.querySelector(".current").id;
+    }"""
+    assert page.evaluate(ready_at_once) == "line-2"
+    press(page, "4")
+    expect(page.get_by_role("status")).to_contain_text("PO is for the judge’s lines only")
+    page.get_by_role("button", name="RD").click()
+    press(page, " ", "6", "6", "Backspace", "Control+z")
+    page.keyboard.down("2")
+    page.keyboard.down("2")
+    page.keyboard.up("2")
+    press(page, "/")
+    page.keyboard.type("1 <b>Łódź</b> 🦜")
+    press(page, "Enter", "0")
+    page.locator("#line-1").click()
+    press(page, "Delete")
+    assert saved_tags(page)[:7] == ["", "RD", "NONE", "TC", "NONE", "", ""]
+    assert Sheet.objects.get().notes == {"5": "1 <b>Łódź</b> 🦜"}
+    page.reload()
+    expect(page.locator("#line-5")).to_contain_text("Note: 1 <b>Łódź</b> 🦜")
+    assert_accessible(page)
+
+
+def test_on_a_phone_one_tap_tags_a_line(server, new_page, annotator):
+    phone = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "color_scheme": "dark"}
+    page = open_desk(new_page(**phone), server, annotator)
+    for name in ("No tag", "IR", "TC", "Undo"):
+        page.get_by_role("button", name=name, exact=True).tap()
+    assert saved_tags(page) == tags_for(" 1")
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert_accessible(page)
+
+
+def test_work_done_offline_outlives_the_page_its_cookies_and_its_link(server, new_page, annotator):
+    page = open_desk(new_page(), server, annotator)
+    context = page.context
+    context.set_offline(True)
+    press(page, *"1 23")
+    expect(page.locator("#saving")).to_contain_text("4 changes not saved yet (kept on this device)")
+    page.close()
+    context.clear_cookies()
+    replace_link(annotator)
+    context.set_offline(False)
+    assert not Sheet.objects.exists()
+
+    page = context.new_page()
+    page.goto(server.venue_url + annotator.get_absolute_url())
+    page.get_by_role("link", name="Carry on").click()
+    expect(page.locator(".current")).to_have_id("line-5")
+    assert saved_tags(page) == tags_for("1 23")
+
+
+def test_two_tabs_and_a_second_device_end_up_alike_with_nothing_doubled(
+    server, new_page, annotator
+):
+    one = open_desk(new_page(), server, annotator)
+    two = open_desk(one.context.new_page(), server, annotator)
+    elsewhere = new_page()
+    elsewhere.clock.set_fixed_time("2001-01-01")
+    open_desk(elsewhere, server, annotator)
+    press(one, *"111")
+    expect(two.locator("#line-3 .tag")).to_have_text("IR")
+    press(two, "2")
+    expect(one.locator("#line-1 .tag")).to_have_text("TC")
+    assert saved_tags(one) == saved_tags(two) == tags_for("211")
+    open_desk(elsewhere, server, annotator)
+    press(elsewhere, "ArrowUp", "3")
+    assert saved_tags(elsewhere) == tags_for("213")
+    press(one, " ")
+    expect(one.locator("#line-3 .tag")).to_have_text("RD")
+    assert saved_tags(one) == tags_for("213 ")
+
+
+def test_five_annotators_take_a_study_from_start_to_report(server, new_page, organiser):
+    sizes = {"A": 8, "B": 6}
+    for name, size in sizes.items():
+        script = [f"{name} says {n}" for n in range(size)]
+        make_transcripts(organiser, script, program=f"Program {size}", edition="2012")
+    desk = new_page()
+    log_in(desk, server.venue_url, organiser)
+    desk.get_by_role("link", name="Studies").click()
+    desk.get_by_role("link", name="Start a study").click()
+    desk.get_by_role("button", name="Create the study").click()
+    desk.get_by_role("button", name="Start tagging").click()
+    expect(desk.get_by_text("Send each annotator")).to_be_visible()
+    links = desk.locator(".address").evaluate_all("all => all.map(one => one.value)")
+
+    dice, meant = Random(4), {"A": " 1 3 12 ", "B": "2  1 3"}
+    keys = [
+        {
+            name: [k if dice.random() < 0.7 else dice.choice(" 123") for k in own]
+            for name, own in meant.items()
+        }
+        for _ in links
+    ]
+    page = new_page()
+    for link, own in zip(links, keys, strict=True):
+        page.goto(link)
+        if link == links[0]:
+            assert_accessible(page)
+            page.get_by_role("link", name="Start the practice").click()
+            expect(page.locator(".current")).to_be_visible()
+            press(page, *"1" * 13)
+            expect(page.locator("#line-4")).to_contain_text("The answer is RD. A plain question")
+            press(page, "Enter")
+        else:
+            page.goto(link + "next/")
+        for number in (1, 2):
+            expect(page.get_by_role("heading", level=1)).to_have_text(f"Dialogue {number} of 2")
+            press(page, *own[page.locator(".current .said").inner_text()[0]], "Enter")
+        expect(page.get_by_text("You have finished every dialogue")).to_be_visible()
+    assert Annotator.objects.filter(practised=True).count() == 1
+
+    desk.reload()
+    desk.get_by_role("button", name="Close tagging").click()
+
+    def row(table, first):
+        cells = desk.locator(f"#table-{table} tbody tr", has_text=first).first.locator("td")
+        expect(cells.first).to_be_visible()
+        return cells.all_inner_texts()
+
+    codes = np.array([[" 123".index(key) for key in own["A"] + own["B"]] for own in keys])
+    votes = inter_rater.aggregate_raters(codes.T)[0]
+    overall = row("kappa", "All")
+    assert (overall[1], overall[4]) == ("14", f"{inter_rater.fleiss_kappa(votes):.2f}")
+    alpha = krippendorff.alpha(codes, level_of_measurement="nominal")
+    assert row("alpha", "14")[2] == f"{alpha:.2f}"
+    cohen = inter_rater.cohens_kappa(inter_rater.to_table(codes[:2].T)[0]).kappa
+    assert row("pairs", "Annotator 2")[4] == f"{cohen:.2f}"
+    others = inter_rater.aggregate_raters(codes[1:].T)[0]
+    assert row("without", "Annotator 1")[2] == f"{inter_rater.fleiss_kappa(others):.2f}"
+    agreed = votes[:, 1:].max(axis=1) >= 3
+    for name, own in (("Program 8", agreed[:8]), ("Program 6", agreed[8:])):
+        for table, lines in (("judges", own[::2]), ("programs", own[1::2])):
+            assert row(table, name)[2:5] == [
+                str(lines.sum()),
+                str(len(lines)),
+                f"{lines.mean():.2f}",
+            ]
+    figure = desk.get_by_role("img").first
+    figure.scroll_into_view_if_needed()
+    expect(figure).not_to_have_js_property("naturalWidth", 0)
+    assert_accessible(desk)
+
+    desk.get_by_role("link", name="Disputes").click()
+    expect(desk.get_by_role("article")).to_have_count(int((votes.max(axis=1) < 3).sum()))
+    desk.get_by_role("link", name="Any disagreement").click()
+    desk.wait_for_url(re.compile("any-disagreement"))
+    desk.get_by_role("button", name="RD").first.click()
+    expect(desk.get_by_role("button", name="RD", pressed=True)).to_be_focused()
+
+
+def test_tagging_goes_on_through_a_restart_of_the_server(server, new_page, annotator):
+    page = open_desk(new_page(), server, annotator)
+    press(page, *"12")
+    saved_tags(page)
+    press(page, "3")
+    server.kill()
+    press(page, *" 6", "End", "Enter")
+    expect(page.locator("#saving")).to_contain_text("not saved yet")
+    server.start()
+    expect(page.get_by_text("You have finished every dialogue")).to_be_visible()
+    sheet = Sheet.objects.get()
+    assert (sheet.tags, sheet.finished) == (tags_for("123 6"), True)

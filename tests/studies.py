@@ -1,0 +1,81 @@
+"""Studies at each stage, made through the same functions that the pages call."""
+
+import csv
+import html
+import re
+from io import StringIO
+from itertools import count
+
+from tests.factories import body_of
+
+_stamps = count(1)
+
+
+def make_transcripts(owner, *scripts, partner="program", **details):
+    """A script is a list of lines, by turns the judge's and the partner's, or a number of lines."""
+    from analysis.transcripts.records import PAUSE_TEXT, Line, Pane, Record
+    from analysis.transcripts.store import save_records
+
+    records = []
+    for script in scripts:
+        texts = [f"Line {n + 1}" for n in range(script)] if isinstance(script, int) else script
+        speakers = ["judge", "partner"] * len(texts)
+        lines = [
+            Line(who, text, text == PAUSE_TEXT) for who, text in zip(speakers, texts, strict=False)
+        ]
+        described = {
+            "title": "A test",
+            "program": "Testbot",
+            "round": str(len(records) + 1),
+        } | details
+        pane = Pane(partner=partner, lines=lines)
+        records.append(Record([pane], fingerprint=f"test {next(_stamps)}", **described))
+    return save_records(records, owner=owner)
+
+
+def make_study(owner, *scripts, transcripts=None, annotators=3, start=True, **settings):
+    from analysis.annotation import panel, presets, studies
+
+    dialogues = studies.dialogues_in(transcripts or make_transcripts(owner, *scripts), True)
+    materials = presets.preset(presets.DEFAULT_PRESET) | settings
+    study = studies.create_study(owner, materials.pop("name", "Test study"), dialogues, **materials)
+    panel.add_annotators(study, [""] * annotators)
+    if start:
+        studies.start_tagging(study)
+    return study
+
+
+def key_of(annotator, dialogue=0):
+    """This annotator's key for the study's first, second or later dialogue."""
+    from analysis.annotation.sheets import order_for
+
+    item = annotator.study.items.all()[dialogue]
+    return next(key for key, pk in order_for(annotator).items() if pk == item.pk)
+
+
+def tag(annotator, tags, dialogue=0, *, finish=True, notes=None):
+    """`tags` is such as "RD . _ IR", where a dot is no tag and an underscore is left blank."""
+    from analysis.annotation.sheets import Change, save_changes
+
+    cells = [("tag", n, "NONE" if one == "." else one) for n, one in enumerate(tags.split(), 1)]
+    cells = [cell for cell in cells if cell[2] != "_"]
+    cells += [("note", *note) for note in (notes or {}).items()] + [("done", 0, "yes")] * finish
+    key = key_of(annotator, dialogue)
+    assert save_changes(annotator, [Change(key, *cell, next(_stamps)) for cell in cells]) == 0
+
+
+def tag_all(study, *columns, dialogue=0):
+    for annotator, tags in zip(study.annotators.all(), columns, strict=True):
+        tag(annotator, tags, dialogue)
+
+
+def rows_of(download):
+    return list(csv.DictReader(StringIO(body_of(download).removeprefix("\ufeff"), newline="")))
+
+
+def table_of(client, study, key, **query):
+    return rows_of(client.get(f"/studies/{study.pk}/tables/{key}.csv", query))
+
+
+def text_of(response):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", response.text)).split())
