@@ -63,11 +63,8 @@ def _remembered(versions: tuple[tuple[Contest, int, object], ...]) -> Comparison
             simulated[contest.name] += len(play.simulated)
     if len(programs) > MOST_PROGRAMS:
         raise UserError(f"These contests have over {MOST_PROGRAMS} programs. Choose fewer.")
-    notes = (
-        [f"Simulated people took part in {listed([f'“{name}”' for name in simulated])}."]
-        if simulated
-        else []
-    )
+    quoted = [f"“{name}”" for name in simulated]
+    notes = [f"Simulated people took part in {listed(quoted)}."] if quoted else []
     return _fitted(list(by_judge.values()), list(programs.values()), notes, simulated.total())
 
 

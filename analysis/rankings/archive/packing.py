@@ -99,11 +99,16 @@ def _contents(contest: Contest, with_names: bool) -> dict[str, Iterable[str] | b
     }
     for name, columns in own.items():
         rows = list(getattr(tables, name)())
-        files[f"{name}.csv"] = csv_lines(list(columns), rows)
+        files[f"{name}.csv"] = csv_lines(list(columns), map(_for_r, rows))
         files[f"exact/{name}.jsonl"] = json_lines(_records(list(columns), rows))
     for kind in ("csv", "jsonl"):
         files[f"transcripts.{kind}"] = export(transcripts, WRITERS[kind], with_names)
     return files | {"log.jsonl": json_lines(log_records(contest, with_names=with_names))}
+
+
+def _for_r(row: list[Any]) -> list[Any]:
+    """R reads TRUE as a truth value and True as text. pandas reads either."""
+    return [str(cell).upper() if isinstance(cell, bool) else cell for cell in row]
 
 
 def _records(columns: list[str], rows: list[list[Any]]) -> Iterator[dict[str, Any]]:

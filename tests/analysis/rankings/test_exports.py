@@ -129,13 +129,14 @@ def test_pandas_loads_the_archive_and_its_dictionary_covers_every_column(unpack,
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="R is optional, and not installed")
+@pytest.mark.once
 def test_r_loads_the_archive(unpack):
     script = """
     tables <- sapply(Sys.glob("*.csv"), read.csv, encoding = "UTF-8", simplify = FALSE)
     stopifnot(with(tables$dictionary.csv, all(mapply(
         function(f, c) f == "log.jsonl" || c %in% names(tables[[f]]), file, column))))
     panes <- tables$conversations.csv
-    cat(sum(as.logical(panes$voided)), nrow(tables$verdicts.csv), sum(tables$ranking.csv$score))
+    cat(sum(panes$voided), nrow(tables$verdicts.csv), sum(tables$ranking.csv$score))
     """
     done = subprocess.run(["Rscript", "-e", script], cwd=unpack(), capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("2 10 6", "")
@@ -196,4 +197,4 @@ def test_an_archive_from_before_an_erasure_is_deleted_not_served(unpack, contest
     assert "Pack a new one." in page.text
     assert not path.exists()
     people = rows_of((unpack() / "participants.csv").read_text())
-    assert [row["erased"] for row in people].count("True") == 1
+    assert [row["erased"] for row in people].count("TRUE") == 1

@@ -11,7 +11,7 @@ from judging.day.erasure import erase_person
 from judging.day.substitutes import drop_out, substitute
 from judging.day.voiding import replay_pairing, void_pairing
 from judging.models import Conversation
-from judging.rounds import unlock_contest
+from judging.rounds import seat_at_tables, unlock_contest
 from judging.verdicts import give_verdict
 from tests.analysis.rankings.contests import (
     HUMANS,
@@ -154,6 +154,18 @@ def test_a_substitute_judge_owes_the_ballot_of_a_no_show(organiser):
     result = result_of(play_on(contest, orders=orders))
     assert len(result.ranking.counted) == 3
     assert caveats(result) == "1 substitute took part: Gil Reed."
+
+
+def test_a_person_who_both_judges_and_hides_counts_as_a_human(organiser):
+    contest = make_contest(organiser, format_key="viva-voce", judges=JUDGES, humans=0, draw=False)
+    ada, ben, cho, program = contest.participants.all()
+    games = [(ada, ben, ["left"]), (ben, ada, []), (cho, program, ["left"])]
+    for number, (judge, player, sides) in enumerate(games, 1):
+        [pairing] = seat_at_tables([(contest.rounds.create(number=number), judge, [player])])
+        pairing.verdicts.create(version=1, human_sides=sides, confidence=70)
+    result = result_of(contest)
+    assert result.human_rates == {ada.pk: Rate(0, 1), ben.pk: Rate(1, 1)}
+    assert (result.rows[0].rate, result.judging.everyone.right) == (Rate(1, 1), Rate(1, 3))
 
 
 def test_a_locked_result_is_remembered_only_until_something_changes(organiser):
