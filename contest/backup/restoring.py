@@ -5,15 +5,18 @@ import shutil
 from pathlib import Path
 from zipfile import ZipFile
 
+from django.conf import settings
 from django.core.management.color import no_style
 from django.db import DataError, Error, IntegrityError, connection, transaction
 from django.db.models import Model
+from django.utils import timezone
 
 from bots.engine import Progress
 from bots.errors import UserError
 from contest.backup import automatic, schema, shelf
-from contest.backup.archive import DamageError, Manifest, open_backup, table_member
+from contest.backup.archive import UPLOADS, DamageError, Manifest, open_backup, table_member
 from contest.backup.rows import fields_of, load_rows
+from contest.backup.saving import UNSAVED_SUFFIXES
 from contest.backup.swap import data_to_ourselves, flush_folder, is_committed, staging_folder
 from contest.models import Job
 
@@ -27,7 +30,7 @@ def restore_backup(path: Path, progress: Progress) -> tuple[Manifest, Path | Non
         try:
             with data_to_ourselves(), staging_folder() as staging:
                 _unpack_uploads(packed, manifest, staging)
-                previous = _keep_previous(progress)
+                previous = _keep_previous(manifest, progress)
                 try:
                     # SQLite changes tables in a transaction only if these checks were off before.
                     with connection.constraint_checks_disabled(), transaction.atomic():
@@ -76,9 +79,9 @@ def _unpack_uploads(packed: ZipFile, manifest: Manifest, staging: Path) -> None:
         flush_folder(folder)
 
 
-def _keep_previous(progress: Progress) -> Path | None:
+def _keep_previous(manifest: Manifest, progress: Progress) -> Path | None:
     if not any(app == "contest" for app, _ in schema.applied_migrations()):
-        return None
+        return _keep_stray_uploads(manifest)
     try:
         return shelf.add_backup(
             shelf.Occasion.RESTORE,
@@ -89,6 +92,17 @@ def _keep_previous(progress: Progress) -> Path | None:
             f"what is here could not be kept, so it was not replaced: {str(error).rstrip('.')}."
             " Restore into an empty PARLOUR_HOME and database instead."
         ) from None
+
+
+def _keep_stray_uploads(manifest: Manifest) -> Path | None:
+    """This database is empty, but the folder may have served another one."""
+    home = settings.DATA_HOME
+    files = (path for path in (home / UPLOADS).rglob("*") if path.is_file())
+    present = {p.relative_to(home).as_posix() for p in files if p.suffix not in UNSAVED_SUFFIXES}
+    if present <= set(manifest.files):
+        return None
+    name = shelf.folder() / f"uploads-{timezone.now().strftime(shelf.STAMP)}"
+    return Path(shutil.make_archive(str(name), "zip", home, UPLOADS))
 
 
 def _load_tables(

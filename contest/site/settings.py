@@ -185,5 +185,10 @@ LOGGING = {
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        # uvicorn's own handlers would print links: those of sockets even with its access log off.
+        "uvicorn.error": {"handlers": ["console"], "propagate": False},
+        "uvicorn.access": {"handlers": [], "propagate": False},
+    },
 }

@@ -47,8 +47,11 @@ def test_a_killed_restore_is_all_or_nothing_and_a_live_server_keeps_it_out(tmp_p
     second = back_up(tmp_path / "second.zip")
     other = tmp_path / "other"
     environment = {"PARLOUR_HOME": str(other), "DATABASE_URL": ""}
+    (other / "entries/1").mkdir(parents=True)
+    (other / "entries/1/stray").write_text("From another database")
     document = json.loads(parlour("restore", first, "--json", home=other).stdout)
-    assert (document["contests"], document["files"], document["previous"]) == (1, 1, None)
+    assert (document["contests"], document["files"]) == (1, 1)
+    assert members_of(document["previous"])["entries/1/stray"] == b"From another database"
 
     def die(moment):
         command = [sys.executable, "-c", DYING, moment, "restore", second]
