@@ -8,7 +8,7 @@ from django.db import transaction
 
 from bots.errors import UserError
 from bots.teletype import UNTYPABLE
-from contest.files.sheets import is_workbook, read_sheets
+from contest.files.sheets import Sheet, read_sheets
 from contest.files.tables import MissingColumnError, Table, column_key, parse_table
 from contest.models import Contest, Role
 from contest.people import MAX_NAME_CHARS, MAX_OF_A_ROLE, add_participants, names_in
@@ -20,6 +20,7 @@ WHOLE_NAME = ("name", "full name", "names", "participant", "person", "student")
 FIRST_NAME = ("first name", "given name", "forename")
 LAST_NAME = ("last name", "surname", "family name")
 ROLE = ("role", "part", "type")
+SURELY_A_HEADER = {"role", "email", "id"}
 ROLE_WORDS = {
     word + plural: role
     for role, words in {
@@ -82,7 +83,10 @@ def _rows(content: bytes, name: str) -> Iterator[tuple[int, str, str]]:
     try:
         table = parse_table(content, name, [WHOLE_NAME + FIRST_NAME + LAST_NAME])
     except MissingColumnError:
-        return _rows_without_a_header(content, name)
+        sheet = next(sheet for sheet in read_sheets(content, name, False) if sheet.rows)
+        if SURELY_A_HEADER.intersection(map(column_key, sheet.rows[0].cells)):
+            raise
+        return _rows_without_a_header(sheet, name)
     return _rows_of(table)
 
 
@@ -96,15 +100,14 @@ def _rows_of(table: Table) -> Iterator[tuple[int, str, str]]:
         yield line, person, "" if role is None else cells[role]
 
 
-def _rows_without_a_header(content: bytes, name: str) -> Iterator[tuple[int, str, str]]:
+def _rows_without_a_header(sheet: Sheet, name: str) -> Iterator[tuple[int, str, str]]:
     """A name on each row, with a role before or after it if it has one."""
-    sheet = next(sheet for sheet in read_sheets(content, name, False) if sheet.rows)
     for line, cells in sheet.rows:
         filled = [cell for cell in cells if cell]
         ends = [at for at in (-1, 0) if len(filled) > 1 and column_key(filled[at]) in ROLE_WORDS]
         word = filled.pop(ends[0]) if ends else ""
         # A comma may belong to the name, as in "Turing, Alan". Other columns could be anything.
-        if len(filled) > (2 if sheet.separator == "," and not is_workbook(content) else 1):
+        if len(filled) > (2 if sheet.separator == "," else 1):
             raise UserError(
                 f"{name}, line {line}: it is not clear which cell is the name."
                 " Add a first row that calls one column “name”, and another “role” if there is one."

@@ -62,7 +62,9 @@ def table_numbers(contest: Contest) -> dict[int, int]:
 
 def programme_for(token: str) -> Programme | None:
     """None if the link does not work."""
-    if contest := Contest.objects.filter(watch_token=token).exclude(watch_token="").first():
+    if not token or not token.isprintable():
+        return None
+    if contest := Contest.objects.filter(watch_token=token).first():
         counting = Pairing.objects.filter(round__contest=contest, void_reason="")
         begun = contest.rounds.filter(pairings__in=counting).exclude(started_at=None)
         round_ = begun.order_by("started_at").last()

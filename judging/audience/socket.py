@@ -16,7 +16,7 @@ from judging.audience.reader import BATCH_MS, LinkGone, Reader
 from judging.clock import now_ms
 from judging.live.database import DatabaseThread
 from judging.live.outlet import Outlet, Send
-from judging.live.socket import Receive, Scope
+from judging.live.socket import Receive, Scope, comes_from_our_page_or_a_program
 
 logger = logging.getLogger(__name__)
 
@@ -82,6 +82,9 @@ async def _send(encoded: bytes | None, outlets: Iterable[Outlet]) -> None:
 
 async def watch_socket(scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
+    if not comes_from_our_page_or_a_program(dict(scope["headers"])):
+        await send({"type": "websocket.close"})
+        return
     await send({"type": "websocket.accept"})
     outlet = Outlet(send)
     listening = asyncio.create_task(_attend(scope["url_route"]["kwargs"]["token"], receive, outlet))

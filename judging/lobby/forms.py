@@ -67,7 +67,7 @@ class StudyForm(forms.Form):
     )
     identification = forms.ChoiceField(
         label="What people give when they join",
-        help_text="An id can take part only once. It appears only on the payment list.",
+        help_text="An id can take part only once. It is kept out of the results and their exports.",
         choices=Identification.choices,
     )
     consent = _text(

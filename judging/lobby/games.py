@@ -139,7 +139,10 @@ def wrap_up(game: Game) -> None:
         if game.is_settled or not game.round.closed_at:
             raise UserError(f"{game} has nothing to wrap up.")
         pairing = game.pairing
-        wants_verdict = not (game.is_cut_short or pairing.void_reason or pairing.verdicts.exists())
+        if pairing.void_reason:
+            game.is_cut_short = True
+            game.save(update_fields=["is_cut_short"])
+        wants_verdict = not (game.is_cut_short or pairing.verdicts.exists())
         is_awaited = False
         for member in game.players.filter(step__in=["chat", "verdict"]):
             if member.participant_id == pairing.judge_id and wants_verdict:

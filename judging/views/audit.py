@@ -1,3 +1,5 @@
+import json
+
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
@@ -15,9 +17,9 @@ def audit_log(request: HttpRequest, contest_id: int) -> HttpResponse:
     query = request.GET.get("q", "").replace("\0", "").strip()[:100]
     events = contest.audit_events.reverse()
     if query:
-        events = events.filter(
-            Q(actor__icontains=query) | Q(action__icontains=query) | Q(details__icontains=query)
-        )
+        # SQLite keeps JSON with its accents and quotes escaped.
+        in_details = Q(details__icontains=query) | Q(details__icontains=json.dumps(query)[1:-1])
+        events = events.filter(Q(actor__icontains=query) | Q(action__icontains=query) | in_details)
     page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
     context = {"contest": contest, "page": page, "query": query}
     return render(request, "judging/day/audit.html", context)

@@ -46,6 +46,8 @@ def test_a_comma_may_belong_to_a_name_but_unnamed_columns_are_not_guessed_at(con
     ]
     with pytest.raises(UserError, match="line 1: it is not clear which cell is the name"):
         read(contest, "Zoë Ray\tz@example.org\tRoom 4")
+    with pytest.raises(UserError, match="no column is called “name”"):
+        read(contest, "Role,Email\njudge,z@example.org")
 
 
 def test_each_bad_row_is_told_why(contest):

@@ -1,5 +1,6 @@
 """The study's one link. No cookie is needed, and none stands for consent."""
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -25,13 +26,16 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if study is None:
         return render(request, "judging/seat/unknown.html", status=404)
     identity = prolific.identity_in(request.GET) if prolific.is_used_by(study) else Identity()
-    earlier = study.members.filter(participant__token=request.COOKIES.get(COOKIE, "")).first()
+    seat_token = request.COOKIES.get(COOKIE, "").replace("\0", "")
+    earlier = study.members.filter(participant__token=seat_token).first()
     if same := joining.member_with_id(study, identity):
         if same == earlier or joining.may_resume(same, identity):
             return _to_seat(same)
         return _turn_away(request, study, joining.TAKEN_PART)
     if request.POST.get("action") == "decline":
-        return _turn_away(request, study, "You have not joined, and nothing was recorded.", True)
+        return _turn_away(
+            request, study, "You have not joined, and nothing was recorded.", has_declined=True
+        )
 
     is_agreeing = request.POST.get("action") == "agree"
     form = JoinForm(study, identity, request.POST if is_agreeing else None)
@@ -57,7 +61,14 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 def _to_seat(member: Member) -> HttpResponse:
     response = redirect(member.participant)
     path = member.study.get_absolute_url()
-    response.set_cookie(COOKIE, member.participant.token, path=path, httponly=True, samesite="Lax")
+    response.set_cookie(
+        COOKIE,
+        member.participant.token,
+        path=path,
+        secure=settings.BEHIND_TLS,
+        httponly=True,
+        samesite="Lax",
+    )
     return response
 
 
@@ -65,6 +76,7 @@ def _turn_away(
     request: HttpRequest,
     study: OpenStudy,
     why: str,
+    *,
     has_declined: bool = False,
     earlier: Member | None = None,
 ) -> HttpResponse:

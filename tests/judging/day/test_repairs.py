@@ -141,20 +141,20 @@ def test_paper_verdicts_and_corrections_are_versions_that_the_audit_log_explains
     contest = make_contest(organiser)
     judge = seats_of(contest)[0]
     pairing = play_round(contest).pairings.get()
-    for side, note in (("left", "From paper"), ("right", "I misread it"), ("left", "")):
+    for side, note in (("left", "From paper"), ("right", "Zoë misread it"), ("left", "")):
         typed = {"verdict-human": side, "verdict-confidence": 70, "verdict-note": note}
         organiser_client.post(f"/pairings/{pairing.pk}/", {"action": "verdict", **typed})
     assert [(v.human_sides, v.entered_by) for v in pairing.verdicts.all()] == [
         (["left"], organiser.username),
         (["right"], organiser.username),
     ]
-    assert standing_verdicts(contest)[pairing.pk].note == "I misread it"
+    assert standing_verdicts(contest)[pairing.pk].note == "Zoë misread it"
 
     ranks = {one.key: rank for rank, one in enumerate(conversations_of(judge), start=1)}
     organiser_client.post(f"/people/{judge.pk}/ballot/", ranks | {"note": "=Paper ballot"})
     assert step_of(judge) == ("done", None)
-    found = organiser_client.get(f"/contests/{contest.pk}/audit/", {"q": "entered a verdict"}).text
-    assert "I misread it" in found
+    found = organiser_client.get(f"/contests/{contest.pk}/audit/", {"q": "zoë"}).text
+    assert "Zoë misread it" in found
     assert "Paper ballot" not in found
     assert "=Paper ballot" in body_of(organiser_client.get(f"/contests/{contest.pk}/audit.csv"))
 

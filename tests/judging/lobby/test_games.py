@@ -134,7 +134,7 @@ def test_a_silent_judge_is_warned_then_dropped_and_the_witness_plays_on(client):
     time_runs_out(study)
     assert (fresh(judge).ending, fresh(witness).step) == ("idle", "ready")
     assert judge.game.pairing.void_reason == "The judge fell silent."
-    assert "That game ended early" in page_of(client, witness)
+    assert "That game was cut short" in page_of(client, witness)
 
 
 def test_typing_answers_a_warning():
