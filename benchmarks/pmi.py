@@ -77,7 +77,7 @@ def ask(index: Index, text: str) -> Answer:
 
 
 def time_answers(folder: Path) -> Figures:
-    """Each question is new, and is made of the corpus's own common words."""
+    """In CPU time: an answer uses one thread. Each question is new, and made of common words."""
     index, random = current_index(folder), Random(0)
     words = [index.vectors.words[row] for row in index.vectors.reference_rows]
     forms = {
@@ -91,9 +91,9 @@ def time_answers(folder: Path) -> Figures:
         times = []
         for _ in range(QUESTIONS):
             text = form.format(*random.sample(words, 10))
-            start = time.perf_counter()
+            start = time.thread_time()
             ask(index, text)
-            times.append(1000 * (time.perf_counter() - start))
+            times.append(1000 * (time.thread_time() - start))
         figures[kind] = {
             "median_ms": round(statistics.median(times)),
             "worst_ms": round(max(times)),

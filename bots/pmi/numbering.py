@@ -4,7 +4,8 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import count
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, count, pairwise
 
 import numpy as np
 from numba import njit
@@ -22,12 +23,15 @@ Ints = NDArray[np.int32]
 def number_words(documents: Iterable[str]) -> tuple[Ints, list[bytes]]:
     """The text as numbers, and the word for each. Word 0 stands before and after each document."""
     numbers: dict[bytes, int] = defaultdict(count().__next__)
-    text = array("i", [numbers[_END]])
-    for chunk in _chunks(documents):
-        words, starts, ends = _number_chunk(np.frombuffer(chunk, np.uint8))
-        spans = zip(starts.tolist(), ends.tolist(), strict=True)
-        known = np.fromiter((numbers[chunk[start:end]] for start, end in spans), np.int32)
-        text.frombytes(known[words].tobytes())
+    text, chunks = array("i", [numbers[_END]]), _chunks(documents)
+    with ThreadPoolExecutor(1) as pool:
+        begun = ((c, pool.submit(_number_chunk, np.frombuffer(c, np.uint8))) for c in chunks)
+        # The next chunk is under way on another core while this one's words are looked up.
+        for (chunk, numbering), _ in pairwise(chain(begun, [(b"", Future())])):
+            words, starts, ends = numbering.result()
+            spans = zip(starts.tolist(), ends.tolist(), strict=True)
+            known = np.fromiter((numbers[chunk[start:end]] for start, end in spans), np.int32)
+            text.frombytes(known[words].tobytes())
     return np.frombuffer(text, np.int32), list(numbers)
 
 
