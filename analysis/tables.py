@@ -6,10 +6,12 @@ In a template: `{% include "analysis/table.html" with table=table %}`.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 from io import BytesIO
 from typing import Literal
 
 from django.http import Http404, HttpResponse, HttpResponseBase
+from django.utils.safestring import SafeString
 
 from analysis.downloads import csv_lines, download
 from analysis.rounding import rounded
@@ -19,6 +21,7 @@ Cell = str | int | float | None
 UNDEFINED = "–"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -74,6 +77,12 @@ class Table:
         body = ([c.show(cell) for c, cell in zip(formats, row, strict=True)] for row in self.rows)
         return [list(zip(texts, numeric, strict=True)) for texts in (self.header, *body)]
 
+    def html_rows(self) -> tuple[SafeString, SafeString]:
+        """The head and the body. A template's loops take several times as long."""
+        header, *body = self.shown()
+        rows = "\n".join(_html_row(row, "td") for row in body)
+        return SafeString(_html_row(header, "th", ' scope="col"')), SafeString(rows)
+
     def as_text(self) -> str:
         rows = [[(" ".join(text.split()), right) for text, right in row] for row in self.shown()]
         widths = [max(len(text) for text, _ in column) for column in zip(*rows, strict=True)]
@@ -100,10 +109,17 @@ class Table:
             foot = [r"\end{longtable}"]
         else:
             head = [r"\begin{table}", r"\centering", rf"\caption{{{caption}}}"]
-            head.append(rf"\begin{{tabular}}{{{alignment}}}")
-            foot = [r"\end{tabular}", r"\end{table}"]
+            head += [SHRINK_TO_FIT, rf"\begin{{tabular}}{{{alignment}}}"]
+            foot = [r"\end{tabular}}", r"\end{table}"]
         ruled = [r"\toprule", lines[0], r"\midrule", *lines[1:], r"\bottomrule"]
-        return "\n".join([r"% Needs \usepackage{booktabs,longtable}", *head, *ruled, *foot, ""])
+        needs = r"% Needs \usepackage{booktabs,graphicx,longtable}"
+        return "\n".join([needs, *head, *ruled, *foot, ""])
+
+
+def _html_row(row: list[tuple[str, bool]], tag: str, scope: str = "") -> str:
+    kinds = {True: ' class="number"', False: ""}
+    cells = (f"<{tag}{scope}{kinds[is_number]}>{escape(text)}</{tag}>" for text, is_number in row)
+    return f"<tr>{''.join(cells)}</tr>"
 
 
 def _latex(text: str) -> str:

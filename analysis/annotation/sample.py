@@ -1,12 +1,13 @@
 """A study's dialogues as plain values, with people's names already replaced."""
 
 from dataclasses import dataclass
-from typing import Any
 
+import msgspec
 from django.db.models import Q
 
 from analysis.annotation.scores import contest_scores
 from analysis.models import Study
+from analysis.transcripts.records import Rule
 
 UNNAMED = "Unnamed"
 
@@ -26,7 +27,7 @@ class Entry:
     partner: str
     score: float | None
     simulated: bool
-    rule: dict[str, Any] | None
+    rule: Rule | None
     hand_edited: bool
     rulings: dict[str, str]
 
@@ -68,7 +69,7 @@ def entries_of(study: Study) -> list[Entry]:
                 partner=dialogue.partner,
                 score=scores.get((transcript.contest_id, program)) if score is None else score,
                 simulated=transcript.simulated,
-                rule=dialogue.rule if item.pk in keyed else None,
+                rule=msgspec.convert(dialogue.rule, Rule) if item.pk in keyed else None,
                 hand_edited=dialogue.hand_edited,
                 rulings=item.rulings,
             )

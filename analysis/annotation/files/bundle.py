@@ -91,8 +91,8 @@ def write_bundle(study: Study) -> bytes:
         | {"lines": lines[entry.dialogue_id], "sheets": sheets[entry.item_id]}
         for entry in entries_of(study)
     ]
-    described = {name: getattr(study, name) for name in ("name", *SETTINGS, "codebook")}
-    document = {"format": FORMAT, "version": VERSION, **described}
+    described = {name: getattr(study, name) for name in ("name", *SETTINGS)}
+    document = {"format": FORMAT, "version": VERSION, **described, "codebook": study.features}
     return msgspec.json.encode(document | {"annotators": annotators, "dialogues": dialogues})
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from analysis.downloads import unguarded
 from bots.errors import UserError
@@ -16,7 +17,9 @@ DESCRIPTIVE = re.compile(
     r"|text|speaker|round|edition|program|judge|partner|side|score|date|time|timestamp|seconds"
     r"|pause|simulated|index|(note|comment|remark)s?\d*|consensus|majority|adjudicated|gold|total"
 )
-ALWAYS_MISSING = ("#N/A", "N/A", "<NA>", "NaN", "null", "-", "–", "—", ".", "?")
+ALWAYS_MISSING = ("#N/A", "<NA>", "NaN", "null")
+# People use each of these for a missing rating, and also for a category.
+PERHAPS_MISSING = ("na", "n/a", "-", "–", "—", ".", "?")
 NUMBER = re.compile(r"(-?)0*(\d+)(?:[.,](\d*?)0*)?")
 
 
@@ -31,11 +34,11 @@ class Choices:
 
 
 def label_key(label: str) -> str:
-    """The same for "rd" and "RD", and for "1" and "1.0"."""
-    label = unguarded(label)
+    """The same for "rd", "RD" and "RD.", and for "1" and "1.0"."""
+    label = normalize("NFKC", unguarded(label))
     if number := NUMBER.fullmatch(label):
         return f"{number[1]}{number[2]}.{number[3] or ''}".rstrip(".")
-    return " ".join(label.casefold().split())
+    return " ".join(label.casefold().split()).removesuffix(".") or label
 
 
 def rater_columns(table: Table, taken: set[int], choices: Choices) -> list[int]:
@@ -83,8 +86,6 @@ def tidy_labels(name: str, columns: list[list[str]], choices: Choices) -> list[l
     for column in columns:
         found.update(column)
     missing = {label_key(label) for label in (*ALWAYS_MISSING, *choices.missing)}
-    # Beside "+", a "-" is a category.
-    missing -= {"-", "?"} if "+" in map(label_key, found) else set()
     found[choices.blank] += 0
     usual: dict[str, str] = {}
     tidy = {}
@@ -98,8 +99,15 @@ def tidy_labels(name: str, columns: list[list[str]], choices: Choices) -> list[l
         )
     if changed := [f"{old} as {new or 'missing'}" for old, new in tidy.items() if old != new]:
         choices.notes.append(f"Read {', '.join(changed[:10])}.")
-    if "na" in usual:
-        choices.notes.append("NA was read as a category. If it means missing, add --missing NA.")
+    for label in filter(None, map(usual.get, PERHAPS_MISSING)):
+        choices.notes.append(
+            f"{label} was read as a category. If it means missing, add --missing {label}"
+        )
+    uses = Counter[str]()
+    for label, count in found.items():
+        uses[tidy[label]] += count
+    if found.total() > 100 and (strays := [one for one in uses if one and uses[one] == 1]):
+        choices.notes.append(f"Used only once, so perhaps mistyped: {', '.join(strays)[:200]!r}.")
     tidy[""] = tidy[choices.blank]
     return [[tidy[label] for label in column] for column in columns]
 

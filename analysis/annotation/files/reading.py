@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from analysis.agreement.ratings import Ratings
 from analysis.annotation.files.columns import (
@@ -136,7 +137,7 @@ def _refuse_ratings_as_header(table: Table, raters: list[int]) -> None:
 def _filled_down(cells: list[str]) -> list[str]:
     """People name a dialogue on its first line only, or merge its cells."""
     current = ""
-    return [current := cell or current for cell in cells]
+    return [current := normalize("NFKC", cell) or current for cell in cells]
 
 
 def _from_long(table: Table, rater: int, label: int, choices: Choices) -> Matrix:

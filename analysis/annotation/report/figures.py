@@ -53,7 +53,7 @@ def score_figures(results: Results) -> list[Figure]:
     if not 2 <= len(points) <= MAX_POINTS:
         return []
     labels, scores, degrees = map(list, zip(*points, strict=True))
-    score = f"Score ({'lower' if results.study.low_score_is_best else 'higher'} is better)"
+    score = f"Score ({results.better} is better)"
     title = "DNC beside contest score" + marks(results)
     return [Figure("points", title, labels, {score: scores, "DNC": degrees})]
 

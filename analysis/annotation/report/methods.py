@@ -47,7 +47,7 @@ def _sample(results: Results) -> list[str]:
 
 def _cutting(results: Results) -> list[str]:
     entries = results.data.entries
-    rules = Counter(None if entry.rule is None else Rule(**entry.rule) for entry in entries)
+    rules = Counter(entry.rule for entry in entries)
     sentences = [f"In {_count(n, 'dialogue')}, {_rule(rule)}." for rule, n in rules.items()]
     if edited := sum(entry.hand_edited for entry in entries):
         sentences.append(f"Lines were then edited by hand in {_count(edited, 'dialogue')}.")
@@ -86,13 +86,13 @@ def _tagging(results: Results) -> list[str]:
     )
     practised = study.annotators.filter(dropped=False, practised=True).count()
     return [
-        f"{_count(len(data.panel), 'annotator')} gave each utterance at most one feature: "
-        f"{features}.",
-        "They worked alone, each in a different random order of dialogues, and were not shown one "
-        "another’s tags, any statistics, or the partner’s identity or score.",
+        f"A panel of {_count(len(data.panel), 'annotator')} gave each utterance at most one "
+        f"feature: {features}.",
+        "Each had the dialogues in a random order of their own, and the software showed them "
+        "neither one another’s tags, nor any statistics, nor the partner’s identity or score.",
         f"Known names in the text were {'masked' if study.mask_names else 'not masked'}.",
         "They were given written guidelines." * bool(study.guidelines.strip()),
-        f"{practised} of them completed a practice dialogue, which was not analysed."
+        f"A practice dialogue, which was not analysed, was completed by {practised or 'none'}."
         if study.practice.strip()
         else "There was no practice dialogue.",
         left * bool(data.dropped),
@@ -114,6 +114,8 @@ def _consensus(results: Results) -> list[str]:
         f"{ruled}; {use}." * bool(rulings),
         "The degree of non-cooperation (DNC) is the number of such utterances divided by all of "
         "that speaker’s, pauses included, with counts pooled over rounds.",
+        f"A {results.better} contest score is better."
+        * any(pool.score is not None for pool in results.pools),
     ]
 
 

@@ -109,6 +109,10 @@ class Results:
             key=lambda it: (natural(it.edition), it.is_human, self._merit(it), natural(it.player)),
         )
 
+    @property
+    def better(self) -> str:
+        return "lower" if self.study.low_score_is_best else "higher"
+
     def _merit(self, pool: Pool) -> float:
         """Lower is better."""
         if pool.score is None:

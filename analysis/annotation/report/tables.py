@@ -103,8 +103,7 @@ def _programs(results: Results) -> Table:
         for it in results.pools
     ]
     columns = [*PLAYER, "n", "N", "DNC", "Score", "Commonest features"]
-    better = "lower" if results.study.low_score_is_best else "higher"
-    note = f"{_dnc_note(results)} Rounds are pooled. A {better} score is better."
+    note = f"{_dnc_note(results)} Rounds are pooled. A {results.better} score is better."
     return Table("DNC of programs", columns, rows, note)
 
 

@@ -7,7 +7,10 @@ from openpyxl import load_workbook
 from pytest import approx
 
 from analysis.annotation.demo import demo_study
+from analysis.annotation.masking import masked_lines
 from analysis.models import Sheet, Study
+from analysis.transcripts.reading import read_transcripts
+from analysis.transcripts.store import save_records
 from tests.factories import body_of
 from tests.studies import make_study, make_transcripts, table_of, tag, tag_all, text_of
 
@@ -62,6 +65,22 @@ def test_the_tables_follow_the_papers(organiser_client, study):
     assert cells(groups, "Speaker", "N") == [("Partner", "5"), ("Judge", "5"), ("Overall", "10")]
     unused = table_of(organiser_client, study, "features")[5]
     assert cells([unused], "Feature", "Kappa", "Why undefined") == [("IN", "", "Nobody chose it.")]
+
+
+def test_the_real_logs_of_2012_give_the_papers_table_1(organiser, organiser_client, shared_data):
+    for path in (shared_data / "loebner-2012").iterdir():
+        if path.stat().st_size > 100_000:
+            save_records(
+                read_transcripts(path.read_bytes(), path.name, {}).records, owner=organiser
+            )
+    study = make_study(organiser, transcripts=organiser.transcripts.all(), annotators=1)
+    tag_all(study, ".")
+    programs = table_of(organiser_client, study, "sample")[:2]
+    chip, linguo = sorted(programs, key=lambda row: "linguo" in row["Partner"].lower())
+    assert [float(row["With text"]) for row in (chip, linguo)] == approx([99.75, 86.5], rel=0.08)
+    items = study.items.all()
+    assert "Chip" in str(list(items.values_list("dialogue__utterances__text")))
+    assert not re.search(r"(?i)\b(chip|linguo)\b", str([masked_lines(item) for item in items]))
 
 
 def test_someone_who_stopped_halfway_is_missing_and_not_in_disagreement(

@@ -54,6 +54,7 @@ SAME_TABLE = {
     "UTF-16 with tabs": CLEAN.replace(",", "\t").encode("utf-16"),
     "a title and blank rows": "Pilot ratings,,,\n,,,\n" + CLEAN + ",,,\n",
     "case and spaces": CLEAN.replace("1,IR", "1, ir ").replace("3,NONE", "3,None"),
+    "a full stop and wide letters": CLEAN.replace("1,IR", "1,IR.").replace("5,TC", "5,ＴＣ"),
     "a notes column": CLEAN.replace("\n", ",\n")
     .replace("r3,", "r3,Notes")
     .replace("IR,\n", "IR,hard\n"),
