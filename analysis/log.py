@@ -1,12 +1,14 @@
 """A contest's exact record: every edit, with its times. See docs/log.md."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from heapq import merge
 from operator import attrgetter
 from typing import Any
 
-from contest.models import Contest, Role
+from contest.entries.records import appearance_record
+from contest.models import Appearance, Contest, Role
 from contest.people import pseudonyms
 from judging import log
 from judging.clock import unix_ms
@@ -37,6 +39,9 @@ def log_records(contest: Contest, *, with_names: bool = False) -> Iterator[dict[
         .select_related("pairing__round", "partner")
         .order_by("pairing__round__number", "pairing", "side")
     )
+    appearances = defaultdict(list)
+    for appearance in Appearance.objects.filter(entry__contest=contest, in_trial=False):
+        appearances[appearance.conversation].append(appearance_record(appearance))
     for conversation in conversations:
         round_ = conversation.pairing.round
         yield {
@@ -50,6 +55,7 @@ def log_records(contest: Contest, *, with_names: bool = False) -> Iterator[dict[
             "simulated": conversation.partner.simulated,
             "started_ms": _ms(round_.started_at),
             "ended_ms": _ms(round_.ends_at) if round_.closed_at else None,
+            "appearances": appearances[conversation.key],
         }
         for edit in merge(*log.read([conversation.pk]).values(), key=attrgetter("typed_ms")):
             yield {

@@ -13,7 +13,7 @@ _OVERFULL = re.compile(r"context[_ ](?:length|size|window)|prompt is too long", 
 
 def is_overfull(error: openai.APIStatusError) -> bool:
     return error.status_code == 413 or bool(
-        error.status_code in (400, 422) and _OVERFULL.search(error.message)
+        error.status_code in (400, 422) and _OVERFULL.search(str(error.body))
     )
 
 

@@ -1,5 +1,7 @@
 """Asking the model for each reply."""
 
+import os
+import re
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -49,7 +51,9 @@ class LanguageModel:
         self._length_parameter = "max_tokens"
         # All are given, or the library would send what it finds in OPENAI_* to this endpoint.
         key = endpoint.key or "none"
-        headers: Any = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
+        custom = re.findall(r"(?m)^\s*([\w-]+)\s*:", os.environ.get("OPENAI_CUSTOM_HEADERS", ""))
+        unwanted = ["OpenAI-Organization", "OpenAI-Project", *custom]
+        headers: Any = dict.fromkeys(unwanted, openai.omit)
         self._completions = openai.OpenAI(
             base_url=endpoint.url,
             api_key=key,
@@ -69,7 +73,7 @@ class LanguageModel:
             response = self._completions.create(model=self.options.model, **request)
         except openai.BadRequestError as error:
             # OpenAI's newer models refuse the old name, and some local servers know only that one.
-            if length == "max_tokens" and "max_completion_tokens" in error.message:
+            if length == "max_tokens" and "max_completion_tokens" in str(error.body):
                 self._length_parameter = "max_completion_tokens"
                 return self.complete(messages)
             raise

@@ -29,8 +29,8 @@ POLL_SECONDS = 0.5
 RETRY_SECONDS = 10
 STAND_BY_SECONDS = 2
 STAY_AFTER_A_TRIAL = timedelta(minutes=10)
-THINKERS = 2
-"""Replies that one entry computes at once. More would only crowd out the loop that types."""
+THINKERS = 1
+"""Replies that one entry computes at once. Python runs one, and more crowd out the typing."""
 
 
 async def host_entries(

@@ -200,3 +200,36 @@ def test_cancelling_waits_for_a_reply_that_is_under_way(monkeypatch):
         assert not chat.outbox
 
     asyncio.run(scenario())
+
+
+class PausedGame(Game):
+    """The round is paused for a minute, in the middle of the bot's line."""
+
+    def record(self, edit):
+        super().record(edit)
+        if len(self.keys) == 4:
+            self.chat.hold()
+            asyncio.get_running_loop().call_later(60, self.chat.release)
+
+
+def test_after_a_pause_it_goes_on_with_its_line():
+    game = PausedGame([(1, "Count\n")], 3)
+    assert game.said == ["1234 5678"]
+    assert game.asked == ["Count"]
+    assert game.keys[4][0] - game.keys[3][0] > 61
+
+
+class AttentiveGame(Game):
+    def recall(self, earlier):
+        self.earlier = [(line.mine, line.text) for line in earlier]
+
+
+def test_an_attentive_bot_is_told_all_that_came_before_what_it_answers():
+    before = [Line(False, "Hi", True), Line(True, "hello", True)]
+    game = AttentiveGame([(1, "One\nTwo\n")], 3, lines=before)
+    assert game.asked == ["One\nTwo"]
+    assert game.earlier == [(False, "Hi"), (True, "hello")]
+
+    game = AttentiveGame([(1, "No Return?"), (60, " Still none?")], 3)
+    assert game.asked == ["No Return?", "Still none?"]
+    assert game.earlier == [(False, "No Return?"), (True, "1234 5678")]

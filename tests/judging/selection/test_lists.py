@@ -1,0 +1,40 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bots.errors import UserError
+from judging.selection.lists import as_text, parse_questions, read_questions
+
+
+def test_a_real_list_is_read_with_its_years_and_without_its_commands(shared_data):
+    path = shared_data / "questions" / "loebner-selection.txt"
+    questions = read_questions(path.read_bytes(), path.name)
+    assert questions[0] == (1, "2016 Loebner questions", "My name is Andrew, whats yours?")
+    assert [question.part for question in questions[:41]] == [1] * 20 + [2] * 20 + [3]
+    assert questions[-1].part == 8
+    assert not [question for question in questions if question.text[0] in ":# "]
+
+
+def test_numbering_is_dropped_and_a_reset_begins_a_new_conversation():
+    listed = parse_questions("1. Hi, you?\n\n 2) 3.5 or 4?\n:reset\n:-) or not?")
+    assert listed == [(1, "", "Hi, you?"), (1, "", "3.5 or 4?"), (2, "", ":-) or not?")]
+
+
+def test_a_spreadsheet_gives_the_same_as_text():
+    table = "Our list\n\nPart;QUESTION\nA;Café, or tea?\n;Why?\nB;Who?".encode("cp1252")
+    assert read_questions(table, "q.csv") == parse_questions("# A\nCafé, or tea?\nWhy?\n#B\nWho?")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("# Only a heading", "no questions"), ("a\n" + "b" * 501, "line 2"), ("a\n" * 501, "Keep to")],
+)
+def test_a_list_that_will_not_do_is_refused_with_the_cause(text, cause):
+    with pytest.raises(UserError, match=cause):
+        parse_questions(text)
+
+
+@given(st.lists(st.sampled_from(["#", "- ", "1. ", ":reset", "\n", "\n", "a", " "])).map("".join))
+def test_saving_the_list_again_changes_nothing(text):
+    listed = parse_questions(text + "\nlast")
+    assert parse_questions(as_text(listed)) == listed

@@ -1,0 +1,117 @@
+from fractions import Fraction
+
+import pytest
+from django.urls import reverse
+
+from bots.errors import UserError
+from contest.models import Contest
+from judging.models import Score
+from judging.selection import asking, ranking, scoring
+from judging.selection.lists import parse_questions
+from tests.factories import make_contest
+
+NAMES = ["Alpha", "Bravo", "Charlie", "Delta"]
+
+
+@pytest.fixture
+def selection(organiser):
+    """Two questions, answered by all but Delta, and two scorers."""
+    contest = make_contest(organiser, programs=NAMES, draw=False)
+    asking.set_questions(contest, organiser, parse_questions("Who are you?\nIs Bravo a word?"), 9)
+    for question in contest.selection.questions.all():
+        for entry in contest.selection.entrants():
+            text = "" if entry.name == "Delta" else f"<b>I am {entry.name.upper()}"
+            question.answers.create(entry=entry, text=text)
+    scoring.add_scorers(contest.selection, organiser, ["Sal", "Ty"])
+    return contest.selection
+
+
+def score(selection, name, **points):
+    answers = scoring.scorable(selection).filter(entry__name__in=points)
+    given = {one.key: points[one.entry.name][one.question.number - 1] for one in answers}
+    scoring.give_scores(selection.scorers.get(name=name), given)
+
+
+def table(selection):
+    return [(s.place, s.entry.name, s.points) for s in ranking.ranking_of(selection).standings]
+
+
+def test_only_finished_scorers_count_and_equal_points_share_a_place(selection):
+    score(selection, "Ty", Alpha=(0, 0))
+    assert ranking.ranking_of(selection) is None
+    score(selection, "Sal", Alpha=(2, 2), Bravo=(1, 1), Charlie=(0, 2))
+    assert table(selection) == [
+        (1, "Alpha", 4),
+        (2, "Bravo", 2),
+        (2, "Charlie", 2),
+        (4, "Delta", 0),
+    ]
+    assert ranking.ranking_of(selection).cuts == [1, 3, 4]
+    score(selection, "Ty", Alpha=(0, 1), Bravo=(2, 2), Charlie=(0, 0))
+    assert table(selection)[:2] == [(1, "Bravo", 3), (2, "Alpha", Fraction(5, 2))]
+
+
+def test_the_best_go_through_with_their_links_and_the_choice_can_be_undone(selection, client):
+    programs = selection.final.participants.filter(role="program")
+    tokens = dict(programs.values_list("name", "token"))
+    score(selection, "Sal", Alpha=(2, 2), Bravo=(1, 1), Charlie=(0, 2))
+    before = table(selection)
+    with pytest.raises(UserError, match="share a place"):
+        ranking.choose_finalists(selection, "a test", 2)
+    ranking.choose_finalists(selection, "a test", 1)
+    selection.refresh_from_db()
+    assert dict(programs.values_list("name", "token")) == {"Alpha": tokens["Alpha"]}
+    assert table(selection) == before
+
+    late = {scoring.scorable(selection).first().key: "0"}
+    assert client.post(selection.scorers.first().get_absolute_url(), late).status_code == 409
+    assert table(selection) == before
+    ranking.undo_choice(selection, "a test")
+    assert dict(programs.values_list("name", "token")) == tokens
+
+
+def test_deleting_the_contest_takes_those_who_went_out_with_it(selection):
+    score(selection, "Sal", Alpha=(2, 2), Bravo=(1, 1), Charlie=(0, 2))
+    ranking.choose_finalists(selection, "a test", 1)
+    selection.final.delete()
+    assert not Contest.objects.exists()
+
+
+def test_a_scorer_sees_no_entrants_name_unless_a_question_uses_it(selection, client):
+    page = client.get(selection.scorers.first().get_absolute_url(), follow=True).text
+    assert page.count("&lt;b&gt;I am [name]") == 2
+    assert "I am BRAVO" in page
+    assert not any(name in page.lower() for name in ("alpha", "charlie", "delta"))
+
+
+def test_no_place_on_the_page_stands_for_one_entrant(selection):
+    scoring.add_scorers(selection, "a test", [f"Scorer {n}" for n in range(30)])
+    question = selection.questions.first()
+    firsts = {scoring.blind_answers(one, question)[0].key for one in selection.scorers.all()}
+    assert len(firsts) == 3
+
+
+def test_only_0_1_and_2_are_taken_and_a_revoked_link_is_dead(selection, client):
+    scorer = selection.scorers.first()
+    first, second, *_ = scoring.scorable(selection)
+    link = scorer.get_absolute_url()
+    client.post(link, {first.key: "3", second.key: "1", "other": "2"})
+    assert list(Score.objects.values_list("answer", "points")) == [(second.pk, 1)]
+    scoring.replace_link(scorer, "a test")
+    assert client.get(link).status_code == 404
+
+
+def test_questions_that_were_asked_cannot_be_changed(selection, organiser_client):
+    data = {"form": "questions", "text": "Something new", "seconds": 9}
+    page = organiser_client.post(reverse("selection", args=[selection.final_id]), data).text
+    assert "Discard the answers to change them" in page
+    assert "Something new" in page
+    assert selection.questions.count() == 2
+
+
+def test_the_download_holds_every_answer_and_score(selection, organiser_client):
+    score(selection, "Sal", Alpha=(2, 1), Bravo=(1, 1), Charlie=(0, 2))
+    record = organiser_client.get(reverse("selection-download", args=[selection.final_id])).json()
+    assert record["scorers_counted"] == [True, False]
+    assert record["ranking"][0] == {"entrant": "Alpha", "place": 1, "points": 3}
+    assert [one["scores"][0] for one in record["answers"]] == [2, 1, 0, None, 1, 1, 2, None]
