@@ -18,7 +18,7 @@ class Partner:
 @dataclass
 class Outcome:
     as_judge: bool
-    is_settled: bool
+    is_awaited: bool
     partners: list[Partner]
     """A judge's partners, or a witness's own pane. Empty unless the game counts."""
 
@@ -55,12 +55,12 @@ def score_of(member: Member) -> Score:
 
 def _outcome(member: Member, pairing: Pairing, verdict: Verdict | None) -> Outcome:
     as_judge = pairing.judge_id == member.participant_id
-    is_settled = pairing.round.game.is_settled
-    if not is_settled or pairing.void_reason or verdict is None:
-        return Outcome(as_judge, is_settled, [])
+    game = pairing.round.game
+    if not game.is_settled or pairing.void_reason or verdict is None:
+        return Outcome(as_judge, not (game.is_settled or game.fault or as_judge), [])
     partners = [
         Partner(one.side, one.partner.role != Role.PROGRAM, one.side in verdict.human_sides)
         for one in sorted(pairing.conversations.all(), key=lambda one: one.side)
         if as_judge or one.partner_id == member.participant_id
     ]
-    return Outcome(as_judge, is_settled, partners)
+    return Outcome(as_judge, False, partners)

@@ -195,17 +195,15 @@ def test_withdrawing_erases_games_and_answers_and_keeps_only_what_pays_them(clie
     client.post(witness.participant.get_absolute_url(), {"action": "withdraw"})
     assert not Edit.objects.exists()
     assert not Verdict.objects.exists()
-    assert (fresh(witness).answers, witness.recruitment_id, witness.ending) == (
-        {},
-        "s2",
-        "finished",
-    )
+    assert (fresh(witness).answers, witness.ending) == ({}, "finished")
+    assert {judge.recruitment_id, witness.recruitment_id} == {"s1", "s2"}
     assert judge.game.pairing.void_reason == ERASED
 
+    their_id = witness.recruitment_id
     choices.erase(witness, "a test")
     assert fresh(witness).recruitment_id == ""
     with pytest.raises(UserError, match="already taken part"):
-        arrive(study, "S2")
+        arrive(study, their_id.upper())
 
 
 def test_a_study_locks_only_once_everyone_has_an_ending():
