@@ -9,6 +9,7 @@ from analysis.transcripts.records import Record
 FORMAT = "Loebner line log"
 
 TURN = re.compile(r"\s*(JUDGE ?(\d*)|PROGRAM) ?\[ ?(\d\d?:\d\d:\d\d) ?\]:?(.*)", re.IGNORECASE)
+TIMED = re.compile(r"\s*\w[\w ]*\[\d+:\d+:")
 NEW_JUDGE = re.compile(r"\s*\*{2,} ?JUDGE ?(\d*) ?\*{2,}\s*", re.IGNORECASE)
 BROKEN_TURN = re.compile(r"(JUDGE\d*|PROGRAM)\[|\*\*\*JUDGE")
 HEADER = re.compile(r"\(c\) ?\d{4}|©|start at", re.IGNORECASE)
@@ -17,10 +18,13 @@ YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 def recognises(source: Source) -> bool:
     """Not if others speak too: that is a plain dialogue with times."""
-    timed = [line for line in source.head.split("\n") if re.match(r"\s*\w[\w ]*\[\d+:\d+:", line)]
-    return sum(bool(TURN.match(line)) for line in timed) * 4 > len(timed) * 3 or any(
-        map(NEW_JUDGE.fullmatch, source.head.split("\n"))
-    )
+    lines = source.head.split("\n")
+    if any(map(NEW_JUDGE.fullmatch, lines)):
+        return True
+    turns = [turn for line in lines if (turn := TURN.match(line))]
+    timed = sum(bool(TIMED.match(line)) for line in lines)
+    both_speak = {turn[2] is None for turn in turns} == {True, False}
+    return both_speak and len(turns) * 4 > timed * 3
 
 
 def read(source: Source) -> list[Record]:

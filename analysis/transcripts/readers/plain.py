@@ -12,9 +12,15 @@ FORMAT = "Plain dialogue"
 
 DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
 TIME = rf"(?:{DATE}[,T]? ?)?\d{{1,3}}:\d\d(?::\d\d)?(?:[.,]\d+)?Z?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
-NAME = r"[^\W\d_][^\s:：,;!?\"“<>\[\]*=]{0,30}(?: [^\s:：,;!?\"“<>\[\]*=]{1,30}){0,3}?"
+IN_NAME = r"[^\s:：,;!?\"“<>\[\]*=]"
+EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
+# "Smith, John", or up to six words, which may be a handle or a telephone number.
+NAME = (
+    r"[^\W\d_]{2,30}, [^\W\d_]{1,30}\.?"
+    rf"|[\w@+~{EMOJI}]{IN_NAME}{{0,30}}(?: {IN_NAME}{{1,30}}){{0,5}}?"
+)
 # Not the colon of an address, or of a time such as 10:30.
-COLON = r"(?: ?[:：](?!//)(?!(?<=\d:)\d\d)(?:\*\*)?|\t)"
+COLON = r"(?: {0,40}[:：](?!//)(?!(?<=\d:)\d\d)(?:\*\*)?|\t)"
 TURN = re.compile(
     r"(?P<bullet>[>•-] |\d{1,5}[.)]?\s+)?"  # A quoting mark, a bullet or a line number.
     rf"(?:[\[(]?(?P<before>{TIME})(?:, {DATE})?[\])]?\s*(?:[-–|]\s+)?)?"
@@ -36,7 +42,7 @@ NOT_SPEAKERS = {
     *("date", "time", "title", "subject", "topic", "source", "location", "place", "participants"),
     *("edition", "round", "score", "note", "notes", "nb", "ps", "p.s.", "example", "hint"),
 }
-SURE_SPEAKERS = {"judge", "program", "human", "confederate", "partner"}
+SURE_SPEAKER = re.compile(r"(judge|program|human|confederate|partner)( ?\d+)?")
 MAX_LINES_BEFORE_A_TURN = 40
 
 
@@ -48,7 +54,7 @@ class Entry(NamedTuple):
 
 def recognises(source: Source) -> bool:
     lines = [line for line in source.head.split("\n") if line.strip()]
-    turns = [_turn(line.strip()) for line in lines]
+    turns = [_turn(_visible(line)) for line in lines]
     names = {turn.name.casefold() for turn in turns if turn}
     return any(turns[:MAX_LINES_BEFORE_A_TURN]) and (
         len(names) > 1 or any(map(role_in_name, names))
@@ -56,17 +62,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> list[Record]:
-    sections: list[tuple[str, list[Entry]]] = [("", [])]
-    for number, raw in enumerate(source.lines, 1):
-        line = INVISIBLE.sub("", raw).replace("\xa0", " ").strip()
-        if heading := BREAK.fullmatch(line):
-            title = heading["title"] or heading["numbered"] or ""
-            sections.append((title or ("" if sections[-1][1] else sections[-1][0]), []))
-        elif line and not line.startswith("```"):
-            if not sections[-1][1] and EXPORTED_DETAILS.fullmatch(line):
-                continue
-            sections[-1][1].append(Entry(number, line, _turn(line)))
-    sections = [(title, _without_lists(entries)) for title, entries in sections]
+    sections = [(title, _without_lists(entries)) for title, entries in _sections(source)]
     counts = Counter(
         entry.turn.name.casefold() for _, entries in sections for entry in entries if entry.turn
     )
@@ -77,6 +73,35 @@ def read(source: Source) -> list[Record]:
             records.append(record_of(source, turns))
             records[-1].title = title
     return records
+
+
+def _sections(source: Source) -> list[tuple[str, list[Entry]]]:
+    """Each dialogue's title and lines."""
+    entries = [
+        Entry(number, line, _turn(line))
+        for number, line in enumerate(map(_visible, source.lines), 1)
+        if line and not line.startswith("```")
+    ]
+    sections: list[tuple[str, list[Entry]]] = [("", [])]
+    has_begun = False
+    for entry, following in zip(entries, [*entries[1:], None], strict=False):
+        title, lines = sections[-1]
+        heading = BREAK.fullmatch(entry.line)
+        # Programs put headings in their replies. One that titles a dialogue has others like it,
+        # or a speaker next.
+        in_reply = has_begun and not title and not (following and following.turn)
+        if heading and not (heading["title"] and in_reply):
+            sections.append(
+                (heading["title"] or heading["numbered"] or ("" if lines else title), [])
+            )
+        elif lines or not EXPORTED_DETAILS.fullmatch(entry.line):
+            lines.append(entry)
+            has_begun = has_begun or entry.turn is not None
+    return sections
+
+
+def _visible(line: str) -> str:
+    return INVISIBLE.sub("", line).replace("\xa0", " ").strip()
 
 
 def _turn(line: str) -> Turn | None:
@@ -120,21 +145,31 @@ def _speakers(source: Source, entries: list[Entry], counts: Counter[str]) -> set
         if source.chosen_role(key := turn.name.casefold())
         or (turn.time and (_looks_like_a_name(turn.name) or " " not in key))
         or (counts[key] > 1 and (_looks_like_a_name(turn.name) or role_in_name(key)))
-        or (key in SURE_SPEAKERS and turn.name[0].isupper())
+        or (SURE_SPEAKER.fullmatch(key) and turn.name[0].isupper())
     }
-    for turn in sorted(turns, key=_doubt):
+    # Beside JUDGE and PROGRAM, "this:" is the end of a sentence, however often it comes.
+    are_formal = len(speakers) > 1 and all(
+        turn.name.isupper() or role_in_name(turn.name)
+        for turn in turns
+        if turn.name.casefold() in speakers
+    )
+    for turn in sorted(turns, key=lambda turn: _doubt(turn, is_first=turn is turns[0])):
         key = turn.name.casefold()
-        if len(speakers) < 2 or (counts[key] > 1 and " " not in key):
+        is_handle = counts[key] > 1 and " " not in key and not key.isdecimal()
+        if len(speakers) < 2 or (is_handle and not are_formal):
             speakers.add(key)
     return speakers
 
 
-def _doubt(turn: Turn) -> tuple[bool, bool]:
-    return not _looks_like_a_name(turn.name), not role_in_name(turn.name)
+def _doubt(turn: Turn, is_first: bool) -> tuple[bool, bool, bool]:
+    may_be_title = is_first and turn.name.count(" ") > 2
+    return not _looks_like_a_name(turn.name), not role_in_name(turn.name), may_be_title
 
 
 def _looks_like_a_name(name: str) -> bool:
     words = name.split()
+    if words[0].isdecimal():
+        return False
     return not (words[0][0].islower() or (words[-1][0].islower() and len(words[-1]) > 1))
 
 

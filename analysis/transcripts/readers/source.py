@@ -7,7 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 from bots.errors import UserError
-from contest.files.text import decode_text
+from contest.files.sheets import is_workbook
+from contest.files.text import decode_text, without_broken_end
 
 Role = Literal["judge", "program", "human", "partner"]
 
@@ -26,9 +27,11 @@ class Casting(Struct):
 
 class Source:
     def __init__(self, content: bytes, name: str, roles: Mapping[str, Role] | None = None) -> None:
-        self.content = content
+        self.content = content if is_workbook(content) else without_broken_end(content)
         self.name = name
         self.notes: dict[str, None] = {}
+        if len(self.content) < len(content):
+            self.note_cut_off(self.text.count("\n") + 1)
         self.cast: dict[str, Casting] = {}
         self._roles = {name.casefold(): role for name, role in (roles or {}).items()}
 

@@ -11,10 +11,10 @@ from analysis.transcripts.records import PAUSE_TEXT, Line, Pane, PartnerKind, Re
 
 ROLE_WORDS: dict[Role, str] = {
     "judge": "judge interrogator examiner interviewer questioner tester user usr you me question "
-    "j q u",
+    "local j q u",
     "program": "program programme bot chatbot system sys machine computer robot assistant ai s",
     "human": "human confederate conf person",
-    "partner": "partner witness player entity respondent answer p",
+    "partner": "partner witness player entity respondent answer remote p",
 }
 ROLE_OF_WORD = {word: role for role, words in ROLE_WORDS.items() for word in words.split()}
 PROGRAM_NAME = re.compile(r"eliza|parry|megahal|mitsuku|gpt|(?<!ab)(?<!tal)bot\b", re.IGNORECASE)

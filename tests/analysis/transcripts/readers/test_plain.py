@@ -18,6 +18,7 @@ def lines(text, **roles):
         "{who}: {text}\n",
         "{who}:{text}\r\n\r\n",
         "  {who} : {text}\n",
+        "{who:<24}: {text}\n",
         "{who}:\n{text}\n\n",
         "{who}\t{text}\n",
         "{who}：{text}\n",
@@ -38,7 +39,16 @@ def lines(text, **roles):
 )
 @pytest.mark.parametrize(
     "names",
-    [("JUDGE", "PROGRAM"), ("Zoë", "Dr. Łukasz Nowak"), ("Q", "A"), ("Player 1", "Player 2")],
+    [
+        ("JUDGE", "PROGRAM"),
+        ("Zoë", "Dr. Łukasz de la Cruz"),
+        ("Q", "A"),
+        ("Player 1", "Player 2"),
+        ("Judge", "Eugene"),
+        ("@ann", "42bot"),
+        ("+44 7700 900123", "🤖 Bob"),
+        ("Smith, John", "_bob"),
+    ],
 )
 def test_any_names_in_any_usual_form(form, names):
     text = "".join(
@@ -67,6 +77,42 @@ def test_lists_and_times_within_a_reply_are_no_speakers(wrapped):
     assert lines(f"Ann: Well?\nBob: So\n{wrapped}\nAnn: Oh") == ["j:Well?", f"p:So {reply}", "j:Oh"]
 
 
+def test_numbers_are_speakers_only_where_nobody_else_is():
+    assert lines("1: a\n2: b\n1: c") == ["j:a", "p:b", "j:c"]
+    text = "Ann: a\nBob: b\n1: c\nAnn: d\nBob: e\n1: f"
+    assert lines(text) == ["j:a", "p:b 1: c", "j:d", "p:e 1: f"]
+
+
+def test_beside_formal_speakers_a_recurring_word_is_no_speaker():
+    text = "JUDGE: Riddle me\nthis: a\nELLA: I say\nthis: b\nJUDGE: c\nELLA: d"
+    assert lines(text) == ["j:Riddle me this: a", "p:I say this: b", "j:c", "p:d"]
+
+
+def test_a_numbered_judge_who_speaks_once_is_not_credited_to_the_program():
+    assert lines("Judge 1: a\nBot: b\nJudge 2: c\nBot: d") == ["j:a", "p:b", "j:c", "p:d"]
+
+
+def test_only_the_judge_having_times_does_not_make_a_2002_log():
+    assert lines("Judge [10:00:01]: a\nEugene: b\n") == ["j:a", "p:b"]
+
+
+def test_a_heading_within_a_reply_loses_nothing():
+    text = "User: How?\nAssistant: So.\n### Steps\nBoil it.\nUser: Thanks"
+    assert lines(text) == ["j:How?", "p:So. ### Steps Boil it.", "j:Thanks"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("form", ["Judge: {}\nBot: {}", "speaker,text\nJudge,{}\nBot,{}"])
+def test_a_file_cut_off_within_a_character_gives_what_it_has(form, encoding):
+    reading = read(form.format("Où?", "元気です").encode(encoding)[:-1])
+    assert conversations(reading) == [("program", ["j:Où?", "p:元気で"])]
+    assert "cut off" in reading.notes[0]
+
+
+def test_a_last_letter_in_windows_1252_is_no_broken_character():
+    assert lines("Ann: Tea?\nBob: Café".encode("cp1252")) == ["j:Tea?", "p:Café"]
+
+
 def test_a_cast_list_says_who_is_who():
     reading = read("Judge: Ann\nProgram: Bob\n\nBob: Loebner Prize?\nAnn: b\n")
     assert conversations(reading) == [("program", ["p:Loebner Prize?", "j:b"])]
@@ -74,6 +120,10 @@ def test_a_cast_list_says_who_is_who():
 
 def test_talk_of_the_loebner_prize_is_no_header():
     assert lines("Ann: The Loebner Prize?\nBob: No") == ["j:The Loebner Prize?", "p:No"]
+
+
+def test_a_long_title_with_a_colon_is_no_speaker():
+    assert lines("Notes of our talk with Bob: day 1\nAnn: a\nBob: b") == ["j:a", "p:b"]
 
 
 def test_a_title_is_left_out_and_reported():
@@ -90,6 +140,7 @@ def test_a_title_is_left_out_and_reported():
         ("Human", "Judge 2", "human"),
         ("Witness", "Interrogator", None),
         ("Witness", "Sam", None),
+        ("Remote", "Local", None),
     ],
 )
 def test_a_name_can_say_that_the_first_speaker_is_not_the_judge(first, second, kind):
