@@ -28,6 +28,8 @@ class Source:
     """As its owner knows it. The ending tells a keyword list from text."""
 
     def begins_with(self, magic: bytes) -> bool:
+        if self.path.is_fifo():
+            return False  # To look would use up its first lines.
         with self.path.open("rb") as file:
             return file.read(len(magic)) == magic
 

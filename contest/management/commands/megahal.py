@@ -3,10 +3,12 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import nullcontext
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from django.conf import settings
+from django.template.defaultfilters import pluralize
 from filelock import FileLock
 
 from bots.errors import UserError
@@ -83,7 +85,7 @@ class Command(ParlourCommand):
         from bots.megahal.training import Source, train
 
         bar = progress_bar() if size > QUICK_BYTES else nullcontext(lambda share, doing: None)
-        with FileLock(path.parent / f".{path.name}.lock"), bar as progress:
+        with _lock_on(path), bar as progress:
             # An empty file is what mktemp leaves. Anything else must be a brain to be replaced.
             is_new = not path.exists() or not path.stat().st_size
             before = 0 if is_new else open_brain(path).lines
@@ -95,8 +97,9 @@ class Command(ParlourCommand):
         self.report(
             options,
             {"brain": str(path), "lines_learned": learned, **figures},
-            f"{path}: learned {learned:,} lines. It has {brain.lines:,} lines "
-            f"and {brain.words:,} different words, at order {brain.order}.",
+            f"{path}: learned {learned:,} line{pluralize(learned)}. "
+            f"It has {brain.lines:,} line{pluralize(brain.lines)} and {brain.words:,} "
+            f"different word{pluralize(brain.words)}, at order {brain.order}.",
         )
 
     def _chat(self, options: dict[str, Any]) -> None:
@@ -114,6 +117,12 @@ class Command(ParlourCommand):
             encoding = sys.stdout.encoding
             for reply in replies:
                 self.report(options, None, reply.encode(encoding, "replace").decode(encoding))
+
+
+def _lock_on(brain: Path) -> FileLock:
+    """Makes two trainings of one brain take turns. It is not left among the user's own files."""
+    name = sha256(bytes(brain.resolve())).hexdigest()[:16]
+    return FileLock(settings.BOT_HOME / "megahal" / f"{name}.lock")
 
 
 def _brain(path: Path | None) -> "Brain":

@@ -32,6 +32,14 @@ def test_train_builds_a_brain_then_extends_it(tmp_path, capsys):
     assert table_of(open_brain(path)) == SlowModel(["Un café noir", *PETS]).tables
 
 
+def test_train_learns_all_of_a_pipe_and_leaves_only_the_brain(tmp_path):
+    (folder := tmp_path / "mine").mkdir()
+    text = "".join(f"This is line {number}\n" for number in range(2000))
+    result = parlour("megahal", "train", folder / "a.brain", "/dev/stdin", "--json", input=text)
+    assert json.loads(result.stdout)["lines"] == 2000
+    assert list(folder.iterdir()) == [folder / "a.brain"]
+
+
 def test_train_with_its_arguments_swapped_destroys_nothing(tmp_path, brain):
     (text := tmp_path / "novel.txt").write_text("My only copy")
     with pytest.raises(UserError, match=r"novel\.txt: this is not a brain"):
