@@ -1,11 +1,11 @@
 """One Bradley-Terry scale over several contests."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import exp
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from analysis.rankings.charts import MOST_DOTS, Chart, Dot
 from analysis.rankings.play import Game, Play, play_of, preference
@@ -13,6 +13,9 @@ from analysis.rankings.sentences import counted, listed
 from analysis.tables import Cell, Column, Table
 from bots.errors import UserError
 from contest.models import Contest
+
+if TYPE_CHECKING:
+    from analysis.rankings.maths.bradley_terry import Floats
 
 MOST_PROGRAMS = 300
 
@@ -26,7 +29,8 @@ class Player(NamedTuple):
 
 HUMANS = Player("Humans", is_human=True)
 SIMULATED_HUMANS = Player("Humans (simulated)", is_human=True)
-Wins = Counter[tuple[Player, Player]]
+Order = list[int]
+"""Players by their numbers, the most human first."""
 
 
 @dataclass(frozen=True)
@@ -45,73 +49,60 @@ def compare(contests: Sequence[Contest]) -> Comparison:
 
 @lru_cache(maxsize=8)
 def _remembered(versions: tuple[tuple[Contest, int, object], ...]) -> Comparison:
-    by_judge: defaultdict[str, Wins] = defaultdict(Counter)
+    by_judge: defaultdict[str, list[Order]] = defaultdict(list)
     programs: dict[str, Player] = {}
+    numbers = {HUMANS: 0, SIMULATED_HUMANS: 1}
     simulated: Counter[str] = Counter()
     for contest, *_ in versions:
         play, games = play_of(contest)
-        player_of = dict.fromkeys(play.names, HUMANS) | dict.fromkeys(
-            play.simulated, SIMULATED_HUMANS
-        )
+        number_of = dict.fromkeys(play.names, numbers[HUMANS])
+        number_of |= dict.fromkeys(play.simulated, numbers[SIMULATED_HUMANS])
         for program in play.programs:
-            name = str(program)
-            player_of[program.pk] = programs.setdefault(name.casefold(), Player(name))
-        for judge, winner, loser, count in _preferences(play, games, player_of):
-            if winner != loser:
-                by_judge[play.names[judge].casefold()][winner, loser] += count
+            player = programs.setdefault(str(program).casefold(), Player(str(program)))
+            number_of[program.pk] = numbers.setdefault(player, len(numbers))
+        for judge, order in _orders(play, games):
+            if len(set(numbered := [number_of[pk] for pk in order])) > 1:
+                by_judge[play.names[judge].casefold()].append(numbered)
         if play.simulated:
             simulated[contest.name] += len(play.simulated)
     if len(programs) > MOST_PROGRAMS:
         raise UserError(f"These contests have over {MOST_PROGRAMS} programs. Choose fewer.")
     quoted = [f"“{name}”" for name in simulated]
     notes = [f"Simulated people took part in {listed(quoted)}."] if quoted else []
-    return _fitted(list(by_judge.values()), list(programs.values()), notes, simulated.total())
+    return _fitted(list(by_judge.values()), list(numbers), notes, simulated.total())
 
 
-def _preferences(
-    play: Play, games: list[Game], player_of: dict[int, Player]
-) -> Iterator[tuple[int, Player, Player, int]]:
-    """A judge's ballot, pair by pair. Without one, each verdict that set one pane above another."""
-    for judge, order in play.ballots.items():
-        above: Counter[Player] = Counter()
-        for player in map(player_of.__getitem__, order):
-            yield from ((judge, winner, player, count) for winner, count in above.items())
-            above[player] += 1
+def _orders(play: Play, games: list[Game]) -> Iterator[tuple[int, list[int]]]:
+    """A judge's ballot. Without one, each verdict that set one pane above another."""
+    yield from play.ballots.items()
     for game in games:
         if game.judge not in play.ballots and (choice := preference(game.seats)):
-            yield game.judge, player_of[choice[0].player], player_of[choice[1].player], 1
+            yield game.judge, [seat.player for seat in choice]
 
 
 def _fitted(
-    judges: list[Wins], programs: list[Player], notes: list[str], simulated_people: int
+    judges: list[list[Order]], players: list[Player], notes: list[str], simulated_people: int
 ) -> Comparison:
-    import numpy as np
-
     from analysis.rankings.maths import bradley_terry
 
-    def matrix(wins: Wins, index: dict[Player, int]) -> bradley_terry.Floats:
-        cells = np.zeros((len(index), len(index)))
-        for (winner, loser), count in wins.items():
-            if winner in index and loser in index:
-                cells[index[winner], index[loser]] = count
-        return cells
-
-    total: Wins = Counter()
-    for wins in judges:
-        total.update(wins)
-    if not total:
+    if not judges:
         return Comparison([*notes, "Not enough data: no judge has set one player above another."])
-    everyone = list(dict.fromkeys([*programs, *(player for pair in total for player in pair)]))
-    whole = matrix(total, {player: at for at, player in enumerate(everyone)})
-    group = {everyone[at]: n for n, at in enumerate(bradley_terry.comparable(whole))}
-    notes += _why_left_out([player for player in everyone if player not in group], total)
-    table = matrix(total, group)
+    whole = bradley_terry.wins_in((order for orders in judges for order in orders), len(players))
+    chosen = {number: at for at, number in enumerate(bradley_terry.comparable(whole))}
+    group = {players[number]: at for number, at in chosen.items()}
+    notes += _why_left_out(players, group, whole)
+    table = whole[list(chosen)][:, list(chosen)]
     if not group or (estimate := bradley_terry.strengths(table)) is None:
         cause = "Not enough data: strengths are finite only among players who both win and lose."
         return Comparison([cause, *notes])
 
-    involved = [wins for wins in judges if any(a in group and b in group for a, b in wins)]
-    ends = bradley_terry.intervals((matrix(wins, group) for wins in involved), estimate)
+    within = (
+        [[chosen[number] for number in order if number in chosen] for order in orders]
+        for orders in judges
+    )
+    involved = [orders for orders in within if any(len(set(order)) > 1 for order in orders)]
+    by_judge = (bradley_terry.wins_in(orders, len(group)) for orders in involved)
+    ends = bradley_terry.intervals(by_judge, estimate)
     basis = f"{counted(int(table.sum()), 'comparison')} by {counted(len(involved), 'judge')}"
     notes.append(f"The scale rests on {basis}.")
     if not ends:
@@ -141,8 +132,7 @@ def _fitted(
     )
 
 
-def _why_left_out(players: list[Player], total: Wins) -> list[str]:
-    winners, losers = {winner for winner, _ in total}, {loser for _, loser in total}
+def _why_left_out(players: list[Player], group: Container[Player], wins: "Floats") -> list[str]:
     causes = {
         (False, False): "never compared with another player",
         (True, False): "never lost",
@@ -150,6 +140,7 @@ def _why_left_out(players: list[Player], total: Wins) -> list[str]:
         (True, True): "no chain of both wins and losses to the rest",
     }
     named = defaultdict(list)
-    for player in players:
-        named[causes[player in winners, player in losers]].append(player.name)
+    for player, won, lost in zip(players, wins.sum(axis=1), wins.sum(axis=0), strict=True):
+        if player not in group and (won or lost or not player.is_human):
+            named[causes[won > 0, lost > 0]].append(player.name)
     return [f"Not enough data for {listed(names)}: {cause}." for cause, names in named.items()]

@@ -1,6 +1,7 @@
 """Strengths from wins and losses, where they are finite. `wins[a, b]` is how often a beat b."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,21 @@ RESAMPLES_AT_ONCE = 100
 FEWEST_JUDGES = 10
 MOST_PLAYERS_RESAMPLED = 40
 MOST_STEPS = 200
+
+
+def wins_in(orders: Iterable[Sequence[int]], size: int) -> Floats:
+    """Each order lists players by number, and each of them beats all that follow."""
+    by_length = defaultdict(list)
+    for order in orders:
+        by_length[len(order)].append(order)
+    wins = np.zeros(size * size)
+    for length, alike in by_length.items():
+        stack = np.array(alike)
+        for place in range(length - 1):
+            pairs = stack[:, place, None] * size + stack[:, place + 1 :]
+            wins += np.bincount(pairs.ravel(), minlength=len(wins))
+    wins[:: size + 1] = 0
+    return wins.reshape(size, size)
 
 
 def chains(wins: Floats) -> NDArray[np.bool_]:

@@ -1,3 +1,4 @@
+from itertools import combinations
 from math import comb
 
 import numpy as np
@@ -108,3 +109,12 @@ def test_resampling_takes_whole_judges():
     assert low < -0.3 and high > 0.3
     assert interval([partisan, partisan.T] * 4) is None
     assert interval([partisan] * 19 + [partisan.T]) is None
+
+
+@given(st.lists(st.lists(st.integers(0, 3), max_size=7), max_size=6))
+def test_each_player_in_an_order_beats_every_other_who_follows(orders):
+    expected = np.zeros((4, 4))
+    for order in orders:
+        for winner, loser in combinations(order, 2):
+            expected[winner, loser] += winner != loser
+    assert (bradley_terry.wins_in(orders, 4) == expected).all()
