@@ -6,7 +6,7 @@ import shutil
 from argparse import ArgumentParser
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import TYPE_CHECKING, Any
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -70,17 +70,23 @@ def invent_study(scale: int) -> "Study":
 def time_report(url: str, study: "Study") -> dict[str, float]:
     from django.test import Client
 
-    client = Client()
+    client = Client(headers={"host": "localhost"})
     client.force_login(study.owner, "django.contrib.auth.backends.ModelBackend")
     cookie = "; ".join(f"{name}={one.value}" for name, one in client.cookies.items())
-    request = Request(f"{url}/studies/{study.pk}/report/", headers={"Cookie": cookie})
-    seconds = []
+    path = f"/studies/{study.pk}/report/"
+    request = Request(url + path, headers={"Cookie": cookie})
+    seconds, cpu = [], []
     for _ in range(6):
         start = perf_counter()
         page = build_opener(ProxyHandler({})).open(request).read()
         seconds.append(perf_counter() - start)
         assert b"table-confusion" in page
-    return {"first_s": round(seconds[0], 3), "later_s": round(median(seconds[1:]), 3)}
+        # The same view in this process, for a figure that a busy machine disturbs less.
+        start = process_time()
+        client.get(path)
+        cpu.append(process_time() - start)
+    figures = {"first_s": seconds[0], "later_s": median(seconds[1:]), "cpu_s": median(cpu)}
+    return {name: round(figure, 3) for name, figure in figures.items()}
 
 
 def time_keys(url: str, study: "Study") -> dict[str, float] | None:

@@ -7,13 +7,14 @@ raters and seven categories allow only 462 kinds of vote, however many items the
 from math import prod
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analysis.agreement.ratings import Integers
 
 RESAMPLES = 1000
 SEED = 1950
-CELLS_AT_ONCE = 2_000_000
+CELLS_AT_ONCE = 50_000
+# With no more than this many of each kind, drawing the items one by one is quicker.
+FEW_OF_A_KIND = 6
 
 
 def distinct_rows(rows: Integers) -> tuple[Integers, Integers]:
@@ -26,11 +27,19 @@ def distinct_rows(rows: Integers) -> tuple[Integers, Integers]:
     return np.column_stack(np.unravel_index(keys, sizes)), frequencies
 
 
-def resampled_totals(rows: Integers, frequencies: Integers, resamples: int) -> NDArray[np.float64]:
+def resampled_totals(rows: Integers, frequencies: Integers, resamples: int) -> Integers:
     """The column sums of each resample."""
-    random, size = np.random.default_rng(SEED), int(frequencies.sum())
-    values, batch = rows.astype(float), max(1, CELLS_AT_ONCE // len(rows))
+    random, batch = np.random.default_rng(SEED), max(1, CELLS_AT_ONCE // len(rows))
     batches = (min(batch, resamples - done) for done in range(0, resamples, batch))
-    return np.concatenate(
-        [random.multinomial(size, frequencies / size, size=count) @ values for count in batches]
-    )
+    # In whole numbers, which also keeps out BLAS, whose threads crawl on a busy machine.
+    return np.concatenate([_draw(random, frequencies, count) @ rows for count in batches])
+
+
+def _draw(random: np.random.Generator, frequencies: Integers, resamples: int) -> Integers:
+    """For each resample, how often each kind was drawn."""
+    kinds, size = len(frequencies), int(frequencies.sum())
+    if size > FEW_OF_A_KIND * kinds:
+        return random.multinomial(size, frequencies / size, size=resamples)
+    drawn = np.repeat(np.arange(kinds), frequencies)[random.integers(size, size=(resamples, size))]
+    drawn += np.arange(resamples)[:, None] * kinds
+    return np.bincount(drawn.ravel(), minlength=resamples * kinds).reshape(resamples, kinds)

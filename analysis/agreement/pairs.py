@@ -49,7 +49,6 @@ def cohen_kappa(ratings: Ratings, first: int, second: int) -> Estimate:
 
 def confusion(ratings: Ratings) -> Integers:
     """How many pairs of raters gave one item these two categories. It is symmetric."""
-    votes = ratings.votes.astype(float)
-    pairs = (votes.T @ votes).astype(np.int64)
+    pairs = ratings.votes.T @ ratings.votes
     np.fill_diagonal(pairs, (pairs.diagonal() - ratings.votes.sum(axis=0)) // 2)
     return pairs

@@ -1,5 +1,6 @@
 """A study's annotators, their links and their progress."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -54,8 +55,16 @@ def set_dropped(annotator: Annotator, dropped: bool) -> None:
             raise UserError("This study is closed, so its panel cannot change. Reopen it first.")
         if study.is_draft and dropped:
             annotator.delete()
+            _renumber(study)
         else:
             Annotator.objects.filter(pk=annotator.pk).update(dropped=dropped)
+
+
+def _renumber(study: Study) -> None:
+    """So that "Annotator 3" on the list is still Annotator 3 in the results."""
+    for number, annotator in enumerate(study.annotators.all(), 1):
+        if re.fullmatch(r"Annotator \d+", annotator.name):
+            rename(annotator, f"Annotator {number}")
 
 
 def replace_annotator(annotator: Annotator, name: str) -> Annotator:

@@ -111,9 +111,9 @@ def _consensus(results: Results) -> list[str]:
     )
     return [
         f"An utterance had a feature if at least {panel // 2 + 1} of {panel} chose it.",
-        f"{ruled}; {use}." * bool(rulings),
         "The degree of non-cooperation (DNC) is the number of such utterances divided by all of "
         "that speaker’s, pauses included, with counts pooled over rounds.",
+        f"{ruled}; {use}." * bool(rulings),
         f"A {results.better} contest score is better."
         * any(pool.score is not None for pool in results.pools),
     ]

@@ -100,9 +100,11 @@ def test_the_confusion_table_counts_each_pair_of_ratings_once(codes):
     assert confusion(Ratings(codes, "ABCD")).tolist() == by_hand
 
 
-def test_the_quick_interval_is_that_of_resampling_rows_one_by_one():
-    codes = simulated_ratings(1500, 5, seed=3)
-    assert by_parlour(codes) == approx(by_statsmodels(codes), abs=0.005)
+@pytest.mark.parametrize("items", [200, 3000])
+def test_the_quick_interval_is_that_of_resampling_rows_one_by_one(items):
+    codes = simulated_ratings(items, 5, seed=3)
+    plain = by_statsmodels(codes)
+    assert by_parlour(codes) == approx(plain, abs=np.ptp(plain) / 10)
 
 
 def test_the_interval_widens_when_dialogues_differ_and_there_are_enough_to_resample():

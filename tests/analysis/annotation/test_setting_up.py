@@ -145,6 +145,13 @@ def test_shared_transcripts_stay_frozen_until_their_last_study_goes(organiser):
     assert not Dialogue.objects.get().frozen
 
 
+def test_removing_an_annotator_from_a_draft_leaves_no_gap(organiser, organiser_client):
+    study = make_study(organiser, 2, start=False)
+    organiser_client.post(f"/studies/annotators/{study.annotators.first().pk}/", {"action": "drop"})
+    organiser_client.post(f"/studies/{study.pk}/act/", {"action": "add"})
+    assert [one.name for one in study.annotators.all()] == [f"Annotator {n}" for n in (1, 2, 3)]
+
+
 def test_a_drop_out_is_replaced_and_leaves_the_figures(organiser, organiser_client):
     study = make_study(organiser, 4, annotators=2)
     stayer, leaver = study.annotators.all()
