@@ -22,6 +22,7 @@ UNDEFINED = "–"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+LATEX_ROWS_A_PAGE = 35
 LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -99,21 +100,35 @@ class Table:
         return csv_lines(self.header, self.rows)
 
     def as_latex(self) -> str:
-        header, *body = rows = self.shown()
-        lines = [" & ".join(_latex_cell(*cell) for cell in row) + r" \\" for row in rows]
-        alignment = "".join("r" if right else "l" for _, right in header)
-        caption = _latex(f"{self.title}. {self.note}".strip())
-        # A float cannot break across pages.
-        if len(body) > 35:
-            head = [rf"\begin{{longtable}}{{{alignment}}}", rf"\caption{{{caption}}} \\"]
-            foot = [r"\end{longtable}"]
+        header, *body = self.shown()
+        caption = rf"\caption{{{_latex(f'{self.title}. {self.note}'.strip())}}}"
+        if len(body) <= LATEX_ROWS_A_PAGE:
+            lines = [
+                r"\begin{table}",
+                r"\centering",
+                caption,
+                _tabular(header, body),
+                r"\end{table}",
+            ]
         else:
-            head = [r"\begin{table}", r"\centering", rf"\caption{{{caption}}}"]
-            head += [SHRINK_TO_FIT, rf"\begin{{tabular}}{{{alignment}}}"]
-            foot = [r"\end{tabular}}", r"\end{table}"]
-        ruled = [r"\toprule", lines[0], r"\midrule", *lines[1:], r"\bottomrule"]
-        needs = r"% Needs \usepackage{booktabs,graphicx,longtable}"
-        return "\n".join([needs, *head, *ruled, *foot, ""])
+            # A float cannot break across pages, and a longtable cannot shrink. Its rows can.
+            pages = (
+                _tabular(header, body[start : start + LATEX_ROWS_A_PAGE]) + r" \\"
+                for start in range(0, len(body), LATEX_ROWS_A_PAGE)
+            )
+            lines = [r"\begin{longtable}{@{}c@{}}", caption + r" \\*", *pages, r"\end{longtable}"]
+        return "\n".join([r"% Needs \usepackage{booktabs,graphicx,longtable}", *lines, ""])
+
+
+def _tabular(header: list[tuple[str, bool]], body: list[list[tuple[str, bool]]]) -> str:
+    first, *rest = (
+        " & ".join(_latex_cell(*cell) for cell in row) + r" \\" for row in (header, *body)
+    )
+    alignment = "".join("r" if right else "l" for _, right in header)
+    ruled = [r"\toprule", first, r"\midrule", *rest, r"\bottomrule"]
+    return "\n".join(
+        [SHRINK_TO_FIT, rf"\begin{{tabular}}{{{alignment}}}", *ruled, r"\end{tabular}}"]
+    )
 
 
 def _html_row(row: list[tuple[str, bool]], tag: str, scope: str = "") -> str:
