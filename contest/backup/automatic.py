@@ -17,7 +17,7 @@ from contest.models import AuditEvent, Job
 SUBJECT = "backup"
 TITLE = "Backing up"
 # Verdicts and ballots come in after their round has closed, so the lock counts too.
-ROUND_ENDS = Q(action__in=["closed a round", "locked the contest"])
+ROUND_ENDS = Q(action__in=["closed a round", "locked the contest"], contest__trial=None)
 ERASURES = Q(action__startswith="erased")
 
 SHORTEST_REST, LONGEST_REST = timedelta(seconds=20), timedelta(hours=1)

@@ -53,7 +53,11 @@ def record_of(selection: Selection) -> dict[str, Any]:
     scorers = list(selection.scorers.all())
     scores = Score.objects.filter(scorer__in=scorers).values_list("answer", "scorer", "points")
     points = {(answer, scorer): given for answer, scorer, given in scores}
-    answers = answers_of(selection).select_related("question", "entry")
+    answers = (
+        answers_of(selection)
+        .order_by("question__number", "entry")
+        .values_list("pk", "question__number", "question__text", "entry__name", "text")
+    )
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -65,12 +69,12 @@ def record_of(selection: Selection) -> dict[str, Any]:
         ],
         "answers": [
             {
-                "number": answer.question.number,
-                "question": answer.question.text,
-                "entrant": answer.entry.name,
-                "answer": answer.text,
-                "scores": [points.get((answer.pk, scorer.pk)) for scorer in scorers],
+                "number": number,
+                "question": question,
+                "entrant": entrant,
+                "answer": text,
+                "scores": [points.get((pk, scorer.pk)) for scorer in scorers],
             }
-            for answer in answers.order_by("question__number", "entry")
+            for pk, number, question, entrant, text in answers
         ],
     }

@@ -43,7 +43,12 @@ class Ranking:
 
     @property
     def usual_cut(self) -> int:
-        return next((cut for cut in self.cuts if cut >= USUAL_FINALISTS), len(self.standings))
+        return min(reversed(self.cuts), key=lambda cut: abs(cut - USUAL_FINALISTS))
+
+    @property
+    def order(self) -> str:
+        """Changes whenever the same cut would choose other finalists."""
+        return " ".join(f"{one.place}:{one.entry.pk}" for one in self.standings)
 
 
 def scores_given(selection: Selection) -> dict[Scorer, int]:
@@ -79,7 +84,9 @@ def ranking_of(selection: Selection) -> Ranking | None:
     return Ranking(sorted(standings, key=lambda one: one.place), counted, max(POINTS) * questions)
 
 
-def choose_finalists(selection: Selection, actor: object, number: int) -> None:
+def choose_finalists(
+    selection: Selection, actor: object, number: int, seen: str | None = None
+) -> None:
     """The rest leave the contest. The finalists keep their links, settings and files."""
     with changing_selection(selection, actor, "chose the finalists") as details:
         # Waits for any score that is being saved, and shuts out the next.
@@ -87,6 +94,10 @@ def choose_finalists(selection: Selection, actor: object, number: int) -> None:
         ranking = ranking_of(selection)
         if is_asking(selection) or ranking is None:
             raise UserError("Not every answer has been given and scored yet.")
+        if seen not in (None, ranking.order):
+            raise UserError(
+                "The ranking has changed since you saw it. Look at it and choose again."
+            )
         if number not in ranking.cuts:
             raise UserError(f"The best {number} cannot be told from the rest: they share a place.")
         entrants = [standing.entry for standing in ranking.standings]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -44,7 +45,9 @@ def score(request: HttpRequest, token: str, number: int | None = None) -> HttpRe
 
 
 def _numbers(me: Scorer) -> list[int]:
-    return sorted(set(scorable(me.selection).values_list("question__number", flat=True)))
+    """Of the questions that have something to score."""
+    answered = Exists(scorable(me.selection).filter(question=OuterRef("pk")))
+    return list(me.selection.questions.filter(answered).values_list("number", flat=True))
 
 
 def _onward(me: Scorer, number: int | None) -> HttpResponse:

@@ -81,7 +81,7 @@ def act(request: HttpRequest, contest_id: int) -> HttpResponse:
             case "revoke":
                 scoring.replace_link(get_object_or_404(selection.scorers, pk=number), actor)
             case "choose":
-                ranking.choose_finalists(selection, actor, number)
+                ranking.choose_finalists(selection, actor, number, request.POST.get("seen"))
             case "undo":
                 ranking.undo_choice(selection, actor)
     return redirect("selection", contest_id)
@@ -91,6 +91,6 @@ def act(request: HttpRequest, contest_id: int) -> HttpResponse:
 def download(request: HttpRequest, contest_id: int) -> HttpResponse:
     return JsonResponse(
         record_of(_own_selection(request, contest_id)),
-        json_dumps_params={"indent": 1, "ensure_ascii": False},
+        json_dumps_params={"ensure_ascii": False},
         headers={"Content-Disposition": 'attachment; filename="selection.json"'},
     )

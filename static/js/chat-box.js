@@ -28,7 +28,7 @@ class Chat {
 
   say(text) {
     pane.addMessage(true, text);
-    note.textContent = "Waiting for its answer…";
+    note.textContent = "Waiting for the bot host to open the chat…";
     this.#unsent.push(text);
     this.#flush();
   }
@@ -65,6 +65,7 @@ class Chat {
     for (const text of this.#unsent.splice(0)) {
       this.#send({ type: "edit", conversation, seq: ++this.#seq, at: 0, text });
       this.#send({ type: "end_line", conversation, seq: ++this.#seq });
+      note.textContent = "Waiting for its answer…";
     }
   }
 

@@ -70,6 +70,14 @@ def test_the_best_go_through_with_their_links_and_the_choice_can_be_undone(selec
     assert dict(programs.values_list("name", "token")) == tokens
 
 
+def test_finalists_are_not_chosen_from_a_ranking_that_has_since_changed(selection):
+    score(selection, "Sal", Alpha=(2, 2), Bravo=(1, 1), Charlie=(0, 2))
+    seen = ranking.ranking_of(selection).order
+    score(selection, "Ty", Alpha=(0, 1), Bravo=(2, 2), Charlie=(0, 0))
+    with pytest.raises(UserError, match="has changed"):
+        ranking.choose_finalists(selection, "a test", 1, seen)
+
+
 def test_deleting_the_contest_takes_those_who_went_out_with_it(selection):
     score(selection, "Sal", Alpha=(2, 2), Bravo=(1, 1), Charlie=(0, 2))
     ranking.choose_finalists(selection, "a test", 1)
