@@ -15,7 +15,7 @@ MAX_LINE_CHARS = 2_000
 
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 Milliseconds = Annotated[int, Meta(ge=0, le=2**53)]
-ConversationId = Annotated[str, Meta(max_length=32)]
+ConversationId = Annotated[str, Meta(pattern=r"\A[0-9A-Za-z]{1,32}\Z")]
 Step = Literal[
     "wait",
     "chat",

@@ -10,11 +10,13 @@ from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
-from bots.protocol import RETURN, Line
+from bots.protocol import BACKSPACE, RETURN, Line
 from bots.teletype import Paper, apply_edit
 from judging.log import LoggedEdit
 
 CATCH_UP_PACE = 0.8
+# Several characters deleted at once look like a held key.
+KEY_REPEAT_MS = 33
 
 
 class ReleasedKey(NamedTuple):
@@ -31,12 +33,13 @@ class Release:
         self.line = ""
         self._delay_ms = delay_ms
         self._whole_messages = whole_messages
-        self._withheld: list[str] = []
         self._count = 0
         self._typed_ms = 0
         self._released_ms = 0
 
     def keys_of(self, edit: LoggedEdit) -> list[ReleasedKey]:
+        if edit.late:
+            return []
         before = self.line
         if edit.ends_line:
             self.line, keys = "", [RETURN]
@@ -44,12 +47,6 @@ class Release:
             self.line, keys = apply_edit(before, edit.at, edit.deleted, edit.text)
         if self._whole_messages:
             keys = [before] if edit.ends_line and before.strip() else []
-        if edit.late:
-            # Unseen for good, unless the round is given more time and a later edit builds on it.
-            self._withheld += keys
-            return []
-        if self._withheld:
-            keys, self._withheld = self._withheld + keys, []
 
         # Keys held up by a stall longer than the delay come out in rhythm, not in a burst.
         rhythm_ms = min(int((edit.typed_ms - self._typed_ms) * CATCH_UP_PACE), self._delay_ms)
@@ -58,7 +55,9 @@ class Release:
         for key in keys:
             self._count += 1
             if released and self._delay_ms:
-                at_ms += _PACE_MS[self._count % len(_PACE_MS)]
+                at_ms += (
+                    KEY_REPEAT_MS if key == BACKSPACE else _PACE_MS[self._count % len(_PACE_MS)]
+                )
             released.append(ReleasedKey(at_ms, self._count, key))
         self._typed_ms, self._released_ms = edit.typed_ms, at_ms
         return released

@@ -17,7 +17,7 @@ from contest.models import Contest, Participant
 from judging.clock import keep_time, now_ms, start_ready_rounds
 from judging.live.claims import claim_seats
 from judging.live.database import DatabaseThread
-from judging.live.limits import Allowance
+from judging.live.limits import BURST_KEYS, Allowance
 from judging.live.outlet import Outlet
 from judging.live.panes import Pane, Situation, situations_of
 from judging.live.relay import Relay
@@ -50,7 +50,7 @@ class Hub:
         # A clean context, or these would keep the state of the request that started them.
         self._tasks = [
             self._loop.create_task(work, context=Context())
-            for work in (*self._relay.chores(), self._watch())
+            for work in (*self._relay.chores(), self._keep_time(), self._watch())
         ]
         contest_changed.connect(self._on_change)
 
@@ -86,14 +86,26 @@ class Hub:
         if self._relay.bus:
             self._loop.call_soon_threadsafe(self._relay.bus.wake_others)
 
+    async def _keep_time(self) -> None:
+        """On a thread of its own, since a clock held up by a long replay would seem an outage."""
+        database = DatabaseThread("clock")
+        while True:
+            # While keys cannot be saved the clock goes unwatched, and so the time is given back.
+            await self._relay.writer.catch_up()
+            try:
+                await database.run(keep_time)
+            except Exception as error:
+                _report("The clock cannot be kept", error)
+                self._send_everyone_away()
+            await asyncio.sleep(TICK_SECONDS)
+
     async def _watch(self) -> None:
         while True:
             self._woken.clear()
             try:
                 await self._tick()
             except Exception as error:
-                unexpected = not isinstance(error, Error)
-                logger.error("Seats cannot be kept up to date: %s", error, exc_info=unexpected)
+                _report("Seats cannot be kept up to date", error)
                 self._send_everyone_away()
                 await asyncio.sleep(TICK_SECONDS)
             with suppress(TimeoutError):
@@ -106,11 +118,11 @@ class Hub:
             seat.outlet.close(CloseCode.TRY_AGAIN, TRY_AGAIN)
 
     async def _tick(self) -> None:
-        # While keys cannot be saved the clock goes unwatched, and so the time is given back.
+        # Nobody is told that all is well while keys cannot be saved.
         await self._relay.writer.catch_up()
         seats = list(self._seats.values())
         held = await self._claim(seats)
-        revisions = await self._database.run(_run_clock, {seat.contest_id for seat in seats})
+        revisions = await self._database.run(_start_rounds, {seat.contest_id for seat in seats})
         changed = {pk for pk, revision in revisions.items() if self._revisions.get(pk) != revision}
         self._revisions = revisions
         stale = [
@@ -127,7 +139,7 @@ class Hub:
         if renew := self._loop.time() >= self._renewal_due:
             self._renewal_due = self._loop.time() + RENEWAL_SECONDS
             for absent in self._allowances.keys() - self._seats.keys():
-                if self._allowances[absent].is_full(now_ms()):
+                if self._allowances[absent].covers(BURST_KEYS, now_ms()):
                     del self._allowances[absent]
         gone = self._held - here
         self._held = await self._database.run(claim_seats, self._name, arrived, gone, renew)
@@ -151,16 +163,16 @@ class Hub:
         openings = [(seat, pane) for seat, pane in panes if seat.should_open(pane)]
         for start in range(0, len(openings), PANES_AT_ONCE):
             await self._open(openings[start : start + PANES_AT_ONCE])
-        if any(pane.is_closed for _, pane in panes):
+        for seat, pane in panes:
+            seat.update(pane)
+        if closing := [(seat, pane) for seat, pane in panes if pane.is_closed]:
+            # What is typed from here on is late. All that came before is delivered first.
             await self._relay.writer.catch_up()
             await self._relay.check_the_log()
+            for seat, pane in closing:
+                seat.close(pane)
         for seat, situation in current:
-            if not seat.outlet.is_open:
-                continue
             seat.cursors.clear()
-            for pane in situation.panes:
-                if pane.key in seat.feeds:
-                    seat.update(pane)
             seat.announce(situation.state)
 
     async def _open(self, openings: list[tuple[Seat, Pane]]) -> None:
@@ -178,8 +190,11 @@ class Hub:
                 seat.open(replay)
 
 
-def _run_clock(contest_ids: Collection[int]) -> dict[int, int]:
+def _report(problem: str, error: Exception) -> None:
+    logger.error("%s: %s", problem, error, exc_info=not isinstance(error, Error))
+
+
+def _start_rounds(contest_ids: Collection[int]) -> dict[int, int]:
     """Returns each of these contests' revision."""
-    keep_time()
     start_ready_rounds(contest_ids)
     return dict(Contest.objects.filter(pk__in=contest_ids).values_list("pk", "revision"))

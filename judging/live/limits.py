@@ -5,7 +5,7 @@ from judging.clock import now_ms
 MAX_KEYS_A_CONVERSATION = 100_000
 KEYS_A_SECOND = 100
 BURST_KEYS = 5_000
-COST_OF_CONNECTING = 100
+COST_OF_CONNECTING = 50
 COST_OF_A_REFUSAL = 10
 
 
@@ -33,6 +33,6 @@ class Allowance:
         self._counted_ms = at_ms
         return self._keys >= 0
 
-    def is_full(self, at_ms: int) -> bool:
+    def covers(self, keys: int, at_ms: int) -> bool:
         self.spend(0, at_ms)
-        return self._keys >= BURST_KEYS
+        return self._keys >= keys

@@ -4,7 +4,6 @@ import asyncio
 
 from bots.protocol import MAX_LINE_CHARS, Ack, CloseCode, Edit, EndLine
 from bots.teletype import UNTYPABLE, apply_edit
-from judging.clock import GRACE_MS
 from judging.live.limits import MAX_KEYS_A_CONVERSATION, Refusal
 from judging.live.outlet import Outlet
 from judging.live.panes import Pane
@@ -41,10 +40,10 @@ class Pen:
             at, deleted, text, ends_line = len(self._line), 0, "", True
 
         pane = self.pane
-        late = pane.is_closed or at_ms > pane.ends_ms + GRACE_MS
         typed_ms = max(self._typed_ms, min(typed_ms, at_ms))
+        times = (frame.time, typed_ms, at_ms)
         edit = LoggedEdit(
-            *pane.stream, frame.seq, at, deleted, text, ends_line, frame.time, typed_ms, at_ms, late
+            *pane.stream, frame.seq, at, deleted, text, ends_line, *times, pane.is_closed
         )
         line, keys = self._outcome(edit)
         if len(line) > MAX_LINE_CHARS:
@@ -60,7 +59,8 @@ class Pen:
         if edit.ends_line:
             return "", 1
         line, keys = apply_edit(self._line, edit.at, edit.deleted, edit.text)
-        return line, len(keys) or 1
+        # In a message, which nobody watches being typed, a change near the start retypes nothing.
+        return line, (len(edit.text) if self.pane.whole_messages else len(keys)) or 1
 
     def _advance(self, edit: LoggedEdit, line: str, keys: int) -> None:
         self.seq, self._typed_ms, self._line = edit.seq, edit.typed_ms, line

@@ -24,6 +24,7 @@ MAX_UNANSWERED_PINGS = 3
 CLOCK_SAMPLES = 6
 # How long a finished conversation still takes edits that were on their way.
 LINGER_SECONDS = 60
+FLOODING = f"Too much at once: keep under {limits.KEYS_A_SECOND} keys a second."
 
 _decode = Decoder(SeatFrame).decode
 
@@ -61,8 +62,12 @@ class Seat:
     def greet(self, hello: Hello, at_ms: int) -> None:
         self.cursors = dict(hello.cursors)
         self._read_clock(hello.time, at_ms)
-        self._spend(limits.COST_OF_CONNECTING, at_ms)
-        self._ping()
+        # A refused hello is free, or a seat that keeps trying would never earn its way back.
+        if self._allowance.covers(limits.COST_OF_CONNECTING, at_ms):
+            self._spend(limits.COST_OF_CONNECTING, at_ms)
+            self._ping()
+        else:
+            self.outlet.close(CloseCode.FLOODING, FLOODING)
 
     def receive(self, text: str | None) -> None:
         at_ms = now_ms()
@@ -94,8 +99,7 @@ class Seat:
 
     def _spend(self, keys: int, at_ms: int) -> None:
         if not self._allowance.spend(keys, at_ms):
-            message = f"Too much at once: keep under {limits.KEYS_A_SECOND} keys a second."
-            self.outlet.close(CloseCode.FLOODING, message)
+            self.outlet.close(CloseCode.FLOODING, FLOODING)
 
     def _read_clock(self, their_ms: int, at_ms: int) -> None:
         # The quickest recent frame says most about the clocks and least about the network.
@@ -136,15 +140,17 @@ class Seat:
         self._allowance.conversations = len(self.feeds)
 
     def update(self, pane: Pane) -> None:
-        pen = self._pens[pane.key]
-        previous, pen.pane = pen.pane, pane
-        if pane.is_closed:
-            self.feeds.pop(pane.key).finish()
-            del self._relay.feeds[pane.their_stream]
+        if pen := self._pens.get(pane.key):
+            previous, pen.pane = pen.pane, pane
+            if pane.ends_ms != previous.ends_ms and not pane.is_closed:
+                self.outlet.put(protocol.Clock(pane.key, _remaining(pane)))
+
+    def close(self, pane: Pane) -> None:
+        if feed := self.feeds.pop(pane.key, None):
+            feed.finish()
+            del self._relay.feeds[feed.stream]
             self.outlet.put(protocol.Close(pane.key))
             self._loop.call_later(LINGER_SECONDS, self._forget, pane.key)
-        elif pane.ends_ms != previous.ends_ms:
-            self.outlet.put(protocol.Clock(pane.key, _remaining(pane)))
 
     def announce(self, state: protocol.State) -> None:
         if state != self.state:

@@ -72,7 +72,8 @@ def test_a_pasted_line_is_paced_unevenly():
     assert len(set(gaps)) > 15
 
 
-def test_a_late_edit_is_seen_only_if_play_goes_on():
+def test_clearing_a_line_looks_like_a_held_key():
     release = Release(300)
-    assert release.keys_of(logged(1, 1_000, 1_000, 0, "a", late=True)) == []
-    assert [key.key for key in release.keys_of(logged(2, 2_000, 2_000, 1, "b"))] == ["a", "b"]
+    release.keys_of(logged(1, 1_000, 1_000, 0, "x" * 100))
+    keys = release.keys_of(logged(2, 60_000, 60_000, 0, "", deleted=100))
+    assert keys[-1].at_ms - keys[0].at_ms < 4_000

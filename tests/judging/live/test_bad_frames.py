@@ -104,3 +104,17 @@ def test_any_text_is_either_a_frame_or_a_refusal(text):
         assert isinstance(parse(text), SeatFrame)
     except Refusal as refusal:
         assert str(refusal)
+
+
+def test_a_cursor_that_no_database_could_look_up_is_refused(server, running, open_socket):
+    assert open_socket(server, running().human, cursors={"a\0": 0}).close_code() == 4400
+
+
+def test_editing_the_start_of_a_long_message_is_no_flood(server, running, sit):
+    game = running(whole_messages=True)
+    judge, human = sit(server, game.judge), sit(server, game.human)
+    human.edit(game.key, 0, "x" * 500)
+    for at in range(40):
+        human.edit(game.key, at, "y")
+    human.write("end_line", game.key)
+    assert judge.expect("message")["text"] == "y" * 40 + "x" * 500

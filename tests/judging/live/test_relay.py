@@ -1,6 +1,8 @@
 import time
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from contest.people import replace_link
 from judging.models import Edit
@@ -192,3 +194,16 @@ def test_erasing_one_conversation_mid_round_does_not_hold_up_the_rest(server, ru
     human.type(kept.key, "xyz")
     assert judge.keys(3) == [*"xyz"]
     assert orphan.close_code() == 4503
+
+
+def test_keys_that_a_stall_held_up_until_a_pause_are_shown_and_count(server, running, sit):
+    game = running()
+    paused_long_ago = {
+        "ends_at": timezone.now() - timedelta(minutes=1),
+        "time_left": timedelta(minutes=1),
+    }
+    game.contest.rounds.update(**paused_long_ago)
+    judge, human = sit(server, game.judge), sit(server, game.human)
+    human.type(game.key, "a")
+    assert judge.keys(1) == ["a"]
+    assert not Edit.objects.get().late
