@@ -64,7 +64,8 @@ class Pane {
     // Not while someone is looking through the list.
     if (!cue || this.list.matches(":hover, :has(:focus-visible)")) return;
     this.#offer(cue);
-    this.list.scrollTop = cue.offsetTop - this.list.clientHeight / 2;
+    // Each item is laid out apart, so the button's own offset is always 0.
+    this.list.scrollTop = cue.parentElement.offsetTop - this.list.clientHeight / 2;
   }
 
   #print(rows) {

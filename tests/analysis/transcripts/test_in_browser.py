@@ -92,3 +92,13 @@ def test_the_replay_is_true_to_time(server, organiser, new_page):
     page.get_by_role("link", name="Read").click()
     expect(page.get_by_role("heading", name="A transcript")).to_be_visible()
     assert "Chatty" not in page.inner_text("body")
+
+
+def test_the_list_of_lines_follows_the_replay(server, organiser, new_page):
+    keys = keys_of(*(f"j:Line {number:03}.\n" for number in range(100)))
+    (transcript,) = save_records([Record([Pane("left", None, keys=keys)], "Long")], owner=organiser)
+    page = new_page(viewport={"width": 1200, "height": 1600})
+    log_in(page, server.venue_url, organiser)
+    page.goto(f"{server.venue_url}/transcripts/{transcript.pk}/replay/#t=70500")
+    expect(page.locator(".cues [aria-current]")).to_contain_text("Line 070")
+    expect(page.locator(".cues [aria-current]")).to_be_in_viewport()
