@@ -1,4 +1,6 @@
 import csv
+import shutil
+import subprocess
 from io import BytesIO, StringIO
 
 import pytest
@@ -51,3 +53,19 @@ def test_latex_escapes_what_it_would_otherwise_obey():
     assert r"\begin{tabular}{lrrr}" in latex
     assert r"=2+2 & $-$0.25 & 13\% & \textless{} 0.001 \\" in latex
     assert r"{[}Łódź] \& \textless{}b\textgreater{}50\%" in latex
+
+
+@pytest.mark.parametrize("length", [3, 100])
+def test_a_wide_latex_table_fits_an_a4_page_however_long(tmp_path, length):
+    rows = [[f"Judge {number}", *range(12)] for number in range(length)]
+    latex = Table("Wide", ["Judge", *["A long heading"] * 12], rows, "A note. " * 40).as_latex()
+    assert latex.count("Judge ") - latex.count(r"\toprule") == length
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed")
+    packages = latex.splitlines()[0].removeprefix("% Needs ")
+    (tmp_path / "page.tex").write_text(
+        rf"\documentclass[a4paper]{{article}}{packages}\begin{{document}}{latex}\end{{document}}"
+    )
+    command = ["pdflatex", "-interaction=nonstopmode", "page.tex"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert "Overfull" not in log
