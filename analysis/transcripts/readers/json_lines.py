@@ -1,11 +1,14 @@
 """What the readers of formats with one JSON value a line share."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
 from analysis.transcripts.readers.source import Source
+
+HALF_A_NUMBER = re.compile(r"\d\.")
 
 
 def decoded_lines(source: Source, shape: Any, skip: int = 0) -> Iterator[tuple[int, Any]]:
@@ -18,7 +21,9 @@ def decoded_lines(source: Source, shape: Any, skip: int = 0) -> Iterator[tuple[i
         except msgspec.ValidationError as error:
             raise source.error(number, f"{str(error)[:200]}. Mend or delete the line.") from None
         except (msgspec.DecodeError, RecursionError) as error:
-            if number != filled[-1][0] or "truncated" not in str(error):
+            # A number that stops after its point is reported as malformed.
+            is_unfinished = "truncated" in str(error) or HALF_A_NUMBER.search(line[-2:])
+            if number != filled[-1][0] or not is_unfinished:
                 raise source.error(number, f"{error}. Mend or delete the line.") from None
             source.note_cut_off(number)
 

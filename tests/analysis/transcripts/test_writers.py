@@ -101,3 +101,12 @@ def test_pseudonyms_are_consistent_and_keep_numbered_judges():
     assert [first.judge, second.judge, third.judge] == ["Judge 2", "Judge 1", "Judge 2"]
     assert (first.title, first.panes[0].partner_name) == ("Judge 2-Judge 2_2", "Confederate 1")
     assert (second.panes[0].lines[0].labels, third.program) == ({"Rater 1": "O"}, "Chatty")
+
+
+def test_json_lines_cut_off_anywhere_give_the_transcripts_before_the_cut():
+    whole = written("jsonl", read(ROUND).records)
+    last = whole.splitlines()[-1]
+    for end in range(1, len(last)):
+        reading = read(whole + last[:end])
+        assert len(reading.records) == 1
+        assert "cut off" in reading.notes[0]
