@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from analysis.rankings.play import SIMULATED
 from analysis.rankings.results import Result
 from analysis.rankings.sentences import counted, listed, winners
 
@@ -15,7 +16,8 @@ def caveats_of(result: Result, names: Mapping[int, str] | None) -> list[str]:
 
     caveats = []
     if play.simulated:
-        caveats.append(f"Simulated people took part{who(play.simulated)}.")
+        people = who(play.simulated).replace(SIMULATED, "")
+        caveats.append(f"Simulated people took part{people}.")
     if missing := result.without_ballot:
         caveats.append(f"There is no ballot from {counted(len(missing), 'judge')}{who(missing)}.")
     if incomplete := ranking.incomplete:

@@ -8,6 +8,8 @@ from contest.models import Contest, Participant, Role
 from judging.models import Ballot, Conversation, Pairing, Verdict
 from judging.verdicts import standing_ballots
 
+SIMULATED = " (simulated)"
+
 
 class Seat(NamedTuple):
     side: str
@@ -68,7 +70,7 @@ def play_of(contest: Contest) -> tuple[Play, list[Game]]:
         ballots[judge].version > 1 or bool(ballots[judge].entered_by) for judge in orders
     )
     play = Play(
-        names={one.pk: one.name + " (simulated)" * one.simulated for one in people},
+        names={one.pk: one.name + SIMULATED * one.simulated for one in people},
         programs=programs,
         simulated=[one.pk for one in people if one.simulated],
         substitutes=sorted({one.replaced_by for one in people if one.replaced_by}),

@@ -1,6 +1,6 @@
 """So many out of so many: intervals, exact tests, and what they allow one to say."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from math import hypot, sqrt
 
@@ -61,11 +61,6 @@ class Rate:
 
 def pooled(rates: Collection[Rate]) -> Rate:
     return Rate(sum(rate.count for rate in rates), sum(rate.total for rate in rates))
-
-
-def rate_of(outcomes: Iterable[bool]) -> Rate:
-    listed = list(outcomes)
-    return Rate(sum(listed), len(listed))
 
 
 def wilson(share: float, total: float) -> Interval:

@@ -98,6 +98,7 @@ def test_the_public_learns_what_was_left_out_but_no_name_or_typed_word(troubled,
     private = organiser_client.get(address("results", troubled)).text
     assert private_words_in(private) == PRIVATE_WORDS
     assert "&lt;b&gt;router" in private
+    assert "(simulated)" not in private.partition("Simulated people took part: ")[2].split(".")[0]
 
     page = Client().get(Publication.objects.get().get_absolute_url())
     charts = [Client().get(url).text for url in pictures(page)]
