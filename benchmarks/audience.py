@@ -5,22 +5,18 @@ release delay off. The spectators run in a process of their own, and count every
 """
 
 import json
-import os
 import selectors
 import sys
 from argparse import ArgumentParser
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import monotonic, sleep
 from typing import Any
 
-import django
-from django.core.management import call_command
-
 from benchmarks.relay.load import WARM_UP_SECONDS, type_for
 from benchmarks.relay.wire import Wire
+from benchmarks.scratch import scratch_install
 
 SETTLING_SECONDS = 2
 
@@ -78,11 +74,7 @@ def main() -> None:
     options = parser.parse_args()
 
     trials: dict[str, list[dict[str, Any]]] = {"alone": [], "watched": []}
-    with TemporaryDirectory(prefix="parlour-benchmark-") as home:
-        os.environ.update(PARLOUR_HOME=home, DATABASE_URL="", REDIS_URL="")
-        os.environ["DJANGO_SETTINGS_MODULE"] = "contest.site.settings"
-        django.setup()
-        call_command("migrate", verbosity=0)
+    with scratch_install():
         for _ in range(options.trials):
             for name, spectators in (("alone", 0), ("watched", options.spectators)):
                 trials[name].append(trial(options.conversations, spectators, options.seconds))

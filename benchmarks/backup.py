@@ -12,14 +12,13 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from statistics import quantiles
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-import django
 from django.core.management import call_command
 from django.db import connection
 from websockets.sync.client import connect
 
+from benchmarks.scratch import scratch_install
 from contest.serving.children import PARLOUR, spawn, stop
 
 if TYPE_CHECKING:
@@ -35,14 +34,8 @@ def main() -> None:
     parser.add_argument("--database", default="", help="the URL of an EMPTY PostgreSQL database")
     parser.add_argument("--json", action="store_true", help="print one JSON document")
     options = parser.parse_args()
-    with TemporaryDirectory(prefix="parlour-benchmark-") as home:
-        os.environ.update(PARLOUR_HOME=home, DATABASE_URL=options.database, REDIS_URL="")
-        os.environ["DJANGO_SETTINGS_MODULE"] = "contest.site.settings"
-        django.setup()
-        if connection.introspection.table_names():
-            parser.error("that database is not empty")
-        call_command("migrate", verbosity=0)
-        figures = measure(options.edits, Path(home, "backup.zip"))
+    with scratch_install(options.database) as home:
+        figures = measure(options.edits, home / "backup.zip")
     lines = (f"{name:<24}{value}" for name, value in figures.items())
     print(json.dumps(figures) if options.json else "\n".join(lines))
 

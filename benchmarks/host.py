@@ -6,7 +6,6 @@ Run as `python -m benchmarks.host --json`. The server and the simulated judges h
 import asyncio
 import json
 import multiprocessing
-import os
 import random
 import statistics
 import time
@@ -14,11 +13,9 @@ from argparse import ArgumentParser
 from collections.abc import Mapping
 from itertools import cycle
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import django
-
+from benchmarks.scratch import scratch_install
 from bots.chat import Chat
 from bots.client import SeatClient
 from bots.engine import BUILT_INS, BuiltIn, Progress
@@ -156,10 +153,7 @@ def main() -> None:
     options = parser.parse_args()
     BUILT_INS["waiting"] = BuiltIn("Waiting", __name__, remote=True)
     BUILT_INS["computing"] = BuiltIn("Computing", __name__)
-    with TemporaryDirectory(prefix="parlour-benchmark-") as home:
-        os.environ.update(PARLOUR_HOME=home, DATABASE_URL="", REDIS_URL="")
-        os.environ["DJANGO_SETTINGS_MODULE"] = "contest.site.settings"
-        django.setup()
+    with scratch_install():
         from judging.rehearsal.server import ThrowawayServer
 
         server = ThrowawayServer()

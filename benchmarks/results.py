@@ -1,17 +1,14 @@
 """How long the results take to open over many games, from a real server. See docs/results.md."""
 
 import json
-import os
 import time
 from argparse import ArgumentParser
 from random import Random
 from statistics import median
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 from urllib.request import ProxyHandler, Request, build_opener
 
-import django
-from django.core.management import call_command
+from benchmarks.scratch import scratch_install
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import User
@@ -159,11 +156,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
     options = parser.parse_args()
 
-    with TemporaryDirectory(prefix="parlour-benchmark-") as home:
-        os.environ.update(PARLOUR_HOME=home, DATABASE_URL="", REDIS_URL="")
-        os.environ["DJANGO_SETTINGS_MODULE"] = "contest.site.settings"
-        django.setup()
-        call_command("migrate", verbosity=0)
+    with scratch_install():
         runs = [measure(key, games) for key in options.formats for games in options.games]
 
     from analysis.tables import Table

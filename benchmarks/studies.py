@@ -5,15 +5,12 @@ import os
 import shutil
 from argparse import ArgumentParser
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 from typing import TYPE_CHECKING, Any
 from urllib.request import ProxyHandler, Request, build_opener
 
-import django
-from django.core.management import call_command
-
 from benchmarks.agreement import CATEGORIES, simulated_ratings
+from benchmarks.scratch import scratch_install
 
 if TYPE_CHECKING:
     from analysis.models import Study
@@ -108,11 +105,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
     options = parser.parse_args()
-    with TemporaryDirectory(prefix="parlour-benchmark-") as home:
-        os.environ.update(PARLOUR_HOME=home, DATABASE_URL="", REDIS_URL="")
-        os.environ["DJANGO_SETTINGS_MODULE"] = "contest.site.settings"
-        django.setup()
-        call_command("migrate", verbosity=0)
+    with scratch_install():
         from judging.rehearsal.server import ThrowawayServer
 
         small, large, server = invent_study(1), invent_study(10), ThrowawayServer()

@@ -1,11 +1,8 @@
 import json
-import os
 import resource
 from argparse import ArgumentParser
-from tempfile import TemporaryDirectory
 
-import django
-from django.core.management import call_command
+from benchmarks.scratch import scratch_install
 
 RATIOS = {
     "channels_baseline": ("parlour", "channels_baseline"),
@@ -22,11 +19,7 @@ def main() -> None:
 
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_240), most_files))
-    with TemporaryDirectory(prefix="parlour-benchmark-") as home:
-        os.environ.update(PARLOUR_HOME=home, DATABASE_URL="", REDIS_URL="")
-        os.environ["DJANGO_SETTINGS_MODULE"] = "contest.site.settings"
-        django.setup()
-        call_command("migrate", verbosity=0)
+    with scratch_install():
         from benchmarks.relay.systems import SYSTEMS, capacity
 
         held = {name: capacity(name, options.seconds) for name in SYSTEMS}
