@@ -21,8 +21,9 @@ CONTEXTS = 10_000
 DIMENSIONS = 500
 MAX_FORMS = 8
 MAX_WORD_BYTES = 40
-BASIS_ENTRIES = 5_000_000
-"""The axes are fitted to this many of the matrix's largest entries; all are then projected."""
+BASIS_ENTRIES = 4_000_000
+BASIS_ROWS = 30_000
+"""A large matrix's axes are fitted to its first rows' largest entries; all are then projected."""
 POWER_ITERATIONS = 2
 CENTRE_ON = 15_000
 
@@ -77,8 +78,9 @@ def _smooth(pmi: sparse.csr_array) -> Floats:
     """Unit rows of U times the square root of the singular values, by randomised SVD."""
     strong = pmi
     if pmi.nnz > BASIS_ENTRIES:
-        strong = pmi.copy()
-        strong.data[strong.data < np.quantile(pmi.data[::16], 1 - BASIS_ENTRIES / pmi.nnz)] = 0
+        strong = pmi[:BASIS_ROWS].copy()
+        dropped = max(0, 1 - BASIS_ENTRIES / strong.nnz)
+        strong.data[strong.data < np.quantile(strong.data[::16], dropped)] = 0
         strong.eliminate_zeros()
     transposed = strong.T.tocsr()
     shape = pmi.shape[1], min(DIMENSIONS, pmi.shape[1])
