@@ -15,7 +15,7 @@ from bots.errors import UserError
 
 SAMPLE_LINES = 5_000
 # "O" is how the Dialogue Breakdown Detection Challenge says that nothing is wrong.
-NO_TAG_WORDS = ("none", "no tag", "o")
+NO_TAG_WORDS = ("none", "o")
 
 
 def _labelled(dialogues: QuerySet[Dialogue]) -> QuerySet[Utterance]:

@@ -8,18 +8,23 @@ from unicodedata import normalize
 
 from analysis.downloads import unguarded
 from bots.errors import UserError
-from contest.files.tables import Table, column_key
+from contest.files.tables import Row, Table, column_key
 
 MAX_CATEGORIES = 100
 # Columns that describe an item, and that people keep beside its ratings.
 DESCRIPTIVE = re.compile(
-    r"(item|subject|line|turn|row|utterance|dialogue|conversation)?(id|no|nr|number|name)?s?"
+    r"(item|subject|line|turn|row|utterance|dialogue|conversation|question|case)?"
+    r"(id|no|nr|number|name)?s?"
     r"|text|speaker|round|edition|program|judge|partner|side|score|date|time|timestamp|seconds"
-    r"|pause|simulated|index|(note|comment|remark)s?\d*|consensus|majority|adjudicated|gold|total"
+    r"|pause|simulated|index|(note|comment|remark)(s.*|\d*)|.*(notes|comments)|total|agree(d|ment)?"
+    r"|(consensus|majority|adjudicated|gold|final)(tag|label|code|rating|vote|standard)?"
 )
-ALWAYS_MISSING = ("#N/A", "<NA>", "NaN", "null")
+ALWAYS_MISSING = ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "<NA>", "NaN", "null")
+DASHES = ("-", "--", "–", "—")
 # People use each of these for a missing rating, and also for a category.
-PERHAPS_MISSING = ("na", "n/a", "-", "–", "—", ".", "?")
+PERHAPS_MISSING = ("na", "n/a", ".", "?", *DASHES)
+# In fewer rows than this, a rater may well use a label or two that nobody else does.
+FEW_ROWS = 10
 NUMBER = re.compile(r"(-?)0*(\d+)(?:[.,](\d*?)0*)?")
 
 
@@ -34,11 +39,22 @@ class Choices:
 
 
 def label_key(label: str) -> str:
-    """The same for "rd", "RD" and "RD.", and for "1" and "1.0"."""
+    """The same for "rd", "RD" and "RD.", for "1" and "1.0", and for "NONE" and "no tag"."""
     label = normalize("NFKC", unguarded(label))
     if number := NUMBER.fullmatch(label):
         return f"{number[1]}{number[2]}.{number[3] or ''}".rstrip(".")
-    return " ".join(label.casefold().split()).removesuffix(".") or label
+    key = " ".join(label.casefold().split()).removesuffix(".") or label
+    return "none" if key == "no tag" else key
+
+
+def stem(title: str) -> str:
+    """What the titles of one series share: "r" for r1 and r2, and nothing for A and B."""
+    key = column_key(title)
+    return re.sub(r"\d+", "", key) if len(key) > 1 else ""
+
+
+def labels_in(rows: Sequence[Row], columns: Sequence[int]) -> set[str]:
+    return set(map(label_key, {row.cells[at] for row in rows for at in columns} - {""}))
 
 
 def rater_columns(table: Table, taken: set[int], choices: Choices) -> list[int]:
@@ -51,6 +67,12 @@ def rater_columns(table: Table, taken: set[int], choices: Choices) -> list[int]:
         for at in others
         if len(key := column_key(table.header[at])) > 1 and DESCRIPTIVE.fullmatch(key)
     ]
+    # So are NO and ID, above the raters' own labels. Numbers would prove nothing.
+    if short := [at for at in described if len(column_key(table.header[at])) == 2]:
+        shared = labels_in(table.rows, [at for at in others if at not in described])
+        for at in short:
+            if any(not NUMBER.fullmatch(label) for label in labels_in(table.rows, [at]) & shared):
+                described.remove(at)
     if described:
         names = ", ".join(table.header[at] for at in described)
         choices.notes.append(f"Not read as raters: {names}. See --raters.")
@@ -61,9 +83,7 @@ def rater_columns(table: Table, taken: set[int], choices: Choices) -> list[int]:
 
 def _refuse_strangers(table: Table, raters: list[int]) -> None:
     """Raters share their labels. A column of remarks or totals would pass for a bad rater."""
-    labels = {
-        at: set(map(label_key, {row.cells[at] for row in table.rows} - {""})) for at in raters
-    }
+    labels = {at: labels_in(table.rows, [at]) for at in raters}
     groups: list[set[str]] = []
     for own in labels.values():
         joined = own.union(*(group for group in groups if group & own))
@@ -71,7 +91,14 @@ def _refuse_strangers(table: Table, raters: list[int]) -> None:
     members = [[at for at in raters if labels[at] & group] for group in groups]
     members.sort(key=lambda columns: (-len(columns), columns))
     has_panel = bool(members) and len(members[0]) > 1
-    strangers = [at for columns in members[1:] for at in columns if len(labels[at]) > 2]
+    series = {stem(table.header[at]) for columns in members[:1] for at in columns}
+    strangers = [
+        at
+        for columns in members[1:]
+        for at in columns
+        if len(labels[at]) > 2
+        or (len(table.rows) >= FEW_ROWS and {stem(table.header[at])} != series)
+    ]
     serials = [at for at in raters if len(labels[at]) == len(table.rows) > 20]
     for at in serials + strangers * has_panel:
         raise UserError(
@@ -114,5 +141,5 @@ def tidy_labels(name: str, columns: list[list[str]], choices: Choices) -> list[l
 
 def note_if_from_r(content: bytes, choices: Choices) -> None:
     """R puts all text in quotes, and writes a missing value as a bare NA."""
-    if content.startswith(b'"') and b'"NA"' not in content:
+    if re.match(rb'"[^\r\n]*"\r?\n', content) and b'"NA"' not in content:
         choices.missing = [*choices.missing, "NA"]

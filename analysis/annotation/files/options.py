@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from analysis.annotation.files.columns import Choices, label_key
+from analysis.annotation.files.columns import DASHES, Choices, label_key
 from bots.errors import UserError
 from contest.commands import add_json_option
 
-NO_TAG_WORDS = ("none", "no tag")
+# A codebook could use any of these for a feature, but then it has another label for no tag.
+PERHAPS_NO_TAG = ("0", "no", "ok", "na", "n/a", ".", "false")
 
 
 def add_table_options(parser: ArgumentParser, layout: str) -> None:
@@ -31,14 +32,31 @@ def choices_from(options: dict[str, Any]) -> Choices:
 
 def no_tag_among(categories: Sequence[str], options: dict[str, Any]) -> str:
     """As the file spells it, or empty if the file has no such label."""
-    wanted = [label_key(options["none"])] if options["none"] else NO_TAG_WORDS
-    found = next((name for name in categories if label_key(name) in wanted), "")
-    if options["none"] and not found:
+    wanted = label_key(options["none"] or "NONE")
+    found = next((name for name in categories if label_key(name) == wanted), "")
+    if wanted != "none" and not found:
         raise UserError(
             f"{options['file']}: nobody used the label “{options['none']}”. "
             f"The labels are {', '.join(categories)[:200]}."
         )
     return found
+
+
+def features_among(
+    categories: Sequence[str], options: dict[str, Any], choices: Choices
+) -> set[str]:
+    """The labels that count towards DNC. People write "no tag" in many ways."""
+    no_tag = no_tag_among(categories, options)
+    words = ("none", *DASHES, *(() if no_tag or options["none"] else PERHAPS_NO_TAG))
+    others = [name for name in categories if name != no_tag and label_key(name) in words]
+    if others:
+        choices.notes.append(f"Counted as no tag: {', '.join(others)}.")
+    elif categories and not no_tag:
+        choices.notes.append(
+            f"Every label counts as a feature: {', '.join(categories)[:100]}. "
+            "If one means no tag, name it with --none."
+        )
+    return set(categories) - {no_tag, *others}
 
 
 def print_notes(options: dict[str, Any], choices: Choices) -> None:

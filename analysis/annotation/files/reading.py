@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from unicodedata import normalize
 
@@ -11,8 +11,10 @@ from analysis.annotation.files.columns import (
     DESCRIPTIVE,
     Choices,
     label_key,
+    labels_in,
     note_if_from_r,
     rater_columns,
+    stem,
     tidy_labels,
 )
 from bots.errors import UserError
@@ -29,6 +31,7 @@ SPEAKER_WORDS = {
 }
 ROLE_OF = {word: role for role, words in SPEAKER_WORDS.items() for word in words.split()}
 MAX_LONG_CELLS = 20_000_000
+SUMMARY = re.compile(r"(grand)?totals?|sum|count|mean|average|(fleiss)?kappa")
 
 
 @dataclass
@@ -44,9 +47,10 @@ def read_matrix(path: Path, choices: Choices) -> Matrix:
     if _is_long(table):
         matrix = _from_long(table, table.column(*RATER), table.column(*LABEL), choices)
     else:
-        matrix = _from_wide(
-            table, rater_columns(table, _item_columns(table, choices), choices), choices
-        )
+        table = _without_summaries(table, choices)
+        items = _item_columns(table, choices)
+        _note_repeated_items(table, items, choices)
+        matrix = _from_wide(table, rater_columns(table, items, choices), choices)
     if len(matrix.raters) < 2:
         raise UserError(
             f"{path}: agreement needs two raters or more, and this has {len(matrix.raters)}. "
@@ -62,7 +66,7 @@ def read_dialogues(path: Path, choices: Choices) -> tuple[Matrix, list[str]]:
     raters = rater_columns(table, {table.column(*DIALOGUE), speaker, table.column("text")}, choices)
     if not raters:
         raise UserError(f"{path}: there are no ratings. After “text”, add a column for each rater.")
-    role_of = {name: ROLE_OF.get(column_key(name)) for name in set(_cells(table, speaker))}
+    role_of = _roles(set(_cells(table, speaker)))
     speakers = []
     for row in table.rows:
         if not (role := role_of[row.cells[speaker]]):
@@ -70,6 +74,16 @@ def read_dialogues(path: Path, choices: Choices) -> tuple[Matrix, list[str]]:
             raise table.error(row, f"{problem} Write judge or J, or partner, program or P.")
         speakers.append(role)
     return _from_wide(table, raters, choices), speakers
+
+
+def _roles(names: set[str]) -> dict[str, str | None]:
+    words = {name: re.sub(r"\d+", "", column_key(name)) for name in names}
+    has_judge = "judge" in map(ROLE_OF.get, words.values())
+    # With no judge in the table, a "human" may be the judge as well as the hidden human.
+    return {
+        name: ROLE_OF.get(word) if has_judge or word != "human" else None
+        for name, word in words.items()
+    }
 
 
 def _open(path: Path, columns: list[Column], choices: Choices) -> Table:
@@ -91,20 +105,46 @@ def _is_long(table: Table) -> bool:
     return sum(keys[name] for name in RATER) == 1 and any(keys[name] for name in LABEL)
 
 
+def _without_summaries(table: Table, choices: Choices) -> Table:
+    """A row of totals at the foot is no item. The word "mean", rated like any other, is one."""
+    end = len(table.rows)
+    while end > 1 and SUMMARY.fullmatch(column_key(table.rows[end - 1].cells[0])):
+        end -= 1
+    if end == len(table.rows):
+        return table
+    rows, rest = table.rows[:end], range(1, len(table.header))
+    labels = labels_in(rows, rest)
+    for row in table.rows[end:]:
+        if (own := labels_in([row], rest)) and own <= labels:
+            rows.append(row)
+        else:
+            choices.notes.append(f"Line {row.line}, “{row.cells[0]}”, was not read as an item.")
+    return replace(table, rows=rows)
+
+
+def _note_repeated_items(table: Table, items: set[int], choices: Choices) -> None:
+    if items and table.find(*DIALOGUE) is None:
+        names = Counter(filter(None, _cells(table, max(items))))
+        if repeated := [name for name, rows in names.items() if rows > 1]:
+            choices.notes.append(
+                f"Each row is an item, though some share a name, such as “{repeated[0][:40]}”."
+            )
+
+
 def _item_columns(table: Table, choices: Choices) -> set[int]:
     """The first, as a rule. R and pandas put row numbers before it; irr's matrices have none."""
     named = table.find(*ITEM)
     if named is not None:
         return {named} if table.header[0] else {0, named}
     first = _cells(table, 0)
-    others = {label_key(cell) for cell in {cell for row in table.rows for cell in row.cells[1:]}}
+    others = labels_in(table.rows, range(1, len(table.header)))
     labels = [label_key(cell) for cell in first]
     shared = sum(label in others for label in labels if label) * 2 > len(labels)
     stems = {re.sub(r"\d+", "", column_key(title)) for title in table.header}
     signs_of_a_rater = shared + (len(stems) == 1) + (len(set(labels)) < len(labels))
     if signs_of_a_rater >= 2 and not DESCRIPTIVE.fullmatch(column_key(table.header[0])):
         choices.notes.append(f"The first column, “{table.header[0]}”, was read as a rater.")
-        if "" not in others:
+        if all(all(row.cells[1:]) for row in table.rows):
             choices.missing = [*choices.missing, "NA"]
         return set()
     return {0}
@@ -125,10 +165,15 @@ def _from_wide(table: Table, raters: list[int], choices: Choices) -> Matrix:
 
 def _refuse_ratings_as_header(table: Table, raters: list[int]) -> None:
     titles = [label_key(table.header[at]) for at in raters]
-    cells = {label_key(cell) for cell in {row.cells[at] for row in table.rows for at in raters}}
-    first = column_key(table.header[0])
-    is_named = bool(first) and bool(DESCRIPTIVE.fullmatch(first))
-    if not is_named and any(titles) and cells.issuperset(filter(None, titles)):
+    first = table.header[0]
+    if column_key(first) and DESCRIPTIVE.fullmatch(column_key(first)):
+        return
+    if not any(titles) or not labels_in(table.rows, raters).issuperset(filter(None, titles)):
+        return
+    # Raters may be called 1, 2, 3 like the categories. Then the corner is not one of the items.
+    series = set(map(stem, _cells(table, 0)))
+    is_corner = not first or (len(series) == 1 and stem(first) not in series)
+    if 0 in raters or not is_corner or len(set(titles)) < len(titles):
         raise UserError(
             f"{table.name}: the first row holds ratings, not names. Add a header: item, r1, r2…"
         )
@@ -145,9 +190,12 @@ def _from_long(table: Table, rater: int, label: int, choices: Choices) -> Matrix
     wanted = set(map(column_key, choices.raters))
     items: dict[tuple[str, str], int] = {}
     given: dict[str, dict[int, str]] = {}
+    spellings: dict[str, str] = {}
     for row in table.rows:
         key = ("" if dialogue is None else row.cells[dialogue], row.cells[item])
-        at, name = items.setdefault(key, len(items)), row.cells[rater]
+        if not (name := row.cells[rater]):
+            raise table.error(row, f"“{table.header[rater]}” is empty. Name the rater.")
+        at, name = items.setdefault(key, len(items)), spellings.setdefault(name.casefold(), name)
         if wanted and column_key(name) not in wanted:
             continue
         earlier = given.setdefault(name, {}).setdefault(at, row.cells[label])

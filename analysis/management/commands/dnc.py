@@ -6,7 +6,7 @@ from analysis.agreement.dnc import Degrees, degrees_of, pooled
 from analysis.annotation.files.options import (
     add_table_options,
     choices_from,
-    no_tag_among,
+    features_among,
     print_notes,
 )
 from analysis.annotation.report.degrees import DNC_COLUMNS, DNC_NOTE, dnc_cells, structure_table
@@ -27,13 +27,8 @@ class Command(ParlourCommand):
         choices = choices_from(options)
         matrix, speakers = read_dialogues(options["file"], choices)
         ratings = matrix.ratings
-        no_tag = no_tag_among(ratings.categories, options)
-        if ratings.categories and not no_tag:
-            choices.notes.append(
-                f"Every label counts as a feature: {', '.join(ratings.categories)[:100]}. "
-                "If one means no tag, name it with --none."
-            )
-        tags = majority_tags(ratings, no_tag)
+        features = features_among(ratings.categories, options, choices)
+        tags = [tag if tag in features else "" for tag in majority_tags(ratings, no_tag="")]
         lines = defaultdict(list)
         for dialogue, speaker, tag in zip(matrix.dialogues or [], speakers, tags, strict=True):
             lines[dialogue].append((speaker, tag))

@@ -66,6 +66,15 @@ SAME_TABLE = {
     ),
     "a row a rating, some twice": as_long(CLEAN),
     "NA as a category": CLEAN.replace("TC", "NA"),
+    "NA, under one quoted title": CLEAN.replace("TC", "NA").replace("item", '"item, id"'),
+    "no tag in two wordings": CLEAN.replace("3,NONE", "3,No tag"),
+    "a broken formula": CLEAN.replace("TC,,", "TC,#REF!,"),
+    "a row of totals": CLEAN + "Total,5,4,5\n",
+    "an item called mean": CLEAN.replace("5,TC", "mean,TC"),
+    "the initials NO": CLEAN.replace("r1,r2,r3", "AB,NO,CD"),
+    "a final tag": CLEAN.replace("\n", ",IR\n").replace("r3,IR", "r3,Final tag"),
+    "raters named like the labels": CLEAN.replace("item,r1,r2,r3", "essay,IR,TC,NONE"),
+    "a rater's name in two cases": as_long(CLEAN).replace("2,r1", "2,R1"),
 }
 
 
@@ -93,6 +102,10 @@ def test_options_say_what_a_file_cannot(run):
     assert run("agreement", with_na, "--missing", "NA")["fleiss_kappa"] == approx(KAPPA)
 
 
+def test_a_row_that_was_pasted_twice_is_pointed_out(run):
+    assert "share a name, such as “1”" in run("agreement", CLEAN + "1,IR,IR,IR\n")["notes"][0]
+
+
 def test_an_undefined_kappa_is_null_with_its_reason(run):
     result = run("agreement", "item,a,b\n1,X,X\n2,X,X\n")
     assert [result[key] for key in ("fleiss_kappa", "z", "interval", "band", "alpha")] == [None] * 5
@@ -108,6 +121,9 @@ def test_an_undefined_kappa_is_null_with_its_reason(run):
         ("agreement", CLEAN.partition("\n")[2], "first row holds ratings"),
         ("agreement", "item,a,b,why\n1,X,X,odd\n2,X,Y,hard\n3,Y,Y,easy\n", "column 4, “why”"),
         ("agreement", "item,rater,tag\n1,a,X\n1,b,X\n1,a,Y\n", "line 4: a already gave"),
+        ("agreement", "item,rater,tag\n1,a,X\n1,,X\n", "line 3: “rater” is empty"),
+        ("agreement", "item,a,b,checked\n" + "1,X,X,yes\n2,X,Y,\n" * 5, "column 4, “checked”"),
+        ("dnc", "dialogue,speaker,text,a\n1,Human,Hi,\n1,Bot,Hi,IR\n", "speaker is “Human”"),
         ("dnc", CLEAN, "no column is called “dialogue”"),
         ("dnc", "dialogue,speaker,text\n1,J,Hello\n", "no ratings"),
         ("dnc", DIALOGUES.replace("a,P", "a,Chip"), "line 3: the speaker is “Chip”"),
@@ -119,7 +135,14 @@ def test_a_table_that_cannot_be_read_is_refused_with_the_cause(run, command, con
 
 
 @pytest.mark.parametrize(
-    "content", [DIALOGUES, DIALOGUES.replace("NONE", ""), DIALOGUES.replace("\na,P", "\n,P")]
+    "content",
+    [
+        *(DIALOGUES.replace("NONE", word) for word in ("NONE", "", "-", "0", "n/a")),
+        DIALOGUES.replace("Bye,NONE,NONE", "Bye,-,-"),
+        DIALOGUES.replace("IR", "NO"),
+        DIALOGUES.replace("\na,P", "\n,P"),
+        DIALOGUES.replace("judge", "Judge 2"),
+    ],
 )
 def test_dnc_counts_majority_tags_among_each_speakers_lines(run, content):
     result = run("dnc", content)
@@ -132,6 +155,12 @@ def test_dnc_says_so_when_no_label_means_no_tag(run):
     content = DIALOGUES.replace("NONE", "O")
     assert "--none" in run("dnc", content)["notes"][0]
     assert run("dnc", content, "--none", "o")["overall"]["tagged"] == 2
+
+
+def test_a_feature_may_be_called_no_where_blanks_are_no_tag(run):
+    content = DIALOGUES.replace("NONE", "").replace("IR", "NO")
+    assert run("dnc", content)["notes"] == ["Counted as no tag: NO."]
+    assert run("dnc", content, "--none", "NONE")["overall"]["tagged"] == 2
 
 
 def test_dnc_matches_the_reference_example(run, shared_data):
