@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
-from msgspec import json
+from msgspec import ValidationError, json
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
@@ -22,6 +22,8 @@ Player = Callable[[Chat], Coroutine[Any, Any, None]]
 
 FIRST_RETRY_SECONDS = 0.1
 LONGEST_RETRY_SECONDS = 1.0
+LONGEST_RETRY_IF_REFUSED_SECONDS = 4.0
+"""Each try spends some of the seat's allowance, which must have time to come back."""
 
 _FINAL_ERRORS = {code.name.lower() for code in protocol.FINAL_CLOSE_CODES}
 _decode = json.Decoder(protocol.ServerFrame).decode
@@ -38,19 +40,21 @@ class SeatClient:
         self._outgoing: asyncio.Queue[protocol.SeatFrame] = asyncio.Queue()
         self._open_here: set[str] = set()
         self._last_error = ""
+        self._retry_seconds = FIRST_RETRY_SECONDS
         self.is_connected = False
 
     async def run(self) -> None:
         """Holds the seat until it is cancelled, or the server says that the seat is not ours."""
-        wait = FIRST_RETRY_SECONDS
         try:
             while True:
+                longest = LONGEST_RETRY_SECONDS
                 with suppress(OSError, WebSocketException):
                     async with connect(self._url, compression=None, proxy=None) as socket:
-                        wait = FIRST_RETRY_SECONDS
+                        longest = LONGEST_RETRY_IF_REFUSED_SECONDS
                         await self._converse(socket)
+                wait = min(self._retry_seconds, longest)
+                self._retry_seconds = wait * 2
                 await asyncio.sleep(wait * random.uniform(0.5, 1))
-                wait = min(wait * 2, LONGEST_RETRY_SECONDS)
         finally:
             for key in list(self._playing):
                 self._stop_playing(key)
@@ -64,7 +68,9 @@ class SeatClient:
         self.is_connected = True
         try:
             async for message in socket:
-                self._handle(_decode(message))
+                # A newer server may send kinds of frame that this client does not know.
+                with suppress(ValidationError):
+                    self._handle(_decode(message))
         finally:
             self.is_connected = False
             sending.cancel()
@@ -100,6 +106,7 @@ class SeatClient:
                 self._stop_playing(chat.id)
                 self._forget_if_settled(chat)
             case protocol.State():
+                self._retry_seconds = FIRST_RETRY_SECONDS
                 # It follows the openings, so any other conversation is one that was deleted.
                 for key in self.chats.keys() - self._open_here:
                     self._stop_playing(key)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+from os.path import commonprefix
 from random import Random
 
 from bots.chat import Chat
@@ -79,7 +80,7 @@ def _before(said: list[str], lines: list[Line]) -> list[Line]:
                 continue
             while unfound and unfound[-1] in text:
                 text = text.rpartition(unfound.pop())[0].strip()
-        if text:
+        if text and (line.ended or not line.mine):
             earlier.append(Line(line.mine, text, ended=True))
     return earlier[::-1]
 
@@ -104,7 +105,7 @@ class _Player:
 
     async def run(self) -> None:
         if self._chat.my_line:
-            await self._clear_old_line()
+            await self._pick_up_old_line()
         elif not self._chat.paper.lines:
             await self._greet_a_silent_judge()
         while True:
@@ -112,13 +113,17 @@ class _Player:
             self._heard = []
             await self._answer(said, heard_at)
 
-    async def _clear_old_line(self) -> None:
-        """What the line was going to say is lost, so it is rubbed out, or sent if it is long."""
-        await asyncio.sleep(self._glance(self._chat.my_line))
-        if len(self._chat.my_line) > 2 * RESTART_WITHIN_CHARS:
+    async def _pick_up_old_line(self) -> None:
+        """Asks for the reply again, and keeps as much of the half-typed line as agrees with it."""
+        begun, said = self._chat.my_line, self._ears.ended_lines()
+        reply = await _ask(self._chat, self._talk, said) if said else ""
+        kept = len(commonprefix([begun, next(iter(lines_of(reply)), "")]))  # noqa: RUF071 - not paths
+        await asyncio.sleep(self._glance(begun))
+        if len(begun) - kept > 2 * RESTART_WITHIN_CHARS:
             await self._strike(Stroke(0, RETURN), _now())
         else:
-            await self._erase()
+            await self._erase(kept)
+        await self._type(reply, may_restart=False)
 
     async def _greet_a_silent_judge(self) -> None:
         if self._random.random() >= GREETING_CHANCE:
@@ -145,7 +150,7 @@ class _Player:
         """Returns False if it gave the reply up because the judge added a line."""
         for number, line in enumerate(lines_of(reply)):
             due = _now() + (self._glance("") if number else 0)
-            for stroke in self._typist.line(line):
+            for stroke in self._typist.line(line[len(self._chat.my_line) :]):
                 due = await self._strike(stroke, due)
                 if added := self._ears.ended_lines():
                     # Someone who is already behind the judge types on without looking up.
@@ -164,9 +169,9 @@ class _Player:
         barely_begun = 0 < len(self._chat.my_line) <= RESTART_WITHIN_CHARS
         return barely_begun and self._random.random() < RESTART_CHANCE
 
-    async def _erase(self) -> None:
+    async def _erase(self, kept: int = 0) -> None:
         due = _now()
-        for stroke in self._typist.erase(len(self._chat.my_line)):
+        for stroke in self._typist.erase(len(self._chat.my_line) - kept):
             due = await self._strike(stroke, due)
 
     async def _strike(self, stroke: Stroke, previous_due: float) -> float:

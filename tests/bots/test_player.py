@@ -233,3 +233,10 @@ def test_an_attentive_bot_is_told_all_that_came_before_what_it_answers():
     game = AttentiveGame([(1, "No Return?"), (60, " Still none?")], 3)
     assert game.asked == ["No Return?", "Still none?"]
     assert game.earlier == [(False, "No Return?"), (True, "1234 5678")]
+
+
+@pytest.mark.parametrize("begun", ["1234 ", "1234 59", "1234 5678"])
+def test_after_a_restart_it_keeps_the_part_of_its_line_that_still_fits(begun):
+    game = AttentiveGame([], 3, lines=[Line(False, "Count", True), Line(True, begun)])
+    assert (game.asked, game.earlier, game.said) == (["Count"], [], ["1234 5678"])
+    assert "1" not in [key for _, key in game.keys]
