@@ -47,7 +47,7 @@ def trial(conversations: int, spectators: int, seconds: float) -> dict[str, Any]
     from judging.audience.programme import make_projector_link
 
     with (
-        serving(SYSTEMS["parlour"].command) as port,
+        serving(SYSTEMS["parlour"].command) as (port, _),
         ProcessPoolExecutor(1, get_context("spawn")) as audience,
     ):
         audience.submit(sleep, 0).result()

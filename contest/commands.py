@@ -6,9 +6,10 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from typing import Any
 
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandError
 
 from bots.engine import Progress
 from bots.errors import UserError
@@ -27,8 +28,14 @@ class ParlourCommand(BaseCommand):
     }
 
     def run_from_argv(self, argv: list[str]) -> None:
+        """Replaces Django's, which answers a mistyped option with a screen of usage."""
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
         try:
-            super().run_from_argv(argv)
+            self.execute(**vars(self.create_parser(*argv[:2]).parse_args(argv[2:])))
+        except CommandError as error:
+            cause = str(error).removeprefix("Error: ")
+            sys.exit(f"parlour: {cause}. See parlour {argv[1]} --help.")
         except UserError as error:
             sys.exit(f"parlour: {error}")
         except BrokenPipeError:

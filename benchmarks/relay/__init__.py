@@ -1,1 +1,1 @@
-"""How many conversations one server process holds. See docs/figures.md."""
+"""How many conversations one server process holds. See docs/relay.md."""

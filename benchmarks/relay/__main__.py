@@ -1,4 +1,5 @@
 import json
+import os
 import resource
 from argparse import ArgumentParser
 
@@ -14,20 +15,32 @@ RATIOS = {
 def main() -> None:
     parser = ArgumentParser(description="Conversations held by Parlour and by its two peers.")
     parser.add_argument("--seconds", type=float, default=5, help="the length of each trial")
+    parser.add_argument(
+        "--cluster",
+        nargs=2,
+        metavar=("DATABASE_URL", "REDIS_URL"),
+        help="in place of the peers, measure one server and two on an empty PostgreSQL database",
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON document")
     options = parser.parse_args()
 
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_240), most_files))
-    with scratch_install():
-        from benchmarks.relay.systems import SYSTEMS, capacity
+    database_url, redis_url = options.cluster or ("", "")
+    with scratch_install(database_url):
+        from benchmarks.relay.systems import SYSTEMS, TWO_SERVERS, capacity
 
-        held = {name: capacity(name, options.seconds) for name in SYSTEMS}
+        systems = SYSTEMS
+        if redis_url:
+            os.environ["REDIS_URL"] = redis_url
+            systems = {"one_server": SYSTEMS["parlour"], "two_servers": TWO_SERVERS}
+        held = {name: capacity(name, system, options.seconds) for name, system in systems.items()}
 
     counts = {name: result["conversations"] for name, result in held.items()}
     ratios = {
         name: round(counts[ours] / counts[peer], 2) if counts[peer] else None
         for name, (ours, peer) in RATIOS.items()
+        if peer in counts
     }
     if options.json:
         print(json.dumps({"held": held, "ratios": ratios}))

@@ -45,7 +45,7 @@ class SeatEnd(End):
         return False
 
 
-def connect(port: int, conversations: int) -> list[tuple[End, End]]:
+def connect(port: int, conversations: int, partners_port: int = 0) -> list[tuple[End, End]]:
     """Each judge gets one pane, not two, so that there are as many sockets as the peers have."""
     Edit.objects.all().delete()
     Round.objects.update(closed_at=timezone.now(), watched_at=None)
@@ -67,7 +67,10 @@ def connect(port: int, conversations: int) -> list[tuple[End, End]]:
     move_to_stage(contest, Stage.PLAYING)
     start_round(contest, 1, organiser)
     return [
-        (SeatEnd(port, pane.pairing.judge, pane.key), SeatEnd(port, pane.partner, pane.key))
+        (
+            SeatEnd(port, pane.pairing.judge, pane.key),
+            SeatEnd(partners_port or port, pane.partner, pane.key),
+        )
         for pane in panes
     ]
 

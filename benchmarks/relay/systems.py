@@ -5,10 +5,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks.relay import ours, peers
 from benchmarks.relay.load import End, type_for
@@ -24,9 +24,10 @@ DAPHNE = [sys.executable, "-m", "daphne", "--verbosity", "0"]
 @dataclass
 class System:
     command: list[str]
-    connect: Callable[[int, int], list[tuple[End, End]]]
+    connect: Callable[..., list[tuple[End, End]]]
     first_guess: int
     count_saved: Callable[[], int] | None = None
+    processes: int = 1
 
 
 SYSTEMS = {
@@ -49,8 +50,17 @@ SYSTEMS = {
 }
 
 
+# Each conversation has one end on each.
+TWO_SERVERS = replace(SYSTEMS["parlour"], processes=2)
+
+
+class Served(NamedTuple):
+    port: int
+    pid: int
+
+
 @contextmanager
-def serving(command: list[str]) -> Iterator[int]:
+def serving(command: list[str]) -> Iterator[Served]:
     port = claim_address("127.0.0.1", 0).port
     with subprocess.Popen([*command, "--port", str(port)], stdout=subprocess.DEVNULL) as server:
         try:
@@ -60,15 +70,18 @@ def serving(command: list[str]) -> Iterator[int]:
                 time.sleep(0.05)
             else:
                 sys.exit("A server did not start. Install the peers: pip install -e '.[bench]'")
-            yield port
+            yield Served(port, server.pid)
         finally:
             server.kill()
 
 
 def trial(system: System, conversations: int, seconds: float) -> dict[str, Any]:
     """On a fresh server, so that one overload cannot spoil the next trial."""
-    with serving(system.command) as port:
-        pairs = system.connect(port, conversations)
+    with ExitStack() as servers:
+        port, *others = (
+            servers.enter_context(serving(system.command)).port for _ in range(system.processes)
+        )
+        pairs = system.connect(port, conversations, *others)
         try:
             timing = type_for(seconds, pairs)
         except ConnectionError as error:
@@ -81,14 +94,14 @@ def trial(system: System, conversations: int, seconds: float) -> dict[str, Any]:
     return {"conversations": conversations, "held": held} | asdict(timing)
 
 
-def capacity(name: str, seconds: float) -> dict[str, Any]:
+def capacity(name: str, system: System, seconds: float) -> dict[str, Any]:
     """The largest load that was held. A load that fails gets one more try, for every system."""
     best: dict[str, Any] = {"conversations": 0}
     too_many = 0
-    load = SYSTEMS[name].first_guess
+    load = system.first_guess
     while load not in (best["conversations"], too_many):
         for _ in range(2):
-            result = trial(SYSTEMS[name], load, seconds)
+            result = trial(system, load, seconds)
             print(name, result, file=sys.stderr, flush=True)
             if result["held"]:
                 best = result

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bots.protocol import MAX_FRAME_CHARS
 from contest.serving.address import Address
-from contest.serving.bodies import BoundedServer
+from contest.serving.reactor import install_reactor
 from contest.site.asgi import application
 
 # Above the protocol's own limit, so that a frame that is a little too large is told why.
@@ -15,6 +15,9 @@ LISTEN_BACKLOG = 1024
 
 def run_server(address: Address, on_listening: Callable[[], None]) -> None:
     """Returns after Ctrl-C or SIGTERM."""
+    install_reactor()
+    from contest.serving.bodies import BoundedServer
+
     BoundedServer(
         application,
         endpoints=[f"tcp:port={address.port}:interface={address.host}:backlog={LISTEN_BACKLOG}"],

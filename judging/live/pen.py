@@ -9,7 +9,8 @@ from judging.live.outlet import Outlet
 from judging.live.panes import Pane
 from judging.log import LoggedEdit
 
-ACK_SECONDS = 0.4
+# Nobody waits for an acknowledgement, and each costs as much to send as a key.
+ACK_SECONDS = 1
 
 
 class Pen:

@@ -15,7 +15,7 @@ from contest.commands import ParlourCommand, add_json_option
 
 
 class Command(ParlourCommand):
-    help = "Score judges' ballots from a spreadsheet"
+    help = "Score judges' ballots from a spreadsheet."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -114,9 +114,8 @@ class Command(ParlourCommand):
         if options["json"]:
             self.report(options, {"seed": seed, "replies": [*replies]}, "")
         else:
-            encoding = sys.stdout.encoding
             for reply in replies:
-                self.report(options, None, reply.encode(encoding, "replace").decode(encoding))
+                self.report(options, None, reply)
 
 
 def _lock_on(brain: Path) -> FileLock:

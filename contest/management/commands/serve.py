@@ -25,7 +25,7 @@ class Command(ParlourCommand):
         add_json_option(parser)
 
     def handle(self, *arguments: str, **options: Any) -> None:
-        # Imported here because it installs Twisted's reactor.
+        # Imported here because it loads the whole application.
         from contest.serving.server import run_server
 
         follow_parent()
