@@ -18,6 +18,8 @@ const sheet = new Sheet(
     view.drawEnding(Boolean(sheet.get("done")), isPractice);
   },
 );
+// In a narrower window, the codebook covers the lines.
+const roomForBoth = matchMedia("(width > 60rem)");
 let cursor = 1;
 let isLeaving = false;
 
@@ -30,6 +32,10 @@ function moveTo(line, options) {
 }
 
 function tag({ dataset: { tag, scope } }) {
+  if (!roomForBoth.matches && !byId("codebook").hidden) {
+    view.showCodebook(false);
+    return say("The codebook was covering the line, so nothing was tagged.");
+  }
   if (cursor === END) return say("That was the last line. Finish, or go back to change a tag.");
   if (!view.allows(cursor, tag)) return say(`${tag} is for ${scope}. Line ${cursor} still needs a tag.`);
   const row = rows[cursor - 1];
@@ -137,7 +143,8 @@ outbox.addEventListener("status", () => {
 
 setup.saved.forEach((change) => sheet.receive(change));
 outbox.start();
-view.showCodebook(matchMedia("(min-width: 60rem)").matches);
+roomForBoth.addEventListener("change", ({ matches }) => view.showCodebook(matches));
+view.showCodebook(roomForBoth.matches);
 view.drawEnding(Boolean(sheet.get("done")), isPractice);
 moveTo(sheet.get("done") ? 1 : sheet.placeToResume(rows.length));
 if (cursor === 1) say("Press a tag’s key or button for the marked line. Most lines need no tag.");

@@ -98,12 +98,15 @@ def test_keys_mouse_undo_and_notes(server, new_page, annotator):
     page.reload()
     expect(page.locator("#line-5")).to_contain_text("Note: 1 <b>Łódź</b> 🦜")
     assert_accessible(page)
+    page.set_viewport_size({"width": 720, "height": 1280})
+    expect(page.locator("#codebook")).to_be_hidden()
 
 
 def test_on_a_phone_one_tap_tags_a_line(server, new_page, annotator):
     phone = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "color_scheme": "dark"}
     page = open_desk(new_page(**phone), server, annotator)
-    for name in ("No tag", "IR", "TC", "Undo"):
+    # The codebook covers the lines here, so the tap after it must tag nothing unseen.
+    for name in ("No tag", "Codebook", "RD", "IR", "TC", "Undo"):
         page.get_by_role("button", name=name, exact=True).tap()
     assert saved_tags(page) == tags_for(" 1")
     assert page.evaluate("document.documentElement.scrollWidth") == 375
