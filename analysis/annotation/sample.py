@@ -1,6 +1,8 @@
 """A study's dialogues as plain values, with people's names already replaced."""
 
+import re
 from dataclasses import dataclass
+from itertools import count
 
 import msgspec
 from django.db.models import Q
@@ -42,12 +44,20 @@ class Entry:
         return self.program or UNNAMED
 
 
+def _numbered(judges: list[str]) -> dict[str, str]:
+    """One who is "Judge 3" in the transcripts must not be "Judge 1" in the report."""
+    names = dict.fromkeys(filter(None, judges))
+    kept = {name: name for name in names if re.fullmatch(r"Judge \d+", name)}
+    unused = (alias for number in count(1) if (alias := f"Judge {number}") not in kept)
+    return {name: kept.get(name) or next(unused) for name in names}
+
+
 def entries_of(study: Study) -> list[Entry]:
     items = list(study.items.select_related("dialogue__transcript").defer("dialogue__keys"))
     was_cut = Q(dialogue__keys__isnull=False) | Q(had_keys=True)
     keyed = set(study.items.filter(was_cut).values_list("pk", flat=True))
     scores = contest_scores(item.dialogue.transcript.contest_id for item in items)
-    judges: dict[str, str] = {"": ""}
+    judges = _numbered([item.dialogue.transcript.judge for item in items])
     entries, start = [], 0
     for number, item in enumerate(items, 1):
         dialogue, transcript = item.dialogue, item.dialogue.transcript
@@ -64,7 +74,7 @@ def entries_of(study: Study) -> list[Entry]:
                 span=slice(start, start := start + item.lines),
                 edition=transcript.edition,
                 round=transcript.round,
-                judge=judges.setdefault(transcript.judge, f"Judge {len(judges)}"),
+                judge=judges.get(transcript.judge, ""),
                 program=program,
                 partner=dialogue.partner,
                 score=scores.get((transcript.contest_id, program)) if score is None else score,

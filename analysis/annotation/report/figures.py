@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from analysis.annotation.drawing import Figure
 from analysis.annotation.report.results import Results
-from analysis.annotation.report.tables import marks
+from analysis.annotation.report.tables import marks, names_of
 
 MAX_POINTS = 40
+LEGEND_CHARS = 22
 
 
 def structure_figures(results: Results) -> list[Figure]:
@@ -36,11 +37,12 @@ def comparison_figures(results: Results, other: Results) -> list[Figure]:
     """Figure 6."""
     codes = dict.fromkeys(results.data.codes + other.data.codes)
     labels = [code + speaker for speaker in "PJ" for code in codes]
+    one, two = names_of(results, other, LEGEND_CHARS)
     figures = []
     for ours, theirs in results.shared_with(other):
-        counts = {"This study": ours.degrees.structure(), "The other": theirs.degrees.structure()}
+        counts = {one: ours.degrees.structure(), two: theirs.degrees.structure()}
         used = [label for label in labels if any(label in own for own in counts.values())]
-        figures += _bars(ours.title + marks(results, other), used, counts)
+        figures += _bars(f"{ours.title}, in two studies{marks(results, other)}", used, counts)
     return figures
 
 

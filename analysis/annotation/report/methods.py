@@ -92,7 +92,7 @@ def _tagging(results: Results) -> list[str]:
         "neither one another’s tags, nor any statistics, nor the partner’s identity or score.",
         f"Known names in the text were {'masked' if study.mask_names else 'not masked'}.",
         "They were given written guidelines." * bool(study.guidelines.strip()),
-        f"A practice dialogue, which was not analysed, was completed by {practised or 'none'}."
+        f"A practice dialogue, which was not analysed, was completed by {practised} of them."
         if study.practice.strip()
         else "There was no practice dialogue.",
         left * bool(data.dropped),

@@ -12,6 +12,7 @@ from analysis.annotation.report.degrees import (
     dnc_cells,
 )
 from analysis.annotation.report.results import Pool, Results
+from analysis.charts import label
 from analysis.tables import Cell, Column, Table
 
 GROUP_HEADINGS = {"player": "Program"}
@@ -32,9 +33,16 @@ def study_tables(results: Results, other: Results | None = None) -> dict[str, Ta
     }
     if other:
         tables["comparison"] = _comparison(results, other)
-        kappas = {"This study": results.agreement.kappa, "The other": other.agreement.kappa}
+        one, two = names_of(results, other)
+        kappas = {one: results.agreement.kappa, two: other.agreement.kappa}
         tables["reliability"] = kappa_table("Agreement in the two studies", "Study", kappas)
     return {key: replace(it, title=it.title + marks(results, other)) for key, it in tables.items()}
+
+
+def names_of(results: Results, other: Results, limit: int = 60) -> tuple[str, str]:
+    """A download is read away from the page, where "this study" would mean nothing."""
+    one, two = (f"“{label(it.study.name, limit)}”" for it in (results, other))
+    return ("This study", "The other") if one == two else (one, two)
 
 
 def marks(*studies: Results | None) -> str:
@@ -77,7 +85,10 @@ def _sample(results: Results) -> Table:
         means = [n / len(pool.entries) for n in (len(lines), sum(map(bool, words)), sum(words))]
         rows.append([pool.edition, pool.player, results.rank_of(pool), len(pool.entries), *means])
     columns = [*PLAYER, "Rank", "Dialogues", "Utterances", "With text", "Words"]
-    note = "Means for a dialogue, of both speakers. Rank is by score, among this study’s programs."
+    note = (
+        "Means for a dialogue, of both speakers. “With text” leaves out pauses and blank lines. "
+        "Rank is by score, among this study’s programs."
+    )
     return Table("The sample", columns, rows, note)
 
 

@@ -8,6 +8,7 @@ from pytest import approx
 
 from analysis.annotation.demo import demo_study
 from analysis.annotation.masking import masked_lines
+from analysis.annotation.sample import entries_of
 from analysis.models import Sheet, Study
 from analysis.transcripts.reading import read_transcripts
 from analysis.transcripts.store import save_records
@@ -137,6 +138,15 @@ def test_two_studies_are_compared_on_the_programs_that_they_share(
     page = organiser_client.get(f"/studies/{study.pk}/report/?with={pilot.pk}")
     [figure] = page.context["comparison_figures"]
     assert figure.table.rows == [("IRP", 0, 2), ("RDP", 2, 0), ("LPJ", 1, 0)]
+    assert figure.table.header[1:] == ["“Test study”", "“Pilot”"]
+    assert figure.title not in [one.title for one in page.context["structure_figures"]]
+
+
+def test_a_judge_keeps_the_number_in_the_transcripts_and_a_name_takes_a_free_one(organiser):
+    judges = ["Judge 3", "Ada", "Judge 1", "Ada"]
+    transcripts = [make_transcripts(organiser, 2, judge=judge)[0] for judge in judges]
+    entries = entries_of(make_study(organiser, transcripts=transcripts))
+    assert [entry.judge for entry in entries] == ["Judge 3", "Judge 2", "Judge 1", "Judge 2"]
 
 
 def test_figures_are_drawn_from_the_numbers_beside_them(organiser_client, study):
