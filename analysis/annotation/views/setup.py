@@ -106,7 +106,11 @@ def dialogues(request: HttpRequest, study_id: int) -> HttpResponse:
     study = own_study(request, study_id)
     items = study.items.select_related("dialogue__transcript").defer("dialogue__keys")
     page = Paginator(items, DIALOGUES_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "analysis/annotation/dialogues.html", {"study": study, "page": page})
+    # A draft's lines can still change, so they are not stored yet.
+    shown = study.items.filter(pk__in=[item.pk for item in page])
+    lines = dict(shown.values_list("pk").annotate(Count("dialogue__utterances")))
+    context = {"study": study, "page": page, "rows": [(item, lines[item.pk]) for item in page]}
+    return render(request, "analysis/annotation/dialogues.html", context)
 
 
 def settings(request: HttpRequest, study_id: int) -> HttpResponse:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from analysis.annotation.codebook import Feature, check_codebook
@@ -143,6 +145,14 @@ def test_shared_transcripts_stay_frozen_until_their_last_study_goes(organiser):
     assert Sheet.objects.get().tags == ["NONE", "TC"]
     delete_study(main)
     assert not Dialogue.objects.get().frozen
+
+
+def test_a_draft_shows_each_dialogues_length_so_that_a_false_start_stands_out(
+    organiser, organiser_client
+):
+    study = make_study(organiser, 37, 2, start=False)
+    text = text_of(organiser_client.get(f"/studies/{study.pk}/dialogues/"))
+    assert re.findall(r"Testbot (\d+) Remove", text) == ["37", "2"]
 
 
 def test_removing_an_annotator_from_a_draft_leaves_no_gap(organiser, organiser_client):
