@@ -7,11 +7,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from analysis.annotation.codebook import NO_TAG
-from analysis.annotation.files.columns import Choices, label_key, tidy_labels
+from analysis.annotation.files.columns import VERDICT, Choices, label_key, tidy_labels
 from analysis.annotation.panel import MAX_ANNOTATORS, add_annotators
 from analysis.annotation.studies import create_study, freeze_items
 from analysis.models import Dialogue, Sheet, Study, Utterance
 from bots.errors import UserError
+from contest.files.tables import column_key
 
 SAMPLE_LINES = 5_000
 # "O" is how the Dialogue Breakdown Detection Challenge says that nothing is wrong.
@@ -41,6 +42,7 @@ def study_of_labels(
     labelled = _labelled(dialogues)
     study = create_study(owner, name, dialogues.filter(pk__in=labelled.values("dialogue")))
     rows = list(labelled.values_list("dialogue", "number", "labels"))
+    verdicts = _drop_verdicts([labels for *_, labels in rows])
     raters, columns, origin = _as_columns(rows)
     annotators = add_annotators(study, [rater[:80] for rater in raters])
     freeze_items(study, Study.Stage.CLOSED)
@@ -64,8 +66,22 @@ def study_of_labels(
     study.provenance = (
         f"The label {no_tag} was read as no tag" if no_tag else "No label was read as no tag"
     ) + f", and a line without a label as {'no tag' if blank_is_no_tag else 'missing'}."
+    if verdicts:
+        study.provenance += f" These columns were not read as raters: {', '.join(verdicts)}."
     study.save()
     return study
+
+
+def _drop_verdicts(lines: list[dict[str, str]]) -> list[str]:
+    """A column such as "majority" is no rater, unless the data has nothing else."""
+    names = set().union(*lines)
+    verdicts = sorted(name for name in names if VERDICT.fullmatch(column_key(name)))
+    if len(verdicts) == len(names):
+        return []
+    for labels in lines:
+        for name in verdicts:
+            labels.pop(name, None)
+    return verdicts
 
 
 def _as_columns(

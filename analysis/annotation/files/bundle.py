@@ -99,10 +99,10 @@ def write_bundle(study: Study) -> bytes:
 def read_bundle(content: bytes, name: str) -> Bundle:
     if len(content) > MAX_BUNDLE_BYTES:
         raise UserError(f"{name}: a bundle may have {MAX_BUNDLE_BYTES >> 20} MB at most.")
-    text = decode_text(content, name)
     try:
+        text = decode_text(content, name)
         header = msgspec.json.decode(text, type=Header)
-    except (msgspec.MsgspecError, RecursionError):
+    except (UserError, msgspec.MsgspecError, RecursionError):
         header = None
     if header is None or header.format != FORMAT:
         raise UserError(

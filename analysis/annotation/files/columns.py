@@ -11,13 +11,17 @@ from bots.errors import UserError
 from contest.files.tables import Row, Table, column_key
 
 MAX_CATEGORIES = 100
+# Columns that sum up the raters, and so share their labels.
+VERDICT = re.compile(
+    r"(consensus|majority|adjudicated|gold|final)(tag|label|code|rating|vote|standard)?"
+)
 # Columns that describe an item, and that people keep beside its ratings.
 DESCRIPTIVE = re.compile(
     r"(item|subject|line|turn|row|utterance|dialogue|conversation|question|case)?"
     r"(id|no|nr|number|name)?s?"
     r"|text|speaker|round|edition|program|judge|partner|side|score|date|time|timestamp|seconds"
     r"|pause|simulated|index|(note|comment|remark)(s.*|\d*)|.*(notes|comments)|total|agree(d|ment)?"
-    r"|(consensus|majority|adjudicated|gold|final)(tag|label|code|rating|vote|standard)?"
+    rf"|{VERDICT.pattern}"
 )
 ALWAYS_MISSING = ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "<NA>", "NaN", "null")
 DASHES = ("-", "--", "–", "—")

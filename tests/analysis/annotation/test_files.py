@@ -124,6 +124,7 @@ def test_a_bad_bundle_names_the_cause_and_stores_nothing(organiser_client, study
     good = organiser_client.get(f"/studies/{study.pk}/bundle.json").content
     for content, cause in [
         (good[:500], "cut off"),
+        (b"PK\x03\x04\x00\x00\xff", "not a study’s bundle"),
         (good.replace(b'"version":1', b'"version":2'), "newer Parlour"),
         (good.replace(b'"tags":["NONE",', b'"tags":['), "do not fit its lines"),
         (good.replace(b'"tags":["NONE",', b'"tags":["XX",'), "not in the codebook"),
@@ -156,6 +157,16 @@ def test_imported_labels_are_analysed_like_tags(organiser, organiser_client):
 
     study = analyse_labels(organiser_client, no_tag="O", blank_is_no_tag="on")
     assert table_of(organiser_client, study, "kappa")[0]["N"] == "6"
+
+
+def test_an_imported_majority_column_is_not_one_more_rater(organiser, organiser_client):
+    make_transcripts(organiser, 2)
+    Utterance.objects.update(labels={"gold": "X"})
+    assert analyse_labels(organiser_client).annotators.count() == 1
+    Utterance.objects.update(labels={"a": "X", "b": "T", "Majority": "X"})
+    study = analyse_labels(organiser_client)
+    assert [one.name for one in study.annotators.all()] == ["a", "b"]
+    assert "not read as raters: Majority" in study.provenance
 
 
 def test_real_crowd_labels_match_the_reference(organiser, organiser_client, shared_data):
