@@ -57,8 +57,9 @@ class Manifest(Heading):
 
     def in_words(self) -> str:
         counts = {"contest": self.contests, "row": self.rows, "file": len(self.files)}
-        contests, rows, files = (f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
-        return f"{contests}, in {rows} and {files}"
+        # "0 contests" would alarm someone who has only transcripts and studies.
+        parts = [f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n]
+        return ", ".join(parts) or "an empty install"
 
     @property
     def contests(self) -> int:
@@ -115,6 +116,8 @@ def _checked_manifest(path: Path, archive: ZipFile) -> Manifest:
             raise DamageError(f"{name!r} is encrypted, or packed in another way")
         if member.header_offset < 0:
             raise DamageError("its beginning is missing")
+    if MANIFEST not in members and any(name.endswith(f"/{MANIFEST}") for name in members):
+        raise DamageError("it seems to have been unpacked, and packed again inside a folder")
     if MANIFEST not in members or members[MANIFEST].file_size > MAX_MANIFEST_BYTES:
         raise DamageError("it has no manifest that can be read")
     _check_size(path, sum(member.file_size for member in members.values()))

@@ -126,5 +126,14 @@ def _hold_uploads(held: Path) -> None:
             is_upload = archive.UPLOAD_PATH.fullmatch(place.as_posix()) and not path.is_symlink()
             if is_upload and path.suffix not in UNSAVED_SUFFIXES:
                 (held / place).parent.mkdir(parents=True, exist_ok=True)
-                with suppress(FileExistsError, FileNotFoundError):
-                    (held / place).hardlink_to(path)
+                with suppress(FileNotFoundError):
+                    _link_or_copy(path, held / place)
+
+
+def _link_or_copy(path: Path, copy: Path) -> None:
+    try:
+        copy.hardlink_to(path)
+    except OSError:
+        # Some disks have no hard links, and the uploads may be on a volume of their own.
+        if not copy.exists():
+            shutil.copyfile(path, copy)

@@ -26,4 +26,4 @@ class Command(ParlourCommand):
         with progress_bar() as progress:
             manifest = save_backup(path, progress)
         document = {"file": str(path), "bytes": path.stat().st_size} | manifest.summary()
-        self.report(options, document, f"Saved {manifest.in_words()}, to {path}")
+        self.report(options, document, f"Saved {manifest.in_words()} to {path}")

@@ -147,6 +147,10 @@ def test_a_file_that_cannot_be_trusted_is_refused_before_anything_is_touched(bac
         rewrite(copy, change)
         with pytest.raises(UserError, match=cause):
             restore(copy)
+    with ZipFile(copy, "w") as repacked:
+        repacked.writestr("b/manifest.json", "{}")
+    with pytest.raises(UserError, match="packed again inside a folder"):
+        restore(copy)
     with ZipFile(backup, "a", ZIP_BZIP2) as packed:
         packed.writestr("bomb", "")
     with pytest.raises(UserError, match="packed in another way"):

@@ -1,5 +1,8 @@
+import errno
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from django.conf import settings
@@ -9,7 +12,7 @@ from django.db import connection
 from contest.backup import saving
 from contest.backup.saving import save_backup
 from contest.organisers import invitation_path
-from tests.contest.backup.contents import back_up, everything, fill, members_of
+from tests.contest.backup.contents import back_up, everything, fill, members_of, quietly
 from tests.factories import make_contest, play_round, seats_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -67,6 +70,19 @@ def test_an_upload_replaced_as_the_snapshot_is_taken_is_saved_both_ways(tmp_path
     monkeypatch.setattr(saving.schema, "applied_migrations", retrain)
     names = {name.rpartition("/")[2] for name in members_of(back_up(tmp_path / "b.zip"))}
     assert {"lines.source", "new.source"} <= names
+
+
+def test_uploads_are_saved_from_a_disk_that_has_no_hard_links(tmp_path, monkeypatch):
+    def refuse(link, target):
+        raise OSError(errno.EXDEV, "Invalid cross-device link")
+
+    monkeypatch.setattr(Path, "hardlink_to", refuse)
+    name = f"entries/{seats_of(fill())[2].pk}/lines.source"
+    assert members_of(back_up(tmp_path / "b.zip"))[name] == b"Kept contest"
+
+
+def test_a_summary_leaves_out_what_there_is_none_of(tmp_path, organiser):
+    assert re.fullmatch(r"\d+ rows?", save_backup(tmp_path / "b.zip", quietly).in_words())
 
 
 def test_an_interrupted_backup_leaves_the_earlier_file_and_no_litter(tmp_path, home):
