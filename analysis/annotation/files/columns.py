@@ -51,6 +51,11 @@ def label_key(label: str) -> str:
     return "none" if key == "no tag" else key
 
 
+def quoted(cell: str) -> str:
+    """For a message, which must stay one short line whatever the cell holds."""
+    return f"“{' '.join(cell.split())[:40]}”"
+
+
 def stem(title: str) -> str:
     """What the titles of one series share: "r" for r1 and r2, and nothing for A and B."""
     key = column_key(title)
@@ -106,8 +111,8 @@ def _refuse_strangers(table: Table, raters: list[int]) -> None:
     serials = [at for at in raters if len(labels[at]) == len(table.rows) > 20]
     for at in serials + strangers * has_panel:
         raise UserError(
-            f"{table.name}: column {at + 1}, “{table.header[at]}”, does not use the raters’ "
-            "labels. Remove it, or list the raters’ columns with --raters."
+            f"{table.name}: column {at + 1}, {quoted(table.header[at])}, does not use the "
+            "raters’ labels. Remove it, or list the raters’ columns with --raters."
         )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from analysis.annotation.files.columns import DASHES, Choices, label_key
+from analysis.annotation.files.columns import DASHES, Choices, label_key, quoted
 from bots.errors import UserError
 from contest.commands import add_json_option
 
@@ -37,7 +37,7 @@ def no_tag_among(categories: Sequence[str], options: dict[str, Any]) -> str:
     if wanted != "none" and not found:
         raise UserError(
             f"{options['file']}: nobody used the label “{options['none']}”. "
-            f"The labels are {', '.join(categories)[:200]}."
+            f"The labels are {', '.join(map(quoted, categories))[:200]}."
         )
     return found
 

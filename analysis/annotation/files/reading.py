@@ -13,6 +13,7 @@ from analysis.annotation.files.columns import (
     label_key,
     labels_in,
     note_if_from_r,
+    quoted,
     rater_columns,
     stem,
     tidy_labels,
@@ -70,7 +71,7 @@ def read_dialogues(path: Path, choices: Choices) -> tuple[Matrix, list[str]]:
     speakers = []
     for row in table.rows:
         if not (role := role_of[row.cells[speaker]]):
-            problem = f"the speaker is “{row.cells[speaker][:40]}”."
+            problem = f"the speaker is {quoted(row.cells[speaker])}."
             raise table.error(row, f"{problem} Write judge or J, or partner, program or P.")
         speakers.append(role)
     return _from_wide(table, raters, choices), speakers
@@ -127,7 +128,7 @@ def _note_repeated_items(table: Table, items: set[int], choices: Choices) -> Non
         names = Counter(filter(None, _cells(table, max(items))))
         if repeated := [name for name, rows in names.items() if rows > 1]:
             choices.notes.append(
-                f"Each row is an item, though some share a name, such as “{repeated[0][:40]}”."
+                f"Each row is an item, though some share a name, such as {quoted(repeated[0])}."
             )
 
 
@@ -200,7 +201,8 @@ def _from_long(table: Table, rater: int, label: int, choices: Choices) -> Matrix
             continue
         earlier = given.setdefault(name, {}).setdefault(at, row.cells[label])
         if earlier != row.cells[label] and label_key(earlier) != label_key(row.cells[label]):
-            raise table.error(row, f"{name} already gave this item “{earlier}”. Keep one rating.")
+            problem = f"{quoted(name)} already gave this item {quoted(earlier)}."
+            raise table.error(row, f"{problem} Keep one rating.")
     if not given or len(items) * len(given) > MAX_LONG_CELLS:
         raise UserError(f"{table.name}: it has {len(given):,} raters. Choose some with --raters.")
     names = sorted(given)
