@@ -12,9 +12,7 @@ from bots.pmi.answers import answer
 from bots.pmi.index import Index, current_index
 from bots.pmi.questions import Item, Question, RatingQuestion, Scale
 from bots.pmi.reading import is_complete, read_question
-from bots.pmi.reading.lists import is_chatter, split_list, tidy, without_bullet
-
-_FOLLOW_UP = re.compile(r"(?:(?:ok|okay|now|and|so),? )*(?:(?:what|how) about|and) (.+)", re.I)
+from bots.pmi.reading.lists import FOLLOW_UP, is_chatter, split_list, tidy, without_bullet
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ class PmiTalk:
             else:
                 self._heading = self._heading_of(said) if is_list else ""
             return question
-        following = _FOLLOW_UP.fullmatch(tidy(said))
+        following = FOLLOW_UP.fullmatch(tidy(said))
         lines = [following[1]] if following else said.strip().splitlines()
         if not lines or any(is_chatter(tidy(without_bullet(line.strip()))) for line in lines):
             return None

@@ -8,15 +8,15 @@ MAX_ITEMS = 30
 
 @dataclass(frozen=True)
 class Scale:
-    low: int = 1
-    high: int = 10
+    low: float = 1
+    high: float = 10
     low_label: str = ""
     high_label: str = ""
 
     @property
     def has_whole_steps(self) -> bool:
         """On a scale such as 0 to 1, people answer in fractions."""
-        return self.high - self.low > 1
+        return self.high - self.low > 1 and self.low % 1 == self.high % 1 == 0
 
     def place(self, rating: float) -> float:
         """Moves a rating from the paper's scale, 1 to 10, onto this one."""

@@ -16,6 +16,7 @@ _CHATTER = re.compile(
     r"|(?:really|good|great|nice|cool|fine|right|interesting|next|done|ready|well|so|and|or)$",
     re.I,
 )
+FOLLOW_UP = re.compile(r"(?:(?:ok|okay|now|and|so),? )*(?:(?:what|how) about|and) (.+)", re.I)
 MAX_ITEM_WORDS = 14
 
 
@@ -26,7 +27,7 @@ def tidy(text: str) -> str:
         text = text.strip("() ")
     if len(text) > 1 and text[0] in QUOTES and text[-1] in QUOTES:
         inside = text[1:-1]
-        is_several = re.search(rf"[{QUOTES}](?:,| or | and )", inside)
+        is_several = re.search(rf"[{QUOTES}](?:,| (?:.* )?[{QUOTES}])", inside)
         return text if is_several else inside.strip(" ,.?")
     return text
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bots.pmi.lexicon import plain_degree
 from bots.pmi.questions import RatingQuestion, Scale
 from bots.pmi.reading.items import ONE_NAME, PURPOSE_WORD, Mention, make_items, read_mentions
-from bots.pmi.reading.lists import ARTICLE, is_chatter, tidy, unlabelled, without_bullet
+from bots.pmi.reading.lists import ARTICLE, FOLLOW_UP, is_chatter, tidy, unlabelled, without_bullet
 from bots.pmi.reading.openings import Opening, read_opening
 from bots.pmi.reading.scales import GAP, find_scale, quality_of
 
@@ -17,7 +17,8 @@ _BREAK = re.compile(
     r"| [-–—] |—)"
 )
 _POLITENESS = re.compile(
-    r"^(?:please|and|or|also|then|between|out of)\b[ ,]*"
+    r"(?:^|[ ,]+)(?:and |then |please )*(?:explain|justify|say why|tell me why)\b.*"
+    r"|^(?:please|and|or|also|then|between|out of)\b[ ,]*"
     r"|(?:[ ,]+(?:please|pls|thanks|thank you|for me|do you think|in your opinion|and why"
     r"|respectively|instead|in order|from \w+st to \w+st))+$",
     re.I,
@@ -51,6 +52,10 @@ class _Draft:
     announces_list: bool = False
     lines: list[str] = field(default_factory=list)
     """The stretches of text that name things."""
+    is_in_sentences: bool = False
+    """Whether the things come as in "Rate these. Tea. Mud."."""
+    later: list[str] = field(default_factory=list)
+    """What was added by "And X?"."""
 
     def take(self, text: str, is_heading: bool = False) -> None:
         """Reads a clause that gives things, or says what they are, or both."""
@@ -79,8 +84,22 @@ class _Draft:
         self.context = noun.strip() or self.context
         return tidy(things)
 
+    def go_on(self, sentence: str) -> None:
+        """A later sentence is other talk, unless it is "And X?" or the list's next thing."""
+        following = FOLLOW_UP.fullmatch(tidy(sentence))
+        if following and not is_chatter(following[1]) and (so_far := self.mentions()):
+            if re.match(r"(?:as|for) ", following[1], re.I):
+                self.later.append(f"{so_far[-1].thing} {following[1]}")
+            else:
+                self.later.append(following[1])
+        elif self.is_in_sentences and not is_chatter(sentence):
+            self.take(sentence)
+
     def mentions(self) -> list[Mention]:
-        return read_mentions(self.lines, self.purpose, _singular(self.context) == "name")
+        mentions = read_mentions(self.lines, self.purpose, _singular(self.context) == "name")
+        if self.later and mentions:
+            mentions += read_mentions(self.later, mentions[-1].purpose, mentions[-1].is_name)
+        return mentions
 
 
 def _run_on_choice(text: str) -> tuple[str, str] | None:
@@ -91,6 +110,7 @@ def _run_on_choice(text: str) -> tuple[str, str] | None:
 
 
 def read_rating_question(text: str, usual_scale: Scale) -> RatingQuestion | None:
+    text = re.sub(r"\(((?:as|for) [^()\n]+)\)", r"\1", text, flags=re.I)
     scale, text = find_scale(text.replace(GAP, " "))
     text = re.sub(rf"(\bhow \w+){GAP}", r"\1 ", text, flags=re.I)
     text = re.sub(rf"(\ban? (?:score|rating|mark|grade)){GAP}", r"\1 ", text, flags=re.I)
@@ -143,7 +163,13 @@ def _drafts(clauses: list[_Clause], has_scale: bool) -> list[_Draft]:
             drafts.append(draft)
         elif not drafts:
             preamble = clause.text
-        elif not (drafts[-1].lines and clause.before.strip() in (".", "?", "!")):
+        elif drafts[-1].lines and clause.before.strip() in (".", "?", "!"):
+            drafts[-1].go_on(clause.text)
+        else:
+            if not drafts[-1].lines and clause.before.strip() in (".", "?", "!", GAP):
+                drafts[-1].is_in_sentences = drafts[-1].announces_list and not _JOINED.search(
+                    clause.text
+                )
             drafts[-1].take(clause.text)
     is_list = _JOINED.search(preamble) and not re.search(r" (?:is|are|was|has) ", preamble, re.I)
     if len(drafts) == 1 and not drafts[0].lines and is_list and not is_chatter(preamble):

@@ -12,8 +12,12 @@ _NUMBER_WORDS = {
     word: value
     for value, word in enumerate(word_list("zero one two three four five six seven eight nine ten"))
 } | {"twenty": 20, "hundred": 100, "a hundred": 100, "one hundred": 100}
-_NUMBER = rf"(?:[-−+]?\d{{1,4}}|{'|'.join(sorted(_NUMBER_WORDS, key=len, reverse=True))})(?!\w)"
-_DEGREE = r"(?:(?:very|really|the|extremely|totally|absolutely|not|at all|most|least|it'?s) )*"
+_IN_WORDS = "|".join(sorted(_NUMBER_WORDS, key=len, reverse=True))
+_NUMBER = rf"(?:[-−+]?\d{{1,4}}(?:\.\d\d?)?|{_IN_WORDS})(?!\w)"
+_DEGREE = (
+    r"(?:(?:very|really|the|extremely|totally|absolutely|completely|utterly|highly|truly|quite"
+    r"|super|not|at all|most|least|it'?s) )*"
+)
 _LABEL = rf"{_DEGREE}[^\W\d]+(?: at all)?"
 _MEANS = r"(?: ?= ?| (?:is|being|means|meaning|for|equals) )"
 # With no word to link them, only praise or blame that ends a phrase is a number's label.
@@ -23,7 +27,8 @@ _END = rf"({_NUMBER})(?: ?\(([^()\n\d]{{1,40}})\)|(?: ?= ?| being | (?={_VERDICT
 _ON_A_SCALE = r"(?:(?:on|using|use|with) )?(?:(?:an?|the) )?(?:rating )?scale:? (?:of |from )?"
 _RANGE = re.compile(
     rf"(?<![\w.-])(?P<lead>{_ON_A_SCALE}|from |between |(?:on|using|use) an? )?\(?{_END}"
-    rf"(?:,? (?:up |down )?to |-to-| through | thru | ?[-–—] ?| ?\.\.+ ?|(?P<and> and )){_END}"
+    rf"(?:,? (?:up |down )?to |-to-| through | thru | ?[-–—] ?| ?\.\.+ ?|(?<=\b[01])/(?=10)"
+    rf"|(?P<and> and )){_END}"
     r"(?P<unit>[ -](?:scale|stars|points))?",
     re.I,
 )
@@ -33,8 +38,10 @@ _TOP = re.compile(
     rf"|\b(?:on|using) an? ({_NUMBER})[ -](?:point|star) scale|\b{_ON_A_SCALE}({_NUMBER})",
     re.I,
 )
+# A label may be any few words if a bracket or the next number shows where it ends.
+_LONG_LABEL = r"(?:(?!and |to )[^\W\d]+[ '’]){1,5}[^\W\d]+(?=\)|[,;] ?\d+ ?=)"
 _LEGEND = re.compile(
-    rf"(?:\b(?:where|with|and|if) )?(?<![\w-])({_NUMBER}){_LINKED}({_LABEL})", re.I
+    rf"(?:\b(?:where|with|and|if) )?(?<![\w-])({_NUMBER}){_LINKED}({_LONG_LABEL}|{_LABEL})", re.I
 )
 _NEGATIONS = {"not", "least", "less", "no"}
 
@@ -56,14 +63,16 @@ def find_scale(text: str) -> tuple[Scale | None, str]:
     return Scale(low, high, ends[low], ends[high]), text
 
 
-def _find_ends(text: str) -> tuple[dict[int, str], str]:
+def _find_ends(text: str) -> tuple[dict[float, str], str]:
     """The numbers at the ends of the scale, with their labels."""
     for found in sorted(_RANGE.finditer(text), key=lambda found: not found["lead"]):
         first, last = _value(found[2]), _value(found[6])
         ends = {first: found[3] or found[4] or "", last: found[7] or found[8] or ""}
         lead = (found["lead"] or "").lower()
         is_called_one = "scale" in lead or found["unit"] or all(ends.values())
-        looks_like_one = min(ends) <= 1 and max(ends) - min(ends) >= 2
+        looks_like_one = min(ends) <= 1 and max(ends) - min(ends) >= (
+            1 if lead and 0 in ends else 2
+        )
         if len(ends) == 2 and (is_called_one or looks_like_one) and (lead or not found["and"]):
             return ends, _cut(text, found)
     # "From best to worst" gives the order of a ranking, not a scale.
@@ -81,9 +90,10 @@ def _cut(text: str, found: re.Match[str]) -> str:
     return text[: found.start()] + GAP + text[found.end() :]
 
 
-def _value(number: str) -> int:
+def _value(number: str) -> float:
     if number[-1].isdigit():
-        return int(number.replace("−", "-"))
+        value = float(number.replace("−", "-"))
+        return int(value) if value.is_integer() else value
     return _NUMBER_WORDS.get(number.casefold(), 0)
 
 

@@ -26,7 +26,9 @@ _CUES = [
         rf"\b(?:does|would) {_PROBLEM} {_MEANS}(?: as)?(?!\w)",
         rf"\bis (?!(?:an?|most|more|it) |the (?!word)){_PROBLEM} "
         rf"(?:{_LIKE} to|an? synonym (?:of|for))(?!\w)",
-        rf"(?:^|(?<=[.!?] ))(?!wh(?:ich|at)\b){_PROBLEM} (?:is {_LIKE} to|{_MEANS}(?: as)?)(?!\w)",
+        rf"(?:^|(?<=[.!?] ))(?!wh(?:ich|at)\b){_PROBLEM} (?:is {_LIKE} to|{_MEANS}(?: as)?)(?!\w)"
+        # In "wich is closest to big: ...", the word before the list is the problem.
+        rf"(?! (?!wh(?:ich|at)\b|these|either)\W?{_WORD}\W?[:?]\s\S)",
         rf"\b(?:{_LIKE}(?: (?:word|meaning|synonym))? (?:to|for|of)|synonyms? (?:of|for|to)"
         rf"|synonymous with|(?:another|other) word for|(?:same|similar) meaning (?:as|to)"
         rf"|(?:most|more) like|meaning of|the same as) {_PROBLEM}(?: in meaning)?",

@@ -21,6 +21,8 @@ from bots.pmi.reading import is_complete, read_question
         "big: large, small or red?",
         "Does big mean large, small or red?",
         "which is closest to big large small or red",
+        "wich is closest to big: large, small or red?",
+        "big is closest to which: large, small or red?",
         "Hello! Is big closer to large, small or red?",
     ],
 )
@@ -57,6 +59,11 @@ def test_a_sentence_gives_a_synonym_question_its_context(text):
         ("Rate how good a sock and a Tin Can are as a hat", "rate"),
         ("What rating would you give a sock and a Tin Can as a hat?", "rate"),
         ("Give a score from 1 to 10 for a sock and a Tin Can as a hat", "rate"),
+        ('Rate "a sock" and "a Tin Can" as "a hat"', "rate"),
+        ("Rate 1-10: a sock, a Tin Can (as a hat)", "rate"),
+        ("Rate a sock and a Tin Can as a hat, 1-10, and explain why", "rate"),
+        ("Rate each as a hat, from 1 to 10. a sock. a Tin Can. Be honest.", "rate"),
+        ("How good is a sock as a hat? And a Tin Can? And why?", "rate"),
         ("Rank a sock and a Tin Can as a hat from best to worst", "rank"),
         ("which is better as a hat, a sock or a Tin Can?", "highest"),
         ("which is better as a hat a sock or a Tin Can", "highest"),
@@ -124,6 +131,7 @@ def test_items_that_differ_by_purpose_say_so_and_a_purpose_may_hold_and():
         "Zorp for a nun",
         "Zorp for a cat",
     ]
+    assert texts("How good is tea as ink? What about as soup?") == ["tea as ink", "tea as soup"]
     [item] = read_question("How would you rate a fork for eating fish and chips?").items
     assert item.purpose == "eating fish and chips"
 
@@ -136,6 +144,11 @@ def test_items_that_differ_by_purpose_say_so_and_a_purpose_may_hold_and():
         ("on a scale from one to seven", 1, 7, Quality()),
         ("between -5 and +5", -5, 5, Quality()),
         ("(1–5)", 1, 5, Quality()),
+        ("from 0 to 1", 0, 1, Quality()),
+        ("1/10", 1, 10, Quality()),
+        ("on a scale of 0.5 to 5.0", 0.5, 5, Quality()),
+        ("(0 = utterly awful, 9 = completely perfect)", 0, 9, Quality("perfect", "awful")),
+        ("(1 = the best soup ever, 5 = too awful for words)", 1, 5, Quality("awful", "good", -1)),
         ("out of 20", 1, 20, Quality()),
         ("on a 7-point scale", 1, 7, Quality()),
         ("on a scale of 10 to 20", 10, 20, Quality()),
