@@ -46,12 +46,17 @@ def keep_time() -> None:
             continue
         # Another process got there first.
         with suppress(UserError):
-            if now - round_.watched_at > OUTAGE:
+            if now - round_.watched_at <= OUTAGE:
+                if now >= max(round_.ends_at + CLOSING_TIME, round_.watched_at):
+                    _close(round_)
+            elif round_.ends_at > round_.watched_at:
                 _give_back(round_, now - round_.watched_at + TIME_TO_RECONNECT)
-            elif now >= round_.ends_at + CLOSING_TIME:
-                _close(round_)
+            else:
+                # Typing had stopped, so only the closing waits, for keys that were in flight.
+                running.filter(pk=round_.pk).update(watched_at=now + TIME_TO_RECONNECT)
     if rounds:
-        running.update(watched_at=timezone.now())
+        now = timezone.now()
+        running.filter(watched_at__lt=now).update(watched_at=now)
     tend_lobbies()
 
 

@@ -11,7 +11,11 @@ def hold_ups(round_: Round) -> list[str]:
     partners = Conversation.objects.filter(pairing__in=pairings)
     if round_.contest.format.question != "which":
         # Only humans are ever late, so waiting for this round's alone would say who is in it.
-        partners = Conversation.objects.filter(pairing__round__contest=round_.contest)
+        partners = Conversation.objects.filter(
+            pairing__round__contest=round_.contest,
+            pairing__round__closed_at=None,
+            pairing__void_reason="",
+        )
     players = Participant.objects.filter(
         Q(pk__in=pairings.values("judge")) | Q(pk__in=partners.values("partner")), has_left=False
     )

@@ -37,6 +37,9 @@ def transcripts_for(judge: Participant, conversations: Sequence[Conversation]) -
         release = Release(contest.release_delay_ms, contest.whole_messages)
         theirs = release.keys_of_all(streams[conversation.pk, Author.PARTNER])
         lines = lines_seen(streams[conversation.pk, Author.JUDGE], theirs, contest.whole_messages)
+        if contest.whole_messages:
+            # A message that the judge never sent was no part of the conversation.
+            lines = [line for line in lines if line.ended]
         verdict = verdicts.get(conversation.pairing_id)
         chosen = verdict is not None and conversation.side in verdict.human_sides
         transcripts.append(Transcript(conversation.side, lines, chosen))

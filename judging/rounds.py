@@ -89,7 +89,9 @@ def stop_clock(rounds: QuerySet[Round]) -> bool:
     """Typing stops now, and they close as if their time had run out. False if none was running."""
     now = timezone.now()
     with_time_left = rounds.filter(Q(ends_at__gt=now) | Q(time_left__isnull=False))
-    return bool(with_time_left.update(ends_at=Least("ends_at", Value(now)), time_left=None))
+    return bool(
+        with_time_left.update(ends_at=Least("ends_at", Value(now)), time_left=None, watched_at=now)
+    )
 
 
 def end_round(contest: Contest, number: int, actor: object) -> None:

@@ -17,7 +17,10 @@ UNSUSPECTING = [key for key, format_ in FORMATS.items() if format_.debrief]
 
 def owed_verdicts(judges: Collection[Participant]) -> QuerySet[Pairing]:
     still_unsuspecting = Pairing.objects.filter(
-        judge=OuterRef("judge"), round__closed_at=None, round__contest__format_key__in=UNSUSPECTING
+        judge=OuterRef("judge"),
+        void_reason="",
+        round__closed_at=None,
+        round__contest__format_key__in=UNSUSPECTING,
     )
     return Pairing.objects.filter(
         ~Exists(still_unsuspecting),

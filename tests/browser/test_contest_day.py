@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from judging.rounds import lock_contest, reveal_contest
+from judging.rounds import lock_contest, reveal_contest, start_round
 from tests.browser.programs import quick_program
 from tests.browsers import assert_accessible, log_in
 from tests.factories import make_contest, seats_of
@@ -69,6 +69,27 @@ def test_a_pasted_list_a_no_show_a_substitute_and_a_pause(server, new_page, orga
         expect(judge.locator(".theirs")).to_have_text(["Beep"])
         press(desk, "End the round now")
         expect(judge.get_by_role("heading", name="Your verdict")).to_be_visible()
+
+
+def test_a_late_judge_is_briefed_and_keeps_their_aim_and_their_line(server, new_page):
+    contest = make_contest(self_paced=True)
+    start_round(contest, 1, "a test")
+    judge = new_page()
+    judge.goto(server.venue_url + seats_of(contest)[0].get_absolute_url())
+    briefing = judge.locator("#chat").get_by_text("Everything typed is recorded")
+    expect(briefing).to_be_visible()
+    judge.get_by_role("radio", name="Right").check()
+    judge.reload()
+    box = judge.get_by_label("Your line")
+    box.fill("All of this")
+    expect(briefing).to_be_hidden()
+    box.press("Control+a")
+    box.press("Enter")
+    box.fill("x" * 2_000)
+    box.press("Enter")
+    ended = judge.locator("[data-side=right] .mine:not(.unfinished)")
+    expect(ended).to_have_text(["All of this", "x" * 2_000])
+    expect(judge.locator("[data-side=left] .mine")).to_have_count(0)
 
 
 def test_a_voided_pairing_is_replayed_before_an_audience(server, new_page, organiser):

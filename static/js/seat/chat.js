@@ -22,6 +22,7 @@ export class Chat {
       onLine: (pane, line) => {
         outbox.add(pane.conversation, line);
         pane.echo(line);
+        root.querySelector(".briefing")?.removeAttribute("open");
       },
       onPaste: () => this.note("Pasting is off here. Please type."),
     });

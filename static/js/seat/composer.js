@@ -1,6 +1,7 @@
 // The one box in which a person types, to one pane or both.
 //
 // Only `input` is trusted for text: phone keyboards and input methods send no useful key events.
+import { recall, remember } from "./storage.js";
 
 const UNTYPABLE = /[\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\p{Surrogate}]/gu;
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
@@ -9,6 +10,7 @@ export class Composer {
   #box;
   #targets;
   #isComposing = false;
+  #recalledTarget = recall("target");
   /** For each pane being typed to, the part of its line that came before what is in the box. */
   #prefixes = new Map();
 
@@ -16,6 +18,7 @@ export class Composer {
     Object.assign(this, { panes, isTeletype, onLine });
     this.#box = root.querySelector("textarea");
     this.#targets = [...root.querySelectorAll("[name=target]")];
+    for (const target of this.#targets) if (target.value === this.#recalledTarget) target.checked = true;
 
     this.#box.addEventListener("input", () => this.#read());
     this.#box.addEventListener("compositionstart", () => (this.#isComposing = true));
@@ -24,9 +27,14 @@ export class Composer {
       this.#read();
     });
     this.#box.addEventListener("beforeinput", (event) => {
-      if (!/^insertFrom(Paste|Drop)/.test(event.inputType)) return;
-      event.preventDefault();
-      onPaste();
+      if (/^insertFrom(Paste|Drop)/.test(event.inputType)) {
+        event.preventDefault();
+        onPaste();
+      } else if (event.inputType === "insertLineBreak" && event.cancelable && !this.#isComposing) {
+        // Left to the browser, Enter would replace a selection, and do nothing in a full box.
+        event.preventDefault();
+        this.#read(`${this.#box.value}\n`);
+      }
     });
     this.#box.addEventListener("keydown", (event) => this.#steer(event));
     document.addEventListener("selectionchange", () => this.#keepCaretAtTheEnd());
@@ -58,7 +66,7 @@ export class Composer {
   /** Brings the box into line with the panes, after they have been loaded afresh. */
   resync() {
     const drafted = this.panes.filter(({ draft }) => draft);
-    if (!this.#prefixes.size && drafted.length === 1) {
+    if (!this.#prefixes.size && !this.#recalledTarget && drafted.length === 1) {
       for (const target of this.#targets) target.checked = target.value === drafted[0].side;
     }
     const typed = this.#box.value.replace(UNTYPABLE, "");
@@ -80,7 +88,10 @@ export class Composer {
     this.#prefixes = new Map(chosen.map((pane) => [pane, alike ? "" : pane.draft]));
     this.#box.value = alike ? chosen[0].draft : "";
     this.#isComposing = false;
-    if (target) this.#box.placeholder = target.dataset.placeholder;
+    if (target) {
+      this.#box.placeholder = target.dataset.placeholder;
+      remember("target", target.value);
+    }
     for (const pane of this.panes) pane.element.classList.toggle("aimed", chosen.includes(pane));
   }
 
@@ -93,9 +104,9 @@ export class Composer {
     }
   }
 
-  #read() {
+  #read(typed = this.#box.value) {
     // Setting the value would break a composition, so a line break waits until that is over.
-    const lines = this.#isComposing ? [this.#box.value] : this.#box.value.split("\n");
+    const lines = this.#isComposing ? [typed] : typed.split("\n");
     // In the middle of a message, Enter sends all of it.
     if (!this.isTeletype && lines.length > 1) lines.splice(0, Infinity, lines.join(""), "");
     const last = lines.pop();

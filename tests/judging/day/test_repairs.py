@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
 from bots.errors import UserError
@@ -8,8 +9,9 @@ from judging.clock import keep_time
 from judging.day.pacing import extend_round, pause_round, resume_round
 from judging.day.substitutes import drop_out, substitute
 from judging.day.voiding import pairings_of, replay_pairing, void_pairing
-from judging.models import Pairing, Round
+from judging.models import Edit, Pairing, Round
 from judging.readiness import hold_ups
+from judging.recall import transcripts_for
 from judging.rounds import current_round, end_round, start_round
 from judging.steps import states_of
 from judging.verdicts import cast_ballot, conversations_of, give_verdict, standing_verdicts
@@ -54,6 +56,45 @@ def test_a_paused_round_can_be_ended():
     end_round(contest, 1, "a test")
     keep_time()
     assert step_of(seats_of(contest)[0]) == ("verdict", 1)
+
+
+def test_an_outage_after_a_round_was_ended_delays_its_closing_and_reopens_nothing():
+    contest = make_contest()
+    start_round(contest, 1, "a test")
+    end_round(contest, 1, "a test")
+    minute = timedelta(minutes=1)
+    Round.objects.update(ends_at=F("ends_at") - minute, watched_at=F("watched_at") - minute)
+    for _ in range(2):
+        keep_time()
+    assert seconds_left(contest) < -59
+    Round.objects.update(watched_at=timezone.now())
+    keep_time()
+    assert current_round(contest) is None
+
+
+def test_no_round_waits_for_a_player_who_has_played_their_last():
+    contest = make_contest(programs=["Planted"], humans=["Planted too"], format_key="viva-voce")
+    done = play_round(contest).pairings.get().conversations.get().partner
+    causes = hold_ups(current_round(contest))
+    assert f"{done} is not connected." not in causes
+    assert sum("Planted" in cause for cause in causes) == 1
+
+
+def test_an_unsuspecting_judge_is_asked_once_all_that_is_left_is_void():
+    contest = make_contest(judges=2, format_key="unsuspecting")
+    judge = seats_of(contest)[0]
+    play_round(contest)
+    void_pairing(judge.pairings.get(round__number=2), "a test", "They had to go")
+    assert step_of(judge) == ("verdict", 1)
+
+
+def test_a_message_that_was_never_sent_is_not_in_the_judges_transcript():
+    contest = make_contest(whole_messages=True)
+    play_round(contest, [(0, "Sent"), (0, "Unsent")])
+    Edit.objects.filter(ends_line=True, at=len("Unsent")).delete()
+    judge = seats_of(contest)[0]
+    [left, _] = transcripts_for(judge, list(conversations_of(judge)))
+    assert [line.text for line in left.lines] == ["Sent"]
 
 
 def test_a_substitute_takes_only_what_has_not_begun_and_the_judge_cannot_tell(client):
