@@ -43,7 +43,8 @@ _OPINION = _pattern(
     r"\bwhat (?P<mark>(?:score|rating|mark|grade) )?(?:do|would) (?:you|u) "
     r"(?:give|think (?:of|about))\b(?P<rest>.*)"
 )
-_HOW = _pattern(r"\bhow (?:very )?(?P<adjective>\w+)")
+# In "rate A and B on how good they are", the things come before it.
+_HOW = _pattern(r"\bhow (?:very )?(?P<adjective>\w+)\b(?! (?:they|it) )")
 _HOW_FORMS = [
     _pattern(form)
     for form in (
@@ -84,10 +85,10 @@ def read_opening(clause: str, has_scale: bool) -> Opening | None:
 
 
 def _verb(found: re.Match[str]) -> str:
-    return _meaningful(found.groupdict().get("verb") or "")
+    return meaningful(found.groupdict().get("verb") or "")
 
 
-def _meaningful(verb: str) -> str:
+def meaningful(verb: str) -> str:
     return "" if verb.lower() in _EMPTY_VERBS else verb.lower()
 
 
@@ -168,7 +169,7 @@ def _yes_or_no(clause: str) -> Opening | None:
     verb = ""
     if not found["is"]:
         things, _, verb = things.rpartition(" ")
-        things, verb = things.removesuffix(" would"), _meaningful(verb)
+        things, verb = things.removesuffix(" would"), meaningful(verb)
     purpose, *other = re.split(" than ", rest[at.end() :], maxsplit=1, flags=re.I)
     purpose = re.sub(r"^ (?:(?:as|for|at|to) )?", "", purpose, flags=re.I)
     if not things or (goal == "rate" and not (purpose or verb)):

@@ -8,7 +8,7 @@ from bots.pmi.lexicon import plain_degree
 from bots.pmi.questions import RatingQuestion, Scale
 from bots.pmi.reading.items import ONE_NAME, PURPOSE_WORD, Mention, make_items, read_mentions
 from bots.pmi.reading.lists import ARTICLE, FOLLOW_UP, is_chatter, tidy, unlabelled, without_bullet
-from bots.pmi.reading.openings import Opening, read_opening
+from bots.pmi.reading.openings import Opening, meaningful, read_opening
 from bots.pmi.reading.scales import GAP, find_scale, quality_of
 
 # A full stop after an initial or a title ends no sentence.
@@ -32,7 +32,10 @@ _LIST_AHEAD = re.compile(
 _EMPTY_NOUNS = {"thing", "item", "word", "object", "option", "one", "below", "all", "both"}
 _JOINED = re.compile(r",| and | or ", re.I)
 _ABOUT_NUMBERS = re.compile(r"\b(?:numbers?|count|counting|digits?)\b", re.I)
-_BY_HOW = re.compile(r"(?:^|,? )(?:by|on|for|according to) how (\w+)(?: \w+)*? (\w+)$", re.I)
+_PRONOUN = re.compile(r"\b(?:you|your|me|it|them)\b", re.I)
+_BY_HOW = re.compile(
+    r"(?:^|,? )(?:by|on|for|according to) how (\w+)(?: \w+)*? (\w+)( (?:as|for|at) .+)?$", re.I
+)
 _PLURAL_THEN_THINGS = re.compile(
     rf"^(\w+[^\Ws]s) (?!(?:{PURPOSE_WORD}|in|on|of|from|below)\b)(.+)", re.I
 )
@@ -62,8 +65,8 @@ class _Draft:
         text = tidy(_POLITENESS.sub("", tidy(text)))
         if how := _BY_HOW.search(text):
             self.opening = replace(self.opening, adjective=plain_degree(how[1].lower()))
-            self.context = self.context if how[2].lower() in ("is", "are") else how[2]
-            text = text[: how.start()]
+            self.context = meaningful(how[2]) or self.context
+            text = (text[: how.start()] + (how[3] or "")).strip()
         if ahead := _LIST_AHEAD.match(text):
             self.announces_list = True
             text = text[ahead.end() :].strip()
@@ -84,15 +87,17 @@ class _Draft:
         self.context = noun.strip() or self.context
         return tidy(things)
 
-    def go_on(self, sentence: str) -> None:
+    def go_on(self, clause: _Clause) -> None:
         """A later sentence is other talk, unless it is "And X?" or the list's next thing."""
-        following = FOLLOW_UP.fullmatch(tidy(sentence))
+        sentence = tidy(clause.text)
+        is_asked = "?" in clause.after or not sentence.lower().startswith("and ")
+        following = FOLLOW_UP.fullmatch(sentence) if is_asked else None
         if following and not is_chatter(following[1]) and (so_far := self.mentions()):
             if re.match(r"(?:as|for) ", following[1], re.I):
                 self.later.append(f"{so_far[-1].thing} {following[1]}")
             else:
                 self.later.append(following[1])
-        elif self.is_in_sentences and not is_chatter(sentence):
+        elif self.is_in_sentences and not is_chatter(sentence) and not _PRONOUN.search(sentence):
             self.take(sentence)
 
     def mentions(self) -> list[Mention]:
@@ -164,12 +169,10 @@ def _drafts(clauses: list[_Clause], has_scale: bool) -> list[_Draft]:
         elif not drafts:
             preamble = clause.text
         elif drafts[-1].lines and clause.before.strip() in (".", "?", "!"):
-            drafts[-1].go_on(clause.text)
+            drafts[-1].go_on(clause)
         else:
-            if not drafts[-1].lines and clause.before.strip() in (".", "?", "!", GAP):
-                drafts[-1].is_in_sentences = drafts[-1].announces_list and not _JOINED.search(
-                    clause.text
-                )
+            if not drafts[-1].lines and drafts[-1].announces_list:
+                drafts[-1].is_in_sentences = not _JOINED.search(clause.text)
             drafts[-1].take(clause.text)
     is_list = _JOINED.search(preamble) and not re.search(r" (?:is|are|was|has) ", preamble, re.I)
     if len(drafts) == 1 and not drafts[0].lines and is_list and not is_chatter(preamble):

@@ -27,8 +27,7 @@ _END = rf"({_NUMBER})(?: ?\(([^()\n\d]{{1,40}})\)|(?: ?= ?| being | (?={_VERDICT
 _ON_A_SCALE = r"(?:(?:on|using|use|with) )?(?:(?:an?|the) )?(?:rating )?scale:? (?:of |from )?"
 _RANGE = re.compile(
     rf"(?<![\w.-])(?P<lead>{_ON_A_SCALE}|from |between |(?:on|using|use) an? )?\(?{_END}"
-    rf"(?:,? (?:up |down )?to |-to-| through | thru | ?[-–—] ?| ?\.\.+ ?|(?<=\b[01])/(?=10)"
-    rf"|(?P<and> and )){_END}"
+    rf"(?:,? (?:up |down )?to |-to-| through | thru | ?[-–—] ?| ?\.\.+ ?|(?P<and> and )){_END}"
     r"(?P<unit>[ -](?:scale|stars|points))?",
     re.I,
 )

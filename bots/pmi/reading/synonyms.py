@@ -25,7 +25,7 @@ _CUES = [
     for pattern in (
         rf"\b(?:does|would) {_PROBLEM} {_MEANS}(?: as)?(?!\w)",
         rf"\bis (?!(?:an?|most|more|it) |the (?!word)){_PROBLEM} "
-        rf"(?:{_LIKE} to|an? synonym (?:of|for))(?!\w)",
+        rf"(?:{_LIKE} to|more like|an? synonym (?:of|for))(?!\w)",
         rf"(?:^|(?<=[.!?] ))(?!wh(?:ich|at)\b){_PROBLEM} (?:is {_LIKE} to|{_MEANS}(?: as)?)(?!\w)"
         # In "wich is closest to big: ...", the word before the list is the problem.
         rf"(?! (?!wh(?:ich|at)\b|these|either)\W?{_WORD}\W?[:?]\s\S)",
@@ -62,7 +62,7 @@ def read_synonym_question(text: str) -> SynonymQuestion | None:
         after = text[found.end() :]
         choices = _choices(after)
         choices = choices or _choices(_options_in(before))
-        is_asked = _ASKS.search(text) or "?" in text or " or " in after.lower() or "\n" in after
+        is_asked = _ASKS.search(text) or "?" in text or re.search(r"^:|\n| or ", after, re.I)
         if choices and is_asked:
             return SynonymQuestion(problem, choices, sentence)
         announces = text.endswith(":") or re.search(r"\bwhich\b", before, re.I)
