@@ -113,7 +113,8 @@ def _read(
                 progress((done + share * source.size) / total, f"{source.name}: {words:,} words")
         parts.append(Part(source.name, source.fingerprint, count, words, source.dictionary))
         done += source.size
-    progress(1, "Writing the index")
+    if any(part.words for part in parts[-len(sources) :]):
+        progress(1, "Writing the index")
 
 
 def _write_shard(folder: Path, documents: Iterator[tuple[str, int]]) -> int:

@@ -152,7 +152,7 @@ def _text_value(line: str, place: str) -> str:
     try:
         record = json.loads(line, strict=False)
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{place}: this is not JSON. {expected}") from error
+        raise UserError(f"{place}: this is not JSON, or not all on one line. {expected}") from error
     keys = [key for key in record if key.lower() == "text"] if isinstance(record, dict) else []
     if not keys:
         raise UserError(f"{place}: it has no `text`. {expected}")

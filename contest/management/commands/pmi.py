@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 
+from bots.errors import UserError
 from bots.pmi.fetching import DATA_SETS, hub_source
 from bots.pmi.manifest import Manifest, is_index, read_manifest
 from bots.pmi.sources import Source
@@ -120,6 +121,10 @@ class Command(ParlourCommand):
         )
 
     def _hits(self, options: Options) -> None:
+        from bots.pmi.query import parse
+
+        # Before the default index is built, which a mistake should not have to wait for.
+        parse(options["query"])
         hits = self._open(options).hits(options["query"])
         self.report(options, {"query": options["query"], "hits": hits}, str(hits))
 
@@ -153,13 +158,15 @@ class Command(ParlourCommand):
 
     def _ask(self, options: Options) -> None:
         from bots.pmi.answers import NOT_UNDERSTOOD, answer
-        from bots.pmi.reading import read_question
+        from bots.pmi.reading import MAX_CHARACTERS, read_question
         from contest.entries.pmi.reports import answer_document, answer_text
         from contest.files.text import decode_text
 
         text = options["text"]
         if text == "-":
             text = decode_text(sys.stdin.buffer.read(), "standard input")
+        if len(text) > MAX_CHARACTERS:
+            raise UserError(f"The question is over {MAX_CHARACTERS:,} characters. Shorten it.")
         if (question := read_question(text)) is None:
             nothing: Options = {"kind": None, "reading": None, "ratings": []}
             self.report(options, {"reply": NOT_UNDERSTOOD, **nothing}, NOT_UNDERSTOOD)

@@ -35,6 +35,19 @@ def test_hits_prints_a_bare_integer_and_a_bad_query_one_line(index):
     assert failed.stderr == "parlour: The query, at character 10: a word is missing at the end.\n"
 
 
+def test_bad_input_is_refused_before_any_work_is_reported(tmp_path, settings, capsys):
+    settings.BOT_HOME = tmp_path
+    (tmp_path / "empty.txt").touch()
+    for arguments, message in [
+        (("hits", "(red"), "never closed"),
+        (("ask", "Rate soup. " * 500), "over 2,000 characters"),
+        (("index", tmp_path / "new", tmp_path / "empty.txt"), "no text in it"),
+    ]:
+        with pytest.raises(UserError, match=message):
+            pmi(*arguments)
+    assert capsys.readouterr().err == ""
+
+
 def test_indexing_a_file_again_says_that_it_was_skipped(index):
     assert "Skipped a.jsonl" in pmi("index", index, index.parent / "a.jsonl")
     assert pmi("hits", "house", "--index", index, "--json")["hits"] == 2
