@@ -52,10 +52,6 @@ class Chat:
     def their_line(self) -> str:
         return self.paper.unfinished(mine=False)
 
-    @property
-    def has_unread(self) -> bool:
-        return bool(self._unread)
-
     def read(self) -> list[str]:
         """Takes the lines that the other party has ended since the last call."""
         lines, self._unread = self._unread, []
