@@ -17,11 +17,11 @@ test: lint
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 
-wheel: .venv/installed-dev
-	$(BIN)/python -m build --wheel
+wheel: | $(BIN)/python
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Parlour needs Python 3.11 or later: try make PYTHON=python3.11")'
@@ -32,5 +32,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml requirements.txt constraints.txt | $(BIN)/python
-	$(BIN)/pip install -c constraints.txt -e '.[dev]'
+	$(BIN)/pip install --no-compile -c constraints.txt -e '.[dev]'
 	@touch $@ .venv/installed

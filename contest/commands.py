@@ -37,7 +37,7 @@ class ParlourCommand(BaseCommand):
             cause = str(error).removeprefix("Error: ")
             sys.exit(f"parlour: {cause}. See parlour {argv[1]} --help.")
         except UserError as error:
-            sys.exit(f"parlour: {error}")
+            sys.exit(f"parlour: {' '.join(str(error).splitlines())}")
         except BrokenPipeError:
             # Python flushes again at exit, and would complain again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

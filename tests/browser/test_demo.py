@@ -12,6 +12,7 @@ def test_one_person_plays_the_demo_with_the_stand_in(start_server, new_page, bot
     assert_accessible(page)
     page.get_by_role("button", name="Play with the simulated stand-in").click()
     expect(page.get_by_text("With a simulated person")).to_be_visible()
+    expect(page.get_by_label("Your line")).to_be_focused()
     page.get_by_label("Your line").press_sequentially("Hello\n")
     for side in ("left", "right"):
         expect(page.locator(f"[data-side={side}] .theirs").first).not_to_be_empty()
