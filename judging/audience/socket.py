@@ -16,7 +16,7 @@ from judging.audience.reader import BATCH_MS, LinkGone, Reader
 from judging.clock import now_ms
 from judging.live.database import DatabaseThread
 from judging.live.outlet import Outlet, Send
-from judging.live.socket import Receive, Scope, comes_from_our_page_or_a_program
+from judging.live.socket import Receive, Scope, serve_socket
 
 logger = logging.getLogger(__name__)
 
@@ -81,17 +81,7 @@ async def _send(encoded: bytes | None, outlets: Iterable[Outlet]) -> None:
 
 
 async def watch_socket(scope: Scope, receive: Receive, send: Send) -> None:
-    await receive()
-    if not comes_from_our_page_or_a_program(dict(scope["headers"])):
-        await send({"type": "websocket.close"})
-        return
-    await send({"type": "websocket.accept"})
-    outlet = Outlet(send)
-    listening = asyncio.create_task(_attend(scope["url_route"]["kwargs"]["token"], receive, outlet))
-    try:
-        await outlet.run()
-    finally:
-        listening.cancel()
+    await serve_socket(scope, receive, send, _attend)
 
 
 async def _attend(token: str, receive: Receive, outlet: Outlet) -> None:
@@ -106,7 +96,6 @@ async def _attend(token: str, receive: Receive, outlet: Outlet) -> None:
     finally:
         show.arriving.discard(outlet)
         show.watching.discard(outlet)
-        outlet.stop()
 
 
 async def _stalls(receive: Receive) -> bool:

@@ -1,7 +1,8 @@
 """A seat's WebSocket, as plain ASGI: a Channels consumer would cost a thread hop for every key."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
 from typing import Any
 
 from bots.protocol import MAX_FRAME_CHARS, VERSION, CloseCode, Hello
@@ -12,19 +13,25 @@ from judging.live.seat import parse
 
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[dict[str, Any]]]
+Reading = Callable[[str, Receive, Outlet], Coroutine[Any, Any, None]]
+"""Takes the token in the socket's address, and reads what comes in."""
 
 HELLO_SECONDS = 10
 
 
 async def seat_socket(scope: Scope, receive: Receive, send: Send) -> None:
+    await serve_socket(scope, receive, send, partial(_read, scope["hub"]))
+
+
+async def serve_socket(scope: Scope, receive: Receive, send: Send, read: Reading) -> None:
+    """Accepts a socket, and runs `read` beside its outlet until either of them ends."""
     await receive()
-    if not comes_from_our_page_or_a_program(dict(scope["headers"])):
+    if not _comes_from_our_page_or_a_program(dict(scope["headers"])):
         await send({"type": "websocket.close"})
         return
     await send({"type": "websocket.accept"})
     outlet = Outlet(send)
-    token = scope["url_route"]["kwargs"]["token"]
-    reading = asyncio.create_task(_read(scope["hub"], token, receive, outlet))
+    reading = asyncio.create_task(read(scope["url_route"]["kwargs"]["token"], receive, outlet))
     reading.add_done_callback(lambda _: outlet.stop())
     try:
         await outlet.run()
@@ -38,7 +45,7 @@ async def no_such_socket(scope: Scope, receive: Receive, send: Send) -> None:
     await send({"type": "websocket.close"})
 
 
-def comes_from_our_page_or_a_program(headers: dict[bytes, bytes]) -> bool:
+def _comes_from_our_page_or_a_program(headers: dict[bytes, bytes]) -> bool:
     # Channels' own validator refuses programs, which send no origin.
     origin = headers.get(b"origin")
     return origin is None or origin.partition(b"://")[2] == headers.get(b"host")
