@@ -20,6 +20,8 @@ MAX_MANIFEST_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 100 * 2**30
 # The largest real row is an imported file of 100 MB, in Base64.
 MAX_ROW_BYTES = 256 * 2**20
+# Each of their rows also has one among the contests.
+UNLISTED = ("contest.trial", "judging.selection")
 UPLOADS = "entries"
 # No part may climb out of the folder or name a drive, on any system.
 UPLOAD_PATH = re.compile(rf"{UPLOADS}/\d+(/(?!\.+(/|$))[^/\\:\x00]+)+")
@@ -63,7 +65,8 @@ class Manifest(Heading):
 
     @property
     def contests(self) -> int:
-        return self.tables["contest.contest"].rows
+        hidden = sum(self.tables[label].rows for label in UNLISTED if label in self.tables)
+        return self.tables["contest.contest"].rows - hidden
 
     @property
     def rows(self) -> int:
