@@ -3,12 +3,15 @@
 import re
 import shutil
 from collections.abc import Callable
+from datetime import timedelta
 from functools import partial
 from itertools import count
+from threading import Timer
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from bots.errors import UserError
 from bots.megahal.memory import Memory
@@ -19,6 +22,8 @@ from judging import log
 from judging.day.voiding import end_empty_rounds, pairings_of
 from judging.models import ERASED, Author, Ballot, Edit, Pairing, Round, Verdict
 from judging.release import lines_seen
+
+TIME_TO_FINISH = timedelta(seconds=5)
 
 
 def erase_person(person: Participant, actor: object) -> None:
@@ -52,7 +57,10 @@ def erase_pairing(pairing: Pairing) -> None:
     Edit.objects.filter(conversation__pairing=pairing).delete()
     shell = Pairing.objects.create(round=pairing.round, judge=pairing.judge, void_reason=ERASED)
     pairing.conversations.update(pairing=shell)
+    Pairing.objects.filter(replay_of=pairing).update(replay_of=shell)
     pairing.delete()
+    # Only now, since a pairing can have no more than one replay.
+    Pairing.objects.filter(pk=shell.pk).update(replay_of=pairing.replay_of_id)
     _discard_archives(shell.round.contest)
 
 
@@ -72,7 +80,12 @@ def _unteach_programs(pairing: Pairing) -> None:
     for conversation in pairing.conversations.filter(partner__engine="megahal"):
         edits = log.read([conversation.pk])[conversation.pk, Author.JUDGE]
         typed = " ".join(line.text for line in lines_seen(edits, []))
-        transaction.on_commit(partial(_forget, Memory(conversation.partner.folder), typed))
+        forget = partial(_forget, Memory(conversation.partner.folder), typed)
+        transaction.on_commit(forget)
+        # It keeps them as its pane closes, which the bot host may not have heard of yet.
+        closed_at = pairing.round.closed_at
+        if typed and (not closed_at or timezone.now() - closed_at < TIME_TO_FINISH):
+            transaction.on_commit(Timer(TIME_TO_FINISH.seconds, forget).start)
 
 
 def _forget(memory: Memory, typed: str) -> None:

@@ -1,17 +1,34 @@
+from functools import partial
+from unittest.mock import Mock
+
 import pytest
 from django.apps import apps
 
 from analysis.models import Transcript
 from analysis.transcripts.live import catch_up
+from bots.errors import UserError
 from bots.megahal.memory import Memory
 from judging.day.erasure import erase_person
-from judging.day.voiding import pairings_of, void_pairing
+from judging.day.substitutes import substitute
+from judging.day.voiding import pairings_of, replay_pairing, void_pairing
 from judging.models import ERASED, Edit
 from judging.rounds import current_round, lock_contest, reveal_contest, start_round
 from judging.verdicts import cast_ballot, conversations_of, give_verdict
 from tests.factories import make_contest, play_round, run_out_of_time, seats_of, type_lines
 
 pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def timers(monkeypatch):
+    """What erasure has put off, for a test to run or not."""
+    started = []
+
+    def timer(seconds, function):
+        return Mock(start=partial(started.append, function))
+
+    monkeypatch.setattr("judging.day.erasure.Timer", timer)
+    return started
 
 
 def whole_database():
@@ -75,3 +92,35 @@ def test_keys_that_were_in_flight_and_lines_that_a_program_kept_go_too(
     type_lines(conversation, [(0, "and a")])
     run_out_of_time(contest)
     assert not Edit.objects.exists()
+
+
+def test_a_program_that_keeps_its_lines_only_as_the_pane_closes_loses_them_too(
+    django_capture_on_commit_callbacks, timers
+):
+    contest = make_contest(engine="megahal")
+    judge, _, program = seats_of(contest)
+    start_round(contest, 1, "a test")
+    type_lines(program.conversations.get(), [(0, "I keep two ferrets.")])
+    memory = Memory(program.folder)
+    memory.forget()
+    with django_capture_on_commit_callbacks(execute=True):
+        erase_person(judge, "a test")
+    memory.keep(["I keep two ferrets.", "What a day it is."])
+    for timer in timers:
+        timer()
+    assert memory.lines() == ["What a day it is."]
+
+
+@pytest.mark.parametrize("who_is_erased", ["the no-show", "the substitute"])
+def test_erasure_does_not_let_a_pairing_be_replayed_twice(who_is_erased):
+    contest = make_contest()
+    _, no_show, _ = seats_of(contest)
+    spoiled = play_round(contest).pairings.get()
+    void_pairing(spoiled, "a test", "Nobody came.")
+    stand_in = substitute(no_show, "a test", "Sue")
+    replay_pairing(spoiled, "a test")
+    erase_person(no_show if who_is_erased == "the no-show" else stand_in, "a test")
+    first, second = (round_.pairings.get() for round_ in contest.rounds.all())
+    assert second.replay_of == first
+    with pytest.raises(UserError, match="only once"):
+        replay_pairing(first, "a test")
