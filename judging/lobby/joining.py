@@ -3,6 +3,7 @@
 import hashlib
 from datetime import timedelta
 from typing import NamedTuple
+from unicodedata import normalize
 
 from django.db.models import Q
 from django.utils import timezone
@@ -10,7 +11,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from bots.errors import UserError
 from contest.changes import changing
-from contest.models import Role, Stage
+from contest.models import Role, Stage, new_token
 from judging.models import Ending, Member, OpenStudy, Wording
 
 # Room for a full lecture hall behind one address. Past it, joining slows down and never locks.
@@ -52,8 +53,15 @@ def may_resume(member: Member, identity: Identity) -> bool:
     return bool(session) and constant_time_compare(session, identity.prolific_session_id)
 
 
-def join(study: OpenStudy, identity: Identity, version: int, address: str) -> Member:
-    """`version` is that of the consent wording which the person was shown."""
+def member_with_ticket(study: OpenStudy, identity: Identity, ticket: str) -> Member | None:
+    """Whoever has joined from this very page, and may never have got the answer."""
+    return study.members.filter(participant__token=_seat_token(study, identity, ticket)).first()
+
+
+def join(
+    study: OpenStudy, identity: Identity, version: int, address: str, ticket: str = ""
+) -> Member:
+    """The consent wording's `version` and the random `ticket` come from the page they saw."""
     contest, now = study.contest, timezone.now()
     address_digest = salted_hmac("arrival", address, algorithm="sha256").hexdigest()
     recent = study.arrivals.filter(address_digest=address_digest, at__gt=now - ARRIVALS_WINDOW)
@@ -66,10 +74,14 @@ def join(study: OpenStudy, identity: Identity, version: int, address: str) -> Me
             raise UserError(refusal)
         if member_with_id(study, identity):
             raise UserError(TAKEN_PART)
+        if member_with_ticket(study, identity, ticket):
+            raise UserError("You have joined already.")
         wording = wording_shown(study, version)
         study.arrivals.filter(at__lte=now - ARRIVALS_WINDOW).delete()
         study.arrivals.create(address_digest=address_digest)
-        person = contest.participants.create(role=Role.JUDGE, name=_next_name(study))
+        person = contest.participants.create(
+            role=Role.JUDGE, name=_next_name(study), token=_seat_token(study, identity, ticket)
+        )
         member = study.members.create(
             participant=person, recruitment_digest=_digest(study, identity), **identity._asdict()
         )
@@ -91,6 +103,13 @@ def _next_name(study: OpenStudy) -> str:
     return f"Person {number}"
 
 
+def _seat_token(study: OpenStudy, identity: Identity, ticket: str) -> str:
+    if not ticket:
+        return new_token()
+    source = f"{study.pk} {_digest(study, identity)} {ticket}"
+    return salted_hmac("seat", source, algorithm="sha256").hexdigest()[:32]
+
+
 def _digest(study: OpenStudy, identity: Identity) -> str:
-    plain = "".join(identity.recruitment_id.casefold().split())
+    plain = "".join(normalize("NFKC", identity.recruitment_id).casefold().split())
     return plain and hashlib.sha256(f"{study.contest.seed} {plain}".encode()).hexdigest()

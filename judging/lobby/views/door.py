@@ -9,6 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from bots.errors import UserError
 from contest.access import client_address
+from contest.models import new_token
 from judging.lobby import joining, prolific
 from judging.lobby.forms import ConsentForm, JoinForm
 from judging.lobby.joining import Identity
@@ -28,8 +29,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     identity = prolific.identity_in(request.GET) if prolific.is_used_by(study) else Identity()
     seat_token = request.COOKIES.get(COOKIE, "").replace("\0", "")
     earlier = study.members.filter(participant__token=seat_token).first()
+    ticket = request.POST.get("ticket", "")
     if same := joining.member_with_id(study, identity):
-        if same == earlier or joining.may_resume(same, identity):
+        is_theirs = same in (earlier, joining.member_with_ticket(study, identity, ticket))
+        if is_theirs or joining.may_resume(same, identity):
             return _to_seat(same)
         return _turn_away(request, study, joining.TAKEN_PART)
     if request.POST.get("action") == "decline":
@@ -43,8 +46,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid() and consent.is_valid():
         version, address = consent.cleaned_data["wording"], client_address(request)
         try:
-            return _to_seat(joining.join(study, form.identity(), version, address))
+            return _to_seat(joining.join(study, form.identity(), version, address, ticket))
         except UserError as error:
+            if same := joining.member_with_ticket(study, form.identity(), ticket):
+                return _to_seat(same)
             form.add_error(None, str(error))
             status = 429 if isinstance(error, joining.TooManyArrivals) else 200
     # With another id in the link, this is another person at the same computer.
@@ -52,6 +57,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if refusal := joining.why_closed(study):
         return _turn_away(request, study, refusal, earlier=earlier)
     context = {"study": study, "contest": study.contest, "form": form, "earlier": earlier}
+    context["ticket"] = new_token()
     response = render(request, "judging/lobby/join.html", context, status=status)
     if status == 429:
         response["Retry-After"] = "60"

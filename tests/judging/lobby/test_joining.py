@@ -122,3 +122,24 @@ def test_the_payment_list_has_the_stranded_and_is_no_key_to_the_data(organiser, 
     assert "Person" not in text
     for member, code in ((judge, "DONE1"), (stranded, "ALONE2")):
         assert f"complete?cc={code}" in Client().get(member.participant.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("identification", ["none", "typed", "prolific"])
+def test_agreeing_twice_on_one_page_leads_to_one_seat_even_if_it_took_the_last(identification):
+    """A browser drops the first answer to a double click, and its cookie with it."""
+    study = make_study(identification=identification, places=2, **CODES)
+    arrive(study)
+    link = from_prolific(study, session="")
+    ticket = Client().get(link).context.get("ticket", "")
+    first, second = (Client().post(link, AGREE | {"id": "s1", "ticket": ticket}) for _ in range(2))
+    assert second.get("Location") == first.url
+    assert study.members.count() == 2
+    another = Client().post(link, AGREE | {"id": "s1", "ticket": "from another page"})
+    assert first.url not in another.get("Location", another.text)
+
+
+def test_an_id_typed_in_full_width_characters_is_the_same_id(client):
+    study = make_study(identification="typed")
+    arrive(study, "s12")
+    wide = "".join(chr(ord(key) + 0xFEE0) for key in "S12")
+    assert "already taken part" in client.post(study.get_absolute_url(), AGREE | {"id": wide}).text
