@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils import timezone
 
 from bots.errors import UserError
 from contest.changes import changing
@@ -86,7 +85,7 @@ def end_for_everyone(contest: Contest, actor: object) -> None:
         study = OpenStudy.objects.get(contest=contest)
         study.is_admitting = False
         study.save(update_fields=["is_admitting"])
-        for game in study.games.filter(round__ends_at__gt=timezone.now()):
+        for game in study.games.filter(is_settled=False, round__pairings__verdicts=None):
             cut_short(game, "The organiser ended the study.")
         for member in study.members.filter(ending=""):
             bring_to_an_end(member, Ending.STRANDED)

@@ -216,3 +216,13 @@ def test_a_study_locks_only_once_everyone_has_an_ending():
     lock_contest(study.contest, "a test")
     assert [fresh(member).ending for member in players] == ["stranded", "stranded"]
     assert players[0].game.pairing.void_reason == "The organiser ended the study."
+
+
+def test_ending_the_study_is_not_blamed_on_a_judge_who_was_still_deciding():
+    study = make_study()
+    judge, _ = start_a_game(study)
+    chat_in(judge.game)
+    time_runs_out(study)
+    end_for_everyone(study.contest, "a test")
+    tick(study)
+    assert judge.game.pairing.void_reason == "The organiser ended the study."
