@@ -83,11 +83,25 @@ def _rows(content: bytes, name: str) -> Iterator[tuple[int, str, str]]:
     try:
         table = parse_table(content, name, [WHOLE_NAME + FIRST_NAME + LAST_NAME])
     except MissingColumnError:
-        sheet = next(sheet for sheet in read_sheets(content, name, False) if sheet.rows)
+        sheet = _first_sheet(content, name)
         if SURELY_A_HEADER.intersection(map(column_key, sheet.rows[0].cells)):
             raise
         return _rows_without_a_header(sheet, name)
+    if _is_headed_by_a_person(table):
+        return _rows_without_a_header(_first_sheet(content, name), name)
     return _rows_of(table)
+
+
+def _first_sheet(content: bytes, name: str) -> Sheet:
+    return next(sheet for sheet in read_sheets(content, name, False) if sheet.rows)
+
+
+def _is_headed_by_a_person(table: Table) -> bool:
+    """A row such as "Bo, student" looks like a header, but has only roles under its "student"."""
+    if len(table.header) != 2 or table.find(*ROLE) is not None:
+        return False
+    names = {column_key(person) for _, person, _ in _rows_of(table)}
+    return bool(names) and names <= {*ROLE_WORDS, *WHOLE_NAME}
 
 
 def _rows_of(table: Table) -> Iterator[tuple[int, str, str]]:

@@ -97,3 +97,8 @@ def test_each_sheet_has_the_venues_address_and_one_name(organiser, organiser_cli
     for sheet, person in zip(sheets[1:], people, strict=True):
         assert f"http://192.168.1.20:8000/seat/{person.token}/" in sheet
         assert [one for one in contest.participants.all() if one.name in sheet] == [person]
+
+
+def test_a_row_that_calls_someone_a_student_is_no_header_and_hides_nobody(contest):
+    listed = read_roster(contest, b"Ann,judge\nBo,student\nCy,human", "The list", Role.JUDGE)
+    assert [row.name for row in listed] == ["Ann", "Bo, student", "Cy"]
