@@ -4,6 +4,7 @@ from datetime import timedelta
 from itertools import count
 
 from asgiref.sync import async_to_sync
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.utils import timezone
 
 PASSWORD = "a long test password"
@@ -15,7 +16,9 @@ _numbers = count(1)
 def make_organiser():
     from django.contrib.auth.models import User
 
-    return User.objects.create_user(f"organiser{next(_numbers)}", password=PASSWORD)
+    # One round of hashing, since the usual million would be most of a test's time.
+    hashed = PBKDF2PasswordHasher().encode(PASSWORD, "salt", iterations=1)
+    return User.objects.create(username=f"organiser{next(_numbers)}", password=hashed)
 
 
 def make_contest(

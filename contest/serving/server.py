@@ -1,6 +1,7 @@
 """Daphne, tuned for many small frames."""
 
 import asyncio
+import signal
 from collections.abc import Callable
 
 from bots.protocol import MAX_FRAME_CHARS
@@ -15,6 +16,8 @@ LISTEN_BACKLOG = 1024
 
 def run_server(address: Address, on_listening: Callable[[], None]) -> None:
     """Returns after Ctrl-C or SIGTERM."""
+    # Twisted leaves Ctrl-C alone if it was inherited as ignored, as it is from a script's `&`.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     install_reactor()
     from contest.serving.bodies import BoundedServer
 

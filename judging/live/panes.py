@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from django.db.models import Q
 
 from bots.protocol import State
-from contest.models import Participant
+from contest.models import Participant, Role
 from judging.clock import unix_ms
 from judging.log import Stream
-from judging.models import Author, Conversation
+from judging.models import ERASED, Author, Conversation
 from judging.steps import states_of
 
 
@@ -27,6 +27,7 @@ class Pane:
     started_ms: int
     ends_ms: int
     is_closed: bool
+    is_erased: bool
 
 
 @dataclass
@@ -57,13 +58,25 @@ def situations_of(participant_ids: Collection[int], also: Collection[str]) -> di
         "pairing__round__closed_at",
         "pairing__void_reason",
     )
+    # A game goes on for the judge after a witness has left an open study, but not for the witness.
+    departed = {
+        one.pk
+        for one in people
+        if one.contest.is_open_study
+        and one.role != Role.PROGRAM
+        and states[one.pk].step in ("questions", "done")
+    }
     panes = defaultdict(list)
     for row in conversations.order_by("pairing__round__number", "side"):
         pk, key, side, judge_id, partner_id, delay_ms, whole = row[:7]
         started_at, ends_at, closed_at, void_reason = row[7:]
         assert started_at and ends_at
         judges, partners = (pk, Author.JUDGE.value), (pk, Author.PARTNER.value)
-        times = (unix_ms(started_at), unix_ms(ends_at), bool(closed_at or void_reason))
-        panes[judge_id].append(Pane(key, side, judges, partners, delay_ms, whole, *times))
-        panes[partner_id].append(Pane(key, None, partners, judges, 0, whole, *times))
+        times = (unix_ms(started_at), unix_ms(ends_at))
+        for seat, view in (
+            (judge_id, (side, judges, partners, delay_ms)),
+            (partner_id, (None, partners, judges, 0)),
+        ):
+            is_closed = bool(closed_at or void_reason or seat in departed)
+            panes[seat].append(Pane(key, *view, whole, *times, is_closed, void_reason == ERASED))
     return {one.pk: Situation(one.token, states[one.pk], panes[one.pk]) for one in people}

@@ -116,7 +116,9 @@ class Seat:
             self._loop.call_later(PING_SECONDS, self._ping)
 
     def should_open(self, pane: Pane) -> bool:
-        return pane.key not in self.feeds and (not pane.is_closed or pane.key in self.cursors)
+        # Not an erased one, or a browser that still holds a few edits would write them back.
+        is_asked_for = pane.key in self.cursors and not pane.is_erased
+        return pane.key not in self.feeds and (is_asked_for or not pane.is_closed)
 
     def listen(self, pane: Pane) -> None:
         feed = Feed(pane, self.outlet)

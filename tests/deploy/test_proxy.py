@@ -55,6 +55,8 @@ def proxy(start_server, tmp_path):
     process = subprocess.Popen([nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf", "-g", alone])
     wait_until(lambda: process.poll() is not None or (tmp_path / "pid").exists())
     tls = ssl.create_default_context(cafile=tmp_path / "fullchain.pem")
+    # TLS 1.3's session tickets can hang websockets' threaded client, which reads as it writes.
+    tls.maximum_version = ssl.TLSVersion.TLSv1_2
 
     def ask(path, form=None, source="127.0.0.1", **headers):
         https = HTTPSConnection("127.0.0.1", port, context=tls, source_address=(source, 0))

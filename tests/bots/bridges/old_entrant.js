@@ -8,6 +8,7 @@ let partner = null;
 for (const name of ["control", "message", "roundInformation", "recap", "AuthError"]) {
   socket.on(name, (payload) => console.log(JSON.stringify([name, payload])));
 }
+socket.io.on("reconnect", () => console.log(JSON.stringify(["reconnected", null])));
 socket.on("control", (payload) => {
   const { status, partners } = JSON.parse(payload);
   if (status === "newRound") partner = partners.ai0[0];

@@ -103,6 +103,8 @@ def test_an_old_entrant_plays_a_round_through_a_dropped_connection(
     say(TEXT)
     assert socket.expect("message")["text"] == f"«{TEXT}»"
     say("drop")
+    # The protocol has no acknowledgements, so a message sent into a closing connection is lost.
+    entrant.next("reconnected")
     say("again")
     assert socket.expect("message")["text"] == "«again»"
     say("recap")

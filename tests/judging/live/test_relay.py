@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from contest.people import replace_link
+from judging.day.erasure import erase_person
 from judging.models import Edit
 from judging.rounds import end_round, start_round
 from tests.factories import make_contest, run_out_of_time, seats_of
@@ -207,3 +208,11 @@ def test_keys_that_a_stall_held_up_until_a_pause_are_shown_and_count(server, run
     human.type(game.key, "a")
     assert judge.keys(1) == ["a"]
     assert not Edit.objects.get().late
+
+
+def test_an_erased_conversation_closes_and_cannot_be_opened_again(server, running, sit):
+    game = running()
+    judge = sit(server, game.judge)
+    erase_person(game.human, "a test")
+    judge.expect("close", conversation=game.key)
+    assert sit(server, game.judge, cursors={game.key: None}).opened == {}

@@ -42,6 +42,8 @@ def story(client, quitter, way_out, *, is_cut_short):
         type_lines(conversation, script)
     if quitter == "human":
         WAYS_OUT[way_out](witness)
+        [own_pane] = situations_of([human.pk], [])[human.pk].panes
+        assert own_pane.is_closed == (way_out != "closes the tab")
 
     seen = []
     for seconds in (70, 90, 94) if is_cut_short else (0,):
