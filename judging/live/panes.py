@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from django.db.models import Q
 
 from bots.protocol import State
-from contest.models import Participant, Role
+from contest.models import Participant
 from judging.clock import unix_ms
 from judging.log import Stream
-from judging.models import ERASED, Author, Conversation
+from judging.models import ERASED, Author, Conversation, Member
 from judging.steps import states_of
 
 
@@ -57,19 +57,15 @@ def situations_of(participant_ids: Collection[int], also: Collection[str]) -> di
         "pairing__round__ends_at",
         "pairing__round__closed_at",
         "pairing__void_reason",
+        "pairing__round",
     )
-    # A game goes on for the judge after a witness has left an open study, but not for the witness.
-    departed = {
-        one.pk
-        for one in people
-        if one.contest.is_open_study
-        and one.role != Role.PROGRAM
-        and states[one.pk].step in ("questions", "done")
-    }
+    rows = list(conversations.order_by("pairing__round__number", "side"))
+    # Read afterwards, so that a game which has only just begun is not taken for one they have left.
+    playing = _games_being_played(people)
     panes = defaultdict(list)
-    for row in conversations.order_by("pairing__round__number", "side"):
+    for row in rows:
         pk, key, side, judge_id, partner_id, delay_ms, whole = row[:7]
-        started_at, ends_at, closed_at, void_reason = row[7:]
+        started_at, ends_at, closed_at, void_reason, round_id = row[7:]
         assert started_at and ends_at
         judges, partners = (pk, Author.JUDGE.value), (pk, Author.PARTNER.value)
         times = (unix_ms(started_at), unix_ms(ends_at))
@@ -77,6 +73,13 @@ def situations_of(participant_ids: Collection[int], also: Collection[str]) -> di
             (judge_id, (side, judges, partners, delay_ms)),
             (partner_id, (None, partners, judges, 0)),
         ):
-            is_closed = bool(closed_at or void_reason or seat in departed)
+            is_closed = bool(closed_at or void_reason or playing.get(seat, round_id) != round_id)
             panes[seat].append(Pane(key, *view, whole, *times, is_closed, void_reason == ERASED))
     return {one.pk: Situation(one.token, states[one.pk], panes[one.pk]) for one in people}
+
+
+def _games_being_played(people: list[Participant]) -> dict[int, int | None]:
+    """The round of each person in an open study. One that they leave goes on without them."""
+    members = Member.objects.filter(participant__in=[p for p in people if p.contest.is_open_study])
+    rows = members.values_list("participant", "step", "game__round")
+    return {pk: round_id if step == "chat" else None for pk, step, round_id in rows}

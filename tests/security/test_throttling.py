@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from axes.models import AccessAttempt
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.db.models import F
 from django.test import Client
 
@@ -12,8 +13,8 @@ LET_IN, WRONG, LOCKED = 302, 200, 429
 
 
 @pytest.fixture(autouse=True)
-def quick_hashing(settings):
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+def quick_hashing(monkeypatch):
+    monkeypatch.setattr(PBKDF2PasswordHasher, "iterations", 1)
 
 
 def log_in(user, password=PASSWORD, **request):

@@ -12,6 +12,8 @@ from judging.rounds import lock_contest, reveal_contest, start_round
 from tests.factories import make_contest, play_round, run_out_of_time, seats_of
 from tests.judging.answers import answer
 
+pytestmark = pytest.mark.once
+
 PLANTED = ["Zebulon-the-human", "Quixotron-the-program", "megahal", "planted-setting"]
 
 
