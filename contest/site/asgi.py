@@ -21,3 +21,5 @@ application = with_hub(ProtocolTypeRouter({"http": pages, "websocket": sockets})
 # collection is told to skip it: walking it would stall everyone's typing.
 reverse("home")
 gc.freeze()
+# The default has a busy server walk all its sockets every few seconds, for 50 ms each time.
+gc.set_threshold(20_000)

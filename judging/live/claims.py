@@ -22,7 +22,7 @@ def claim_seats(
             update_fields=["server"],
             unique_fields=["participant"],
         )
-    held = set(ours.values_list("pk", flat=True))
-    if here := held if renew else arrived:
-        record_presence(here, [])
-    return held
+    held = ours.values_list("pk", flat=True)
+    if renew or arrived:
+        record_presence(held if renew else arrived, [])
+    return set(held)

@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 # SQLite takes 32,766 values in a statement.
 MAX_BATCH = 2_000
-GATHER_SECONDS = 0.008
+GATHER_SECONDS = 0.01
 RETRY_SECONDS = 0.5
 
 
