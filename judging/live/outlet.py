@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from autobahn.exception import Disconnected
 from msgspec.json import Encoder
 
 from bots.protocol import CloseCode, Error, ServerFrame
@@ -53,6 +54,6 @@ class Outlet:
                 else:
                     self._idle = self._loop.create_future()
                     await self._idle
-        except OSError:
-            # How an ASGI server says that the other end has gone.
+        except (OSError, Disconnected):
+            # How ASGI says that the other end has gone, and how Daphne does.
             self.is_open = False
