@@ -20,8 +20,7 @@ from judging.rounds import current_round, start_round
 CLOCK = "the clock"
 
 # Keys that were in flight when the time ran out still count.
-GRACE_MS = 1_500
-CLOSING_TIME = timedelta(milliseconds=GRACE_MS + 300)
+CLOSING_TIME = timedelta(seconds=1.8)
 
 OUTAGE = timedelta(seconds=1.5)
 TIME_TO_RECONNECT = timedelta(seconds=2)

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import time
@@ -11,7 +10,7 @@ from pathlib import Path
 import pytest
 from django.conf import settings
 
-from tests.ports import free_port
+from tests.ports import free_port, is_listening
 
 DATABASE_FIXTURES = {"db", "transactional_db"}
 
@@ -76,11 +75,7 @@ class Redis:
     def start(self):
         options = ["--bind", "127.0.0.1", "--port", str(self._port), "--save", ""]
         self._process = subprocess.Popen([self._program, *options], stdout=subprocess.DEVNULL)
-        wait_until(self._is_listening)
-
-    def _is_listening(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self._port)) == 0
+        wait_until(lambda: is_listening(self._port))
 
     def crash(self):
         self._process.kill()
