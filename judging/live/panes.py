@@ -69,12 +69,13 @@ def situations_of(participant_ids: Collection[int], also: Collection[str]) -> di
         assert started_at and ends_at
         judges, partners = (pk, Author.JUDGE.value), (pk, Author.PARTNER.value)
         times = (unix_ms(started_at), unix_ms(ends_at))
-        for seat, view in (
-            (judge_id, (side, judges, partners, delay_ms)),
-            (partner_id, (None, partners, judges, 0)),
+        for seat, shown_side, mine, theirs, delay in (
+            (judge_id, side, judges, partners, delay_ms),
+            (partner_id, None, partners, judges, 0),
         ):
             is_closed = bool(closed_at or void_reason or playing.get(seat, round_id) != round_id)
-            panes[seat].append(Pane(key, *view, whole, *times, is_closed, void_reason == ERASED))
+            flags = (is_closed, void_reason == ERASED)
+            panes[seat].append(Pane(key, shown_side, mine, theirs, delay, whole, *times, *flags))
     return {one.pk: Situation(one.token, states[one.pk], panes[one.pk]) for one in people}
 
 
