@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from contextlib import suppress
 from enum import Enum, auto
 from itertools import cycle
 
@@ -19,6 +20,10 @@ class Habit(Enum):
     NEVER_GETS_READY = auto()
     CLOSES_THE_TAB_IN_A_GAME = auto()
     FALLS_ASLEEP_IN_A_GAME = auto()
+
+
+QUITTERS = {Habit.LEAVES_IN_A_GAME, Habit.CLOSES_THE_TAB_IN_A_GAME}
+QUITTER_TYPES_SECONDS = 0.3
 
 
 def habits_of(people: int) -> list[Habit]:
@@ -58,11 +63,11 @@ class Visitor:
         while (state := await self._client.states.get()).step != "done":
             if state.step == "chat" and self.habit != Habit.STAYS and is_awake:
                 is_awake = False
-                await asyncio.sleep(random.uniform(0.3, 0.9))
-                if self.habit == Habit.LEAVES_IN_A_GAME:
-                    await post(self._link, action="leave")
-                elif self.habit == Habit.CLOSES_THE_TAB_IN_A_GAME:
+                await asyncio.sleep(random.uniform(2, 3) * QUITTER_TYPES_SECONDS)
+                if self.habit in QUITTERS:
                     self.close_tab()
+                    if self.habit == Habit.LEAVES_IN_A_GAME:
+                        await post(self._link, action="leave")
                     return
             elif state.step == "ready" and is_awake:
                 await post(self._link, action="ready")
@@ -74,4 +79,9 @@ class Visitor:
     async def _play(self, chat: Chat) -> None:
         self._chats.add(chat)
         if self.habit != Habit.FALLS_ASLEEP_IN_A_GAME:
-            await keep_typing(chat, QUESTIONS if chat.side else ANSWERS)
+            # Quitters stop first: a key typed on the way out is rightly saved but never shown.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(
+                    QUITTER_TYPES_SECONDS if self.habit in QUITTERS else None
+                ):
+                    await keep_typing(chat, QUESTIONS if chat.side else ANSWERS)
