@@ -6,6 +6,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from channels.db import database_sync_to_async
@@ -20,6 +21,7 @@ from bots.engine import BUILT_INS, Bot
 from bots.errors import UserError
 from bots.player import answer_at_once, play
 from contest.entries.records import Ledger, RecordedTalk, tokens_spent
+from contest.entries.setup import show_preparation
 from contest.entries.threads import MAX_THREADS, make_room_for_slow_bots
 from contest.models import Participant, Stage, Trial
 
@@ -178,5 +180,5 @@ class HostedEntry:
 
 def load_bot(entry: Participant) -> Bot:
     engine = BUILT_INS[entry.engine].engine
-    engine.prepare(settings.BOT_HOME, lambda share, note: None)
+    engine.prepare(settings.BOT_HOME, partial(show_preparation, entry.engine))
     return engine.load(settings.BOT_HOME, entry.folder, entry.settings)

@@ -1,10 +1,11 @@
 """Getting engines and entries ready to play."""
 
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
+from django.db import Error, transaction
 from django.utils import timezone
 
 from bots.engine import BUILT_INS, Progress
@@ -36,6 +37,14 @@ def preparation(engine: str) -> Job | None:
             return job
         title = f"Preparing {built_in.label}"
         return start_job(title, prepare_engine, owner=None, subject=subject, engine=engine)
+
+
+def show_preparation(engine: str, share: float, note: str) -> None:
+    """For the bot host, which may begin the work before the worker does, and leave it waiting."""
+    unfinished = [Job.State.QUEUED, Job.State.RUNNING]
+    with suppress(Error):
+        jobs = Job.objects.filter(subject=f"prepare:{engine}", state__in=unfinished)
+        jobs.update(share_done=share, note=note)
 
 
 def prepare_engine(progress: Progress, engine: str) -> str:

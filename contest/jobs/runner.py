@@ -27,11 +27,13 @@ def run_job(job_id: int) -> None:
     job = Job.objects.get(pk=job_id)
     row = Job.objects.filter(pk=job_id, attempts=job.attempts)
 
+    news: dict[str, float | str] = {}
+
     def progress(share: float, note: str) -> None:
-        job.share_done, job.note = share, note
+        news.update(share_done=share, note=note)
 
     def report() -> None:
-        row.update(share_done=job.share_done, note=job.note, touched_at=timezone.now())
+        row.update(**news, touched_at=timezone.now())
 
     try:
         with repeating(report, REPORT_SECONDS):

@@ -15,7 +15,6 @@ from bots.engine import BUILT_INS
 from bots.errors import UserError
 from contest.commands import progress_bar
 from contest.entries.setup import preparation
-from contest.models import Job
 
 
 @contextmanager
@@ -52,7 +51,7 @@ def prepare_engines() -> None:
     for job in [job for engine in BUILT_INS if (job := preparation(engine))]:
         with progress_bar() as progress:
             while not job.is_finished:
-                if job.state == Job.State.RUNNING and job.note:
+                if job.note:
                     progress(job.share_done, f"{job.title}: {job.note}")
                 time.sleep(0.3)
                 job.refresh_from_db()

@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from contest.entries.setup import preparation, show_preparation
 from contest.jobs.queue import MAX_ATTEMPTS, OVERDUE, requeue_overdue_jobs, start_job
 from contest.jobs.runner import run_job
 from contest.models import Job
@@ -69,3 +70,10 @@ def test_another_worker_finishes_the_job_of_one_that_was_killed(
     start_process("worker", **environment)
     wait_until(lambda: outcome(job) == ("done", "Finished."))
     assert job.attempts == 2
+
+
+def test_a_preparation_shows_progress_also_when_the_bot_host_does_the_work(db, settings, tmp_path):
+    settings.BOT_HOME = tmp_path
+    job = preparation("megahal")
+    show_preparation("megahal", 0.4, "Training")
+    assert outcome(job) == ("queued", "Training")
