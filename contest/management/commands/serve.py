@@ -7,7 +7,7 @@ from django.conf import settings
 from contest.commands import ParlourCommand, add_json_option
 from contest.organisers import count_organisers, invitation_path
 from contest.serving.address import Address, claim_address
-from contest.serving.children import follow_parent, supervising
+from contest.serving.children import follow_parent
 from contest.serving.startup import migrate_if_needed, prepare_engines, sole_server
 
 
@@ -41,8 +41,7 @@ class Command(ParlourCommand):
             children = [] if options["no_worker"] else [["worker"]]
             children += [] if options["no_bots"] else [["bots", "--server", address.local_url]]
             announcer = Thread(target=self.announce, args=[address, options], daemon=True)
-            with supervising(children):
-                run_server(address, on_listening=announcer.start)
+            run_server(address, announcer.start, children)
 
     def set_up(self) -> None:
         migrate_if_needed()
