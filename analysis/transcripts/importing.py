@@ -21,7 +21,7 @@ from analysis.transcripts.records import Record
 from analysis.transcripts.store import save_records, transcripts_of
 from bots.engine import Progress
 from bots.errors import UserError
-from contest.files.sheets import is_workbook
+from contest.files.workbooks import is_workbook
 
 ABANDONED_AFTER = timedelta(days=1)
 WORKBOOK_EFFORT = 40

@@ -3,26 +3,23 @@
 import csv
 import io
 import re
-import warnings
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from datetime import datetime, time
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from bots.errors import UserError
 from contest.files.text import decode_text
+from contest.files.workbooks import is_workbook, workbook_rows
 
 MAX_TABLE_BYTES = 100 * 2**20
-MAX_UNPACKED_BYTES = 300 * 2**20
 MAX_CELLS = 20_000_000
 
 SEPARATORS = "\t;,|"
 SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[\t;,]*\n', re.IGNORECASE)
-BLANK_OR_RULE = re.compile(r"[-=]*|```\w*")
+BLANK_OR_RULE = re.compile(r"[-=:]*|```\w*")
 SAMPLE_CHARS = 32_768
-ZIP_SIGNATURE = b"PK\x03\x04"
-OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 class Row(NamedTuple):
@@ -36,16 +33,18 @@ class Sheet(NamedTuple):
     cut_off_line: int | None = None
 
 
-def is_workbook(content: bytes) -> bool:
-    return content.startswith((ZIP_SIGNATURE, OLD_EXCEL_SIGNATURE))
-
-
-def read_sheets(content: bytes, name: str, allow_cut_off: bool) -> list[Sheet]:
+def read_sheets(content: bytes, name: str, allow_cut_off: bool = False) -> list[Sheet]:
+    """Those that hold anything. A text file is one sheet."""
     if len(content) > MAX_TABLE_BYTES:
         raise UserError(f"{name}: a table may have {MAX_TABLE_BYTES >> 20} MB at most. Split it.")
     if is_workbook(content):
-        return _read_workbook(content, name)
-    return [_read_delimited(decode_text(content, name), name, allow_cut_off)]
+        sheets = [
+            Sheet(_filled((Row(line, cells) for _, line, cells in rows), name))
+            for _, rows in groupby(workbook_rows(content, name), itemgetter(0))
+        ]
+    else:
+        sheets = [_read_delimited(decode_text(content, name), name, allow_cut_off)]
+    return [sheet for sheet in sheets if sheet.rows]
 
 
 def _filled(rows: Iterable[Row], name: str) -> list[Row]:
@@ -117,47 +116,3 @@ def _records(lines: list[str], separator: str, name: str, may_be_cut_off: bool) 
             f"{name}, line {start + 1}: a quotation mark opens a cell that does not end, or the "
             f"cell has over {csv.field_size_limit():,} characters. Close or remove the mark."
         ) from None
-
-
-def _read_workbook(content: bytes, name: str) -> list[Sheet]:
-    from openpyxl import load_workbook
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise UserError(
-                    f"{name}: the workbook unpacks to over {MAX_UNPACKED_BYTES >> 20} MB. "
-                    "Save the sheet as CSV."
-                )
-        # openpyxl warns of styles and extensions that it drops, which do not affect values.
-        with warnings.catch_warnings(action="ignore"):
-            workbook = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            sheets = []
-            for sheet in workbook.worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()
-                    rows = enumerate(sheet.iter_rows(values_only=True), 1)
-                    cells = (Row(line, [_as_text(value) for value in row]) for line, row in rows)
-                    sheets.append(Sheet(_filled(cells, name)))
-            return sheets
-    except UserError:
-        raise
-    except Exception as error:  # A damaged workbook fails in zipfile, the XML parser or openpyxl.
-        raise UserError(
-            f"{name}: this is not an XLSX workbook, or it is damaged or has a password. "
-            "Save it as XLSX or CSV."
-        ) from error
-
-
-def _as_text(value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case bool():
-            return str(value).upper()
-        case float():
-            return f"{value:.15g}"
-        case datetime() if value.time() == time():
-            return value.date().isoformat()
-        case _:
-            return str(value).replace("_x000D_", "").replace("\r\n", "\n")

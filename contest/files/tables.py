@@ -6,9 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bots.errors import UserError
-from contest.files.sheets import MAX_TABLE_BYTES, Row, Sheet, read_sheets
+from contest.files.sheets import MAX_TABLE_BYTES, SEPARATORS, Row, Sheet, read_sheets
 
-__all__ = ["MissingColumnError", "Row", "Table", "column_key", "parse_table", "read_table"]
+__all__ = [
+    "MissingColumnError",
+    "Row",
+    "Table",
+    "column_key",
+    "has_header",
+    "parse_table",
+    "read_table",
+]
 
 # A column is asked for by its name, or by a tuple of the names that it may go by.
 Column = str | tuple[str, ...]
@@ -63,7 +71,7 @@ def parse_table(
     a file that ends in the middle of its last row is accepted, and `cut_off_line` says so.
     """
     wanted = [(column,) if isinstance(column, str) else column for column in columns]
-    sheets = [sheet for sheet in read_sheets(content, name, allow_cut_off) if sheet.rows]
+    sheets = read_sheets(content, name, allow_cut_off)
     if not sheets:
         raise UserError(f"{name}: the file is empty. It needs a header row, then a row an item.")
     for sheet in sheets:
@@ -82,6 +90,14 @@ def read_table(path: Path, columns: Sequence[Column] = ()) -> Table:
         return parse_table(file.read(MAX_TABLE_BYTES + 1), str(path), columns)
 
 
+def has_header(text: str, columns: Sequence[tuple[str, ...]]) -> bool:
+    """Whether text that could be anything begins as a table with these columns does."""
+    lines = [line for line in text.split("\n") if line.strip(SEPARATORS + " ")]
+    # "Ann: name, text" is somebody talking.
+    rows = [Row(0, re.split(f"[{SEPARATORS}]", "" if ":" in line else line)) for line in lines]
+    return _named_header(rows, columns) is not None
+
+
 def _has(cells: list[str], names: tuple[str, ...]) -> bool:
     return not {column_key(name) for name in names}.isdisjoint(map(column_key, cells))
 
@@ -94,7 +110,7 @@ def _missing(name: str, wanted: list[tuple[str, ...]], header: list[str]) -> Mis
     )
 
 
-def _named_header(rows: list[Row], wanted: list[tuple[str, ...]]) -> int | None:
+def _named_header(rows: list[Row], wanted: Sequence[tuple[str, ...]]) -> int | None:
     for position, row in enumerate(rows[: MAX_ROWS_ABOVE_HEADER + 1]):
         if all(_has(row.cells, names) for names in wanted):
             return position

@@ -7,8 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 from bots.errors import UserError
-from contest.files.sheets import is_workbook
 from contest.files.text import decode_text, without_broken_end
+from contest.files.workbooks import is_workbook
 
 Role = Literal["judge", "program", "human", "partner"]
 

@@ -9,8 +9,8 @@ from analysis.downloads import unguarded
 from analysis.transcripts.readers.source import Source, quoted
 from analysis.transcripts.readers.turns import Turn, record_of
 from analysis.transcripts.records import Record, as_kind
-from contest.files.sheets import is_workbook
-from contest.files.tables import MAX_ROWS_ABOVE_HEADER, Row, Table, column_key, parse_table
+from contest.files.tables import Row, Table, column_key, has_header, parse_table
+from contest.files.workbooks import is_workbook
 
 FORMAT = "Table"
 
@@ -46,14 +46,7 @@ Cells = dict[str, str]
 
 
 def recognises(source: Source) -> bool:
-    if is_workbook(source.content):
-        return True
-    lines = [line for line in source.head.split("\n") if line.strip(",;\t ")]
-    for line in lines[: MAX_ROWS_ABOVE_HEADER + 1]:
-        titles = {column_key(title) for title in re.split(r"[,;\t|]", line)}
-        if titles & set(SPEAKER) and titles & set(TEXT) and ":" not in line:
-            return True
-    return False
+    return is_workbook(source.content) or has_header(source.head, [SPEAKER, TEXT])
 
 
 def read(source: Source) -> list[Record]:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from bots.errors import UserError
-from contest.files import sheets
+from contest.files import workbooks
 from contest.files.tables import parse_table
 
 CLEAN = [["Zoë", "Well, yes; no"], ["Bob", "NA"]]
@@ -18,13 +18,15 @@ def cells(table):
     return [row.cells for row in table.rows]
 
 
-def workbook(*pages):
+def workbook(*pages, merged=()):
     book = Workbook()
     book.remove(book.active)
     for rows in pages:
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
+    for cell_range in merged:
+        book.worksheets[-1].merge_cells(cell_range)
     book.save(saved := io.BytesIO())
     return saved.getvalue()
 
@@ -39,11 +41,12 @@ def workbook(*pages):
         "sep=|\nname|said\nZoë|Well, yes; no\nBob|NA\n".encode("utf-8-sig"),
         'Our study,,,\n,,,\n, NAME ,,Said\n,Zoë,, "Well, yes; no" \n\n,Bob,,NA\n,,,\n'.encode(),
         'name,said\nZoë,"Well, yes; no"\nname,said\nBob,NA\n'.encode(),
+        "| name | said |\n|:--|--:|\n| Zoë | Well, yes; no |\n| Bob | NA |\n".encode(),
         workbook(
             [["Notes"]], [["Title"], [], [None, "Name", "Said"], *([None, *r] for r in CLEAN)]
         ),
     ],
-    ids=["plain", "semicolons", "tabs", "hint", "untidy", "joined", "workbook"],
+    ids=["plain", "semicolons", "tabs", "hint", "untidy", "joined", "markdown", "workbook"],
 )
 def test_a_table_reads_the_same_however_it_was_saved(content, columns):
     table = parse_table(content, "t", columns)
@@ -66,6 +69,23 @@ def test_quotation_marks_in_unquoted_tabs_are_text():
         ["1", '"Hi" I said'],
         ["2", '"no'],
     ]
+
+
+@pytest.mark.parametrize("columns", [(), ("judge", "rank")])
+def test_a_cell_merged_downwards_counts_in_each_of_its_rows(columns):
+    rows = [["Ballots"], ["judge", "rank", "hall"], ["Ann", 1, "A"], [None, 2], [], [None, 3]]
+    content = workbook([], rows, merged=["A1:C1", "A3:A5", "B4:B5", "C3:C4"])
+    assert cells(parse_table(content, "t", columns)) == [
+        ["Ann", "1", "A"],
+        ["Ann", "2", "A"],
+        ["", "3", ""],
+    ]
+
+
+def test_a_header_of_two_rows_is_read_from_the_lower():
+    rows = [["item", "Raters"], [None, "r1", "r2", "r3"], [1, "a", "b", "c"]]
+    table = parse_table(workbook(rows, merged=["A1:A2", "B1:D1"]), "t")
+    assert table.header == ["item", "r1", "r2", "r3"]
 
 
 def test_workbook_values_read_as_they_are_shown():
@@ -100,7 +120,7 @@ def test_a_cut_off_table_can_be_accepted():
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 1000)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", " " * 2000)
     with pytest.raises(UserError, match="unpacks"):
