@@ -43,7 +43,8 @@ class Item:
     is_name: bool = False
 
 
-Goal = Literal["rate", "rank", "highest", "lowest"]
+Goal = Literal["rate", "rank", "rank up", "highest", "lowest"]
+"""A ranking starts from the highest, unless it is "rank up"."""
 
 
 @dataclass(frozen=True)

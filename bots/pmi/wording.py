@@ -41,8 +41,8 @@ def of_ratings(question: RatingQuestion, ratings: list[Rating], random: Random) 
     if question.goal == "rate":
         said = _marks(known, question.scale, random, is_alone=len(ratings) == 1)
     else:
-        known.sort(key=lambda rating: rating.value, reverse=question.goal != "lowest")
-        said = _order(known, random) if question.goal == "rank" else _pick(known, question, random)
+        known.sort(key=lambda rating: rating.value, reverse=question.goal in ("rank", "highest"))
+        said = _order(known, random) if "rank" in question.goal else _pick(known, question, random)
     unknown = [rating.item.text for rating in ratings if rating.evidence == "none"]
     if unknown:
         admission = random.choice(("No idea about {}", "I can't say about {}"))

@@ -1,6 +1,7 @@
 """Reads a question as a judge types it. Turney did this step by hand."""
 
 from bots.pmi.questions import Question, RatingQuestion, Scale
+from bots.pmi.reading.paraphrases import in_plain_words
 from bots.pmi.reading.ratings import read_rating_question
 from bots.pmi.reading.synonyms import read_synonym_question
 
@@ -12,6 +13,7 @@ def read_question(text: str, usual_scale: Scale | None = None) -> Question | Non
     if len(text) > MAX_CHARACTERS:
         return None
     text = "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
+    text = in_plain_words(text)
     return read_synonym_question(text) or read_rating_question(text, usual_scale or Scale())
 
 

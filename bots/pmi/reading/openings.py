@@ -20,7 +20,7 @@ class Opening:
 
 
 _THINK = r"(?:(?:do|would) (?:you|u) (?:think|say|reckon) )"
-_COMPARED = (
+COMPARED = (
     r"(?:(?P<degree>more|most|less|least) (?P<plain>\w+)"
     r"|(?P<graded>best|worse|worst|\w{2,}(?:er|est)))"
 )
@@ -34,9 +34,9 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.I)
 
 
-_LEAD = r"(?:^|[,-] |\b(?:please|pls|you|u|to|now|and|then|ok|okay|so|just|kindly|next) )"
+LEAD = r"(?:^|[,-] |\b(?:please|pls|you|u|to|now|and|then|ok|okay|so|just|kindly|next) )"
 _RATE = _pattern(
-    rf"{_LEAD}(?:(?P<sure>rate|rank)|score|grade|judge|mark|evaluate|give)\b(?P<rest>.*)"
+    rf"{LEAD}(?:(?P<sure>rate|rank)|score|grade|judge|mark|evaluate|give|compare)\b(?P<rest>.*)"
 )
 _A_MARK = _pattern(r" ?\b(?:me )?an? (?:score|rating|mark|grade)(?: (?:to|for|of)\b)?")
 _OPINION = _pattern(
@@ -55,7 +55,7 @@ _HOW_FORMS = [
         r" (?P<rest>these|the following) (?P<verb>\w+)",
         r" (?:of )?an? (?P<purpose>.+?) (?:is|are|would|does|do) (?P<rest>.+?)"
         rf"(?: (?:be|make){_FOR}(?P<tail>.*))?",
-        rf" (?:does|do|would|will|did) (?P<rest>.+?) (?P<verb>\w+){_FOR}(?P<tail>.*)",
+        rf" (?:does|do|would|will|can|could) (?P<rest>.+?) (?P<verb>\w+){_FOR}(?P<tail>.*)",
     )
 ]
 _HOW_MUCH = _pattern(
@@ -67,14 +67,19 @@ _WHICH = _pattern(
     rf"(?:of (?P<among>.{{1,150}}? (?:and|or) .{{1,50}}?),? |(?P<noun>\w+ ))??"
     rf"{_THINK}?(?:would |will )?"
     r"(?P<verb>(?!(?:of|an?|the)\b)\w+))"
-    rf" (?P<article>{ARTICLE} )?{_COMPARED}\b(?P<rest>.*)"
+    rf" (?P<article>{ARTICLE} )?{COMPARED}\b(?P<rest>.*)"
 )
 _PREFER = _pattern(
     r"\b(?:(?:which|what)(?: \w+)? )?(?:do|would) (?:you|u) (?:prefer|rather (?P<verb>\w+)"
     r"|like (?:better|more|best)|(?:use|choose|pick)(?= (?:as|for|to) ))(?P<rest>.*)"
 )
 _YES_OR_NO = _pattern(r"(?:(?P<is>is|are)|would|does|do (?:you|u) think|do) (?P<rest>.+)")
-_COMPARISON = _pattern(rf" {_COMPARED}\b")
+_COMPARISON = _pattern(rf" {COMPARED}\b")
+_END = r"(?:(?:most|least)(?: (?!to\b)\w+)?|\w+st)"
+_ORDER = _pattern(
+    rf",? \(?(?:(?:from )?(?P<start>{_END}) to (?:(?:most|least) (?!as |for )(?P<shared>\w+)|\w+st)"
+    rf"|(?P<first>{_END}) first)\b\)?"
+)
 
 
 def read_opening(clause: str, has_scale: bool) -> Opening | None:
@@ -125,6 +130,19 @@ def _how(clause: str, has_scale: bool) -> Opening | None:
     return None
 
 
+def find_order(text: str) -> tuple[Opening | None, str]:
+    """Which end a ranking is to start from, if it says, and the text without those words."""
+    if not (re.search(r"\brank\b", text, re.I) and (found := _ORDER.search(text))):
+        return None, text
+    # In "from least to most useful", the adjective comes only once.
+    start = _COMPARISON.match(f" {found['start'] or found['first']} {found['shared'] or 'good'}")
+    if not start:
+        return None, text
+    end, adjective = _comparison(start)
+    order = Opening("", "rank" if end == "highest" else "rank up", adjective)
+    return order, text[: found.start()] + text[found.end() :]
+
+
 def _comparison(found: re.Match[str]) -> tuple[Goal, str]:
     """Blame is turned into praise, so that the worse thing gets the lower rating."""
     adjective = plain_degree((found["plain"] or found["graded"]).lower())
@@ -171,10 +189,12 @@ def _yes_or_no(clause: str) -> Opening | None:
         things, _, verb = things.rpartition(" ")
         things, verb = things.removesuffix(" would"), meaningful(verb)
     purpose, *other = re.split(" than ", rest[at.end() :], maxsplit=1, flags=re.I)
-    purpose = re.sub(r"^ (?:(?:as|for|at|to) )?", "", purpose, flags=re.I)
-    if not things or (goal == "rate" and not (purpose or verb)):
+    purpose, links = re.subn(r"^ (?:as|for|at|to) ", "", purpose, flags=re.I)
+    # "Is the weather nice today?" names no purpose, where "a nice hat" and "nice to eat" do.
+    has_purpose = purpose and (links or re.search(r" an?(?: very)?$", rest[: at.start()], re.I))
+    if not things or (goal == "rate" and not (has_purpose or verb)):
         return None
-    return Opening(" or ".join([things, *other]), goal, adjective, verb, purpose)
+    return Opening(" or ".join([things, *other]), goal, adjective, verb, purpose.strip())
 
 
 def _is_verdict(word: str) -> bool:

@@ -8,8 +8,8 @@ from bots.pmi.lexicon import plain_degree
 from bots.pmi.questions import RatingQuestion, Scale
 from bots.pmi.reading.items import ONE_NAME, PURPOSE_WORD, Mention, make_items, read_mentions
 from bots.pmi.reading.lists import ARTICLE, FOLLOW_UP, is_chatter, tidy, unlabelled, without_bullet
-from bots.pmi.reading.openings import Opening, meaningful, read_opening
-from bots.pmi.reading.scales import GAP, find_scale, quality_of
+from bots.pmi.reading.openings import Opening, find_order, meaningful, read_opening
+from bots.pmi.reading.scales import GAP, USUAL_TOPS, find_scale, quality_of
 
 # A full stop after an initial or a title ends no sentence.
 _BREAK = re.compile(
@@ -19,7 +19,7 @@ _BREAK = re.compile(
 _POLITENESS = re.compile(
     r"(?:^|[ ,]+)(?:and |then |please )*(?:explain|justify|say why|tell me why)\b.*"
     r"|^(?:please|and|or|also|then|between|out of)\b[ ,]*"
-    r"|(?:[ ,]+(?:please|pls|thanks|thank you|for me|do you think|in your opinion|and why"
+    r"|(?:(?:^|[ ,]+)(?:please|pl[sz]|thanks|thank you|for me|do you think|in your opinion|and why"
     r"|respectively|instead|in order|from \w+st to \w+st))+$",
     re.I,
 )
@@ -116,6 +116,7 @@ def _run_on_choice(text: str) -> tuple[str, str] | None:
 
 def read_rating_question(text: str, usual_scale: Scale) -> RatingQuestion | None:
     text = re.sub(r"\(((?:as|for) [^()\n]+)\)", r"\1", text, flags=re.I)
+    order, text = find_order(text)
     scale, text = find_scale(text.replace(GAP, " "))
     text = re.sub(rf"(\bhow \w+){GAP}", r"\1 ", text, flags=re.I)
     text = re.sub(rf"(\ban? (?:score|rating|mark|grade)){GAP}", r"\1 ", text, flags=re.I)
@@ -127,6 +128,8 @@ def read_rating_question(text: str, usual_scale: Scale) -> RatingQuestion | None
         return None
 
     opening = drafts[-1].opening
+    if order and not scale:
+        opening = replace(order, adjective=opening.adjective or order.adjective)
     items = make_items([mention for draft in drafts for mention in draft.mentions()])
     if not items:
         announces = drafts[-1].announces_list or opening.goal == "rate" or text.endswith(":")
@@ -182,7 +185,7 @@ def _drafts(clauses: list[_Clause], has_scale: bool) -> list[_Draft]:
 
 def _without_opening(clauses: list[_Clause], scale: Scale) -> list[_Draft]:
     """ "A sock as a hat, 1-10?": a scale beside the things is request enough."""
-    if scale.high not in (5, 7, 10, 100) and not scale.high_label:
+    if scale.high not in USUAL_TOPS and not scale.high_label:
         return []
     if any(is_chatter(clause.text) or _ABOUT_NUMBERS.search(clause.text) for clause in clauses):
         return []

@@ -8,6 +8,8 @@ from bots.pmi.questions import Quality, Scale
 GAP = "\x00"
 """Left in the text where the scale was."""
 
+USUAL_TOPS = (5, 7, 10, 100)
+
 _NUMBER_WORDS = {
     word: value
     for value, word in enumerate(word_list("zero one two three four five six seven eight nine ten"))
@@ -33,7 +35,8 @@ _RANGE = re.compile(
 )
 _WORDED_RANGE = re.compile(rf"\b(?:{_ON_A_SCALE}|from )({_LABEL}) to ({_LABEL})", re.I)
 _TOP = re.compile(
-    rf"(?:\b(?:in )?(?:marks |stars |points )?out of |(?<!\w)/ ?)({_NUMBER})(?: stars)?"
+    r"(?:(?<![\w.])(?P<low>[01x?_]) ?(?:/ ?|out of )|\b(?:in )?(?:marks |stars |points )?out of "
+    rf"|(?<!\w)/ ?)({_NUMBER})(?: stars)?"
     rf"|\b(?:on|using) an? ({_NUMBER})[ -](?:point|star) scale|\b{_ON_A_SCALE}({_NUMBER})",
     re.I,
 )
@@ -51,6 +54,9 @@ def find_scale(text: str) -> tuple[Scale | None, str]:
     legends = [(_value(found[1]), found) for found in _LEGEND.finditer(text)]
     if not ends and len({value for value, _ in legends}) > 1:
         ends = {value: "" for value, _ in legends}
+    # "10 is best" gives the top, and leaves the bottom understood.
+    if not ends and legends and legends[0][0] in USUAL_TOPS and _read_label(legends[0][1][2])[1]:
+        ends = {1: "", legends[0][0]: ""}
     if not ends:
         return None, text
     for value, found in reversed(legends):
@@ -80,8 +86,8 @@ def _find_ends(text: str) -> tuple[dict[float, str], str]:
         _read_label(end)[1] and not end.lower().endswith("st") for end in worded.groups()
     ):
         return {1: worded[1], 10: worded[2]}, _cut(text, worded)
-    if (top := _TOP.search(text)) and (high := _value(top[1] or top[2] or top[3])) > 1:
-        return {1: "", high: ""}, _cut(text, top)
+    if (top := _TOP.search(text)) and (high := _value(top[2] or top[3] or top[4])) > 1:
+        return {0 if top["low"] == "0" else 1: "", high: ""}, _cut(text, top)
     return {}, text
 
 

@@ -14,7 +14,8 @@ from bots.pmi.synonyms import Verdict
 
 _GOALS = {
     "rate": "A rating",
-    "rank": "A ranking",
+    "rank": "A ranking, from the highest",
+    "rank up": "A ranking, from the lowest",
     "highest": "A choice of the highest",
     "lowest": "A choice of the lowest",
 }

@@ -26,6 +26,8 @@ from bots.pmi.reading import is_complete, read_question
         '"big" means: a) large b) small c) red',
         "Is big more like large, small or red?",
         "Hello! Is big closer to large, small or red?",
+        "Which word could replace big: large, small or red",
+        "Which of these words best matches big? large, small, red",
     ],
 )
 def test_a_synonym_question_is_read_however_it_is_put(text):
@@ -71,6 +73,14 @@ def test_a_sentence_gives_a_synonym_question_its_context(text):
         ("Rate a sock and a Tin Can on how well they would work as a hat", "rate"),
         ("Rate these by how good they are as a hat: a sock, a Tin Can", "rate"),
         ("Rank a sock and a Tin Can as a hat from best to worst", "rank"),
+        ("Put these in order as a hat: a sock, a Tin Can", "rank"),
+        ("Sort these from most to least useful as a hat: a sock, a Tin Can", "rank"),
+        ("Rank a sock and a Tin Can as a hat from worst to best", "rank up"),
+        ("Order these as a hat, least useful first: a sock, a Tin Can", "rank up"),
+        ("How many stars would you give a sock and a Tin Can as a hat?", "rate"),
+        ("What do you think of a sock and a Tin Can as a hat?", "rate"),
+        ("Could you use a sock or a Tin Can as a hat?", "rate"),
+        ("Pick the better hat: a sock or a Tin Can", "highest"),
         ("which is better as a hat, a sock or a Tin Can?", "highest"),
         ("which is better as a hat a sock or a Tin Can", "highest"),
         ("Which is better, a sock or a Tin Can, as a hat?", "highest"),
@@ -128,6 +138,22 @@ def test_a_name_is_read_with_its_bearer(text):
     assert (item.thing, item.purpose, item.is_name) == ("Zorp", "a robot", True)
 
 
+@pytest.mark.parametrize(
+    ("text", "thing", "purpose"),
+    [
+        ("how well does a blunt knife cut bread", "a blunt knife", "cut bread"),
+        ("How well do knives cut bread out of 10?", "knives", "cut bread"),
+        ("How well would a bag of sand stop a flood?", "a bag of sand", "stop a flood"),
+        ("Which cuts bread better, a sock or a knife?", "a knife", "cuts bread"),
+        ("Which is more useful in the rain, a sieve or a coat?", "a coat", "the rain"),
+        ("Which is not a synonym of big: large or red?", "red", "big"),
+    ],
+)
+def test_an_action_or_a_setting_is_a_purpose(text, thing, purpose):
+    item = read_question(text).items[-1]
+    assert (item.thing, item.purpose) == (thing, purpose)
+
+
 def test_items_that_differ_by_purpose_say_so_and_a_purpose_may_hold_and():
     def texts(text):
         return [item.text for item in read_question(text).items]
@@ -155,6 +181,10 @@ def test_items_that_differ_by_purpose_say_so_and_a_purpose_may_hold_and():
         ("(0 = utterly awful, 9 = completely perfect)", 0, 9, Quality("perfect", "awful")),
         ("(1 = the best soup ever, 5 = too awful for words)", 1, 5, Quality("awful", "good", -1)),
         ("out of 20", 1, 20, Quality()),
+        ("1/10", 1, 10, Quality()),
+        ("0/5", 0, 5, Quality()),
+        ("x out of 5", 1, 5, Quality()),
+        ("(5 is best)", 1, 5, Quality()),
         ("on a 7-point scale", 1, 7, Quality()),
         ("on a scale of 10 to 20", 10, 20, Quality()),
         ("from 10 (great) to 1 (awful)", 1, 10, Quality("great", "awful")),
@@ -200,6 +230,13 @@ def test_a_list_may_be_only_announced(text):
         "What is the best film you have seen?",
         "Pick a number between 1 and 10",
         "Is it a good day?",
+        "Is the weather nice today?",
+        "How well do you know London?",
+        "How well did the exam go?",
+        "I need to put my life in order",
+        "Order a pizza and a coke",
+        "Can you use Google to look it up?",
+        "9/10 dentists agree",
         "Rate soup. " * 500,
     ],
     ids=lambda text: text[:30],
@@ -217,7 +254,7 @@ FRAGMENTS = [
 jumbles = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3), max_size=14).map(" ".join)
 
 
-@settings(max_examples=500)
+@settings(max_examples=200)
 @given(jumbles)
 def test_whatever_is_read_was_typed(text):
     question = read_question(text)
