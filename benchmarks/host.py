@@ -18,7 +18,7 @@ from typing import Any
 from benchmarks.scratch import scratch_install
 from bots.chat import Chat
 from bots.client import SeatClient
-from bots.engine import BUILT_INS, BuiltIn, Progress
+from bots.engine import BUILT_INS, BuiltIn, Talk
 from bots.typist import Typist
 
 WAITING_SECONDS = 15
@@ -31,7 +31,7 @@ MIXES = {
 }
 
 
-class Slow:
+class Slow(Talk):
     """This module is an engine too: one that waits as for a model, or one that hogs Python."""
 
     def __init__(self, waits: bool) -> None:
@@ -47,13 +47,6 @@ class Slow:
         while time.monotonic() < until:
             sum(range(100))
         return "Sorry, I was miles away."
-
-    def finish(self) -> None:
-        """It keeps nothing."""
-
-
-def prepare(home: Path, progress: Progress) -> None:
-    """There is nothing to build."""
 
 
 def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> Slow:

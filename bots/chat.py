@@ -1,4 +1,7 @@
-"""One conversation from a program's seat. It outlives the sockets that carry it."""
+"""One conversation from a program's seat: its keyboard, and what it hears of the other party.
+
+It outlives the sockets that carry it.
+"""
 
 import asyncio
 import time
@@ -7,7 +10,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from bots.protocol import BACKSPACE, MAX_LINE_CHARS, RETURN, Edit, EndLine, Key, Message, Open
-from bots.teletype import UNTYPABLE, Paper
+from bots.teletype import UNTYPABLE, Paper, shared_length
+
+LULL = 4.0
+"""Someone who has stopped for this long after a full stop or question mark has finished."""
+LONG_LULL = 9.0
+"""The same, in the middle of a sentence."""
 
 _EPOCH = time.time() - time.monotonic()
 
@@ -15,6 +23,11 @@ _EPOCH = time.time() - time.monotonic()
 def clock_ms() -> int:
     """Close to Unix time, but it never steps."""
     return int((_EPOCH + time.monotonic()) * 1000)
+
+
+def now() -> float:
+    """By the event loop's clock, which its timers follow."""
+    return asyncio.get_running_loop().time()
 
 
 class Chat:
@@ -35,7 +48,9 @@ class Chat:
         self._key_came = asyncio.Event()
         self._has_time = asyncio.Event()
         self._has_time.set()
-        self._holds = 0
+        self._pauses = 0
+        self._read_early = ""
+        """The part of the other party's unfinished line that has been handed over."""
         self._unread: list[str] = []
         for line in opening.lines:
             if line.ended and line.mine:
@@ -52,36 +67,7 @@ class Chat:
     def their_line(self) -> str:
         return self.paper.unfinished(mine=False)
 
-    def read(self) -> list[str]:
-        """Takes the lines that the other party has ended since the last call."""
-        lines, self._unread = self._unread, []
-        return lines
-
-    async def wait_for_key(self, seconds: float | None = None) -> bool:
-        """Whether the other party struck a key within that time, which a pause starts afresh."""
-        self._key_came.clear()
-        holds = None
-        while holds != self._holds and not self._key_came.is_set():
-            await self._has_time.wait()
-            holds = self._holds
-            with suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
-                    await self._key_came.wait()
-        return self._key_came.is_set()
-
-    def hold(self) -> None:
-        """The countdown stands at zero, for a pause or for good, and the keyboard is dead."""
-        self._holds += 1
-        self._has_time.clear()
-
-    def release(self) -> None:
-        self._has_time.set()
-
-    async def wait_out_pause(self) -> bool:
-        """Whether there was one. Call it before each key, or a pause would swallow the key."""
-        was_held = not self._has_time.is_set()
-        await self._has_time.wait()
-        return was_held
+    # Typing
 
     def press(self, key: str) -> None:
         """Types a character, BACKSPACE or RETURN. What a keyboard would ignore is ignored."""
@@ -107,6 +93,67 @@ class Chat:
         for key in [*line, RETURN]:
             self.press(key)
 
+    async def wait_out_pause(self) -> bool:
+        """Whether there was one. Call it before each key, or a pause would swallow the key."""
+        was_paused = not self._has_time.is_set()
+        await self._has_time.wait()
+        return was_paused
+
+    # Listening. Each thing that is said is handed over once, whether or not Return ends it.
+
+    def read(self) -> list[str]:
+        """Takes the lines that the other party has ended since the last call."""
+        lines, self._unread = self._unread, []
+        if lines:
+            lines[0] = self._news_in(lines[0])
+        if lines or not self.their_line:
+            self._read_early = ""
+        return [line for line in lines if line]
+
+    async def listen(self) -> tuple[list[str], float]:
+        """What the other party says next, and when they finished saying it."""
+        while not (lines := self.read()):
+            if not self._news_in(self.their_line):
+                await self.wait_for_key()
+            elif not await self.wait_for_key(self._lull()) and (lines := self._read_all()):
+                return lines, now() - self._lull()
+        return lines, now()
+
+    async def hear_out(self, deadline: float) -> list[str]:
+        """What they add, waiting until the deadline for a line that is under way."""
+        while self._news_in(self.their_line) and (left := deadline - now()) > 0:
+            lull = self._lull()
+            if not await self.wait_for_key(min(lull, left)) and lull < left:
+                return self._read_all()
+        return self.read()
+
+    async def wait_for_key(self, seconds: float | None = None) -> bool:
+        """Whether the other party struck a key within that time, which a pause starts afresh."""
+        self._key_came.clear()
+        pauses = None
+        while pauses != self._pauses and not self._key_came.is_set():
+            await self._has_time.wait()
+            pauses = self._pauses
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self._key_came.wait()
+        return self._key_came.is_set()
+
+    def _read_all(self) -> list[str]:
+        lines = self.read()
+        news, self._read_early = self._news_in(self.their_line), self.their_line
+        return [*lines, news] if news else lines
+
+    def _news_in(self, line: str) -> str:
+        news = line[shared_length(self._read_early, line) :].strip()
+        # A question mark that comes late is no new question.
+        return "" if self._read_early and not news.strip(".?!") else news
+
+    def _lull(self) -> float:
+        return LULL if self.their_line.rstrip().endswith(tuple(".?!。？！؟")) else LONG_LULL
+
+    # What the client calls as frames arrive
+
     def receive(self, frame: Key | Message) -> None:
         for key in [frame.key] if isinstance(frame, Key) else [*frame.text, RETURN]:
             if key == RETURN and self.their_line.strip():
@@ -120,6 +167,14 @@ class Chat:
     def acknowledge(self, seq: int) -> None:
         while self.outbox and self.outbox[0].seq <= seq:
             self.outbox.popleft()
+
+    def pause(self) -> None:
+        """The countdown stands at zero, for a while or for good, and the keyboard is dead."""
+        self._pauses += 1
+        self._has_time.clear()
+
+    def go_on(self) -> None:
+        self._has_time.set()
 
     def can_resume_from(self, opening: Open) -> bool:
         """Not if the server's record has parted from ours, as after restoring a backup."""

@@ -133,13 +133,13 @@ class SeatClient:
         if deadline := self._deadlines.pop(chat.id, None):
             deadline.cancel()
         if not remaining_ms:
-            chat.hold()
+            chat.pause()
             return
-        chat.release()
+        chat.go_on()
         if chat.id not in self._playing:
             self._playing[chat.id] = asyncio.create_task(self._play(chat))
         loop = asyncio.get_running_loop()
-        self._deadlines[chat.id] = loop.call_later(remaining_ms / 1000, chat.hold)
+        self._deadlines[chat.id] = loop.call_later(remaining_ms / 1000, chat.pause)
 
     async def _play(self, chat: Chat) -> None:
         try:

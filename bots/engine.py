@@ -1,33 +1,16 @@
-"""The shape of a built-in bot, and the list of them."""
+"""The shape of a bot, and the list of the built-in ones."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Protocol, cast, runtime_checkable
+from types import ModuleType
+from typing import Any, Protocol
 
 from bots.protocol import Line
 
 Progress = Callable[[float, str], None]
 """Takes the share done, from 0 to 1, and a few words on what is being done."""
-
-
-class Talk(Protocol):
-    """One conversation. Its methods may block: the host calls them on a thread, one at a time."""
-
-    def reply(self, said: str) -> str:
-        """Answers what the judge said, which may be several lines. "" means silence."""
-
-    def finish(self) -> None:
-        """Called once, when the conversation is over."""
-
-
-@runtime_checkable
-class Attentive(Protocol):
-    """A talk may also have this, and so outlast a restart and know what it really typed."""
-
-    def recall(self, earlier: list[Line]) -> None:
-        """Called before each reply, with the conversation up to what is being answered."""
 
 
 @dataclass
@@ -41,11 +24,20 @@ class Account:
     estimated: bool = False
 
 
-@runtime_checkable
-class Accountable(Protocol):
-    """A talk may also keep an account."""
+class Talk:
+    """One conversation. Its methods may block: they are called on a thread, one at a time."""
 
-    account: Account
+    account: Account | None = None
+
+    def recall(self, earlier: list[Line]) -> None:
+        """Called before each reply, with all that was really typed before what it answers."""
+
+    def reply(self, said: str) -> str:
+        """Answers what the judge said, which may be several lines. "" means silence."""
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """Called once, when the conversation is over."""
 
 
 class Bot(Protocol):
@@ -54,20 +46,13 @@ class Bot(Protocol):
     def talk(self, seed: int) -> Talk: ...
 
 
-class Engine(Protocol):
-    """What an engine's module provides. Importing that module must load no heavy library."""
-
-    def is_prepared(self, home: Path) -> bool: ...
-
-    def prepare(self, home: Path, progress: Progress) -> None:
-        """Builds what every entry needs, if it is missing. Two processes may call it at once."""
-
-    def load(self, home: Path, folder: Path, settings: Mapping[str, Any]) -> Bot:
-        """Returns a bot that is ready to answer at once. `folder` is the entry's own."""
-
-
 @dataclass(frozen=True)
 class BuiltIn:
+    """Its module has `load` and, if it has something to build first, `is_prepared` and `prepare`.
+
+    They take the same arguments as the methods here. Importing it must load no heavy library.
+    """
+
     label: str
     module: str
     plays_a_person: bool = False
@@ -75,8 +60,21 @@ class BuiltIn:
     """It waits on a service that may cost money: many replies run at once, and none unasked."""
 
     @property
-    def engine(self) -> Engine:
-        return cast(Engine, import_module(self.module))
+    def engine(self) -> ModuleType:
+        return import_module(self.module)
+
+    def is_prepared(self, home: Path) -> bool:
+        return not hasattr(self.engine, "prepare") or self.engine.is_prepared(home)
+
+    def prepare(self, home: Path, progress: Progress) -> None:
+        """Builds what every entry needs, if it is missing. Two processes may call it at once."""
+        if hasattr(self.engine, "prepare"):
+            self.engine.prepare(home, progress)
+
+    def load(self, home: Path, folder: Path, settings: Mapping[str, Any]) -> Bot:
+        """Returns a bot that is ready to answer at once. `folder` is the entry's own."""
+        bot: Bot = self.engine.load(home, folder, settings)
+        return bot
 
 
 BUILT_INS = {

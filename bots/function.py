@@ -9,8 +9,10 @@ from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
 from threading import Thread
+from types import ModuleType, TracebackType
 from typing import Any
 
+from bots.engine import Talk
 from bots.errors import UserError
 from bots.protocol import Line
 
@@ -44,7 +46,7 @@ class FunctionBot:
         return "" if reply is None else str(reply)
 
 
-class FunctionTalk:
+class FunctionTalk(Talk):
     def __init__(self, bot: FunctionBot) -> None:
         self._bot = bot
         self._history: list[tuple[str, str]] = []
@@ -56,14 +58,20 @@ class FunctionTalk:
         # It never greets a silent judge: few functions expect an empty string.
         return self._bot.call(said, self._history) if said else ""
 
-    def finish(self) -> None:
-        """Any memory is the function's own."""
-
 
 def load_function(path: Path, name: str) -> FunctionBot:
-    """Runs the file as Python would, with its folder first on the path, but not as __main__."""
+    function = getattr(_run_file(path), name, None)
+    if not callable(function):
+        raise UserError(f"{path}: it has no function called “{name}”. Add def {name}(said).")
+    if not _accepts(function, 1) and not _accepts(function, 2):
+        raise UserError(f"{path}: {name} must take (said) or (said, history).")
+    return FunctionBot(function)
+
+
+def _run_file(path: Path) -> ModuleType:
+    """As Python would, with its folder first on the path, but not as __main__."""
     if not path.is_file():
-        raise UserError(f"{path}: there is no such file.")
+        raise UserError(f"{path}: there is no such file. Give its whole name, as in my_bot.py.")
     loader = SourceFileLoader("entrant", str(path.resolve()))
     spec = spec_from_loader(loader.name, loader)
     assert spec
@@ -71,17 +79,17 @@ def load_function(path: Path, name: str) -> FunctionBot:
     sys.path.insert(0, str(path.resolve().parent))
     try:
         loader.exec_module(module)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == loader.path]
         place = f"{path}, line {lines[-1]}" if lines else path
+        if isinstance(error, SystemExit | EOFError):
+            raise UserError(
+                f"{place}: it exits or reads input as it loads."
+                ' Put that code under if __name__ == "__main__".'
+            ) from None
         raise UserError(f"{place}: {type(error).__name__}: {error}") from None
-    function = getattr(module, name, None)
-    if not callable(function):
-        raise UserError(f"{path}: it has no function called “{name}”. Add def {name}(said).")
-    if not _accepts(function, 1) and not _accepts(function, 2):
-        raise UserError(f"{path}: {name} must take (said) or (said, history).")
-    return FunctionBot(function)
+    return module
 
 
 def _accepts(function: Callable[..., Any], count: int) -> bool:
@@ -100,7 +108,7 @@ async def _outcome(awaitable: Awaitable[Any]) -> Any:
         raise RuntimeError("it called exit()") from error
 
 
-def _own_frames(error: BaseException) -> Any:
+def _own_frames(error: BaseException) -> TracebackType | None:
     """The traceback from where the entrant's code begins."""
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals["__name__"].startswith((__name__, "concurrent.")):

@@ -1,20 +1,23 @@
-"""Holds a conversation for a built-in bot as a person would: reads, thinks, then types."""
+"""Holds a conversation for a bot as a person would: reads, thinks, then types."""
 
 import asyncio
 import logging
 import math
-from os.path import commonprefix
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
-from bots.chat import Chat
-from bots.ears import Ears
-from bots.engine import Attentive, Talk
+from bots.chat import Chat, now
+from bots.engine import Talk
 from bots.errors import UserError
 from bots.protocol import RETURN, Line
-from bots.teletype import lines_of
+from bots.teletype import lines_of, shared_length
 from bots.typist import Stroke, Typist
 
 logger = logging.getLogger(__name__)
+
+MAX_THREADS = 2_000
+SWITCH_SECONDS = 0.0005
 
 # Times are in seconds. These are choices of manners, not fitted figures.
 GREETING_CHANCE = 0.6
@@ -33,6 +36,14 @@ LATE = 0.25
 """Past this lag the schedule slips: catching up would send a burst that no hand could type."""
 
 
+def make_room_for_slow_bots() -> None:
+    """Bots think on threads, beside the one loop that types for all of them."""
+    # Threads start only as they are needed. The usual handful would queue all behind the slowest.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MAX_THREADS, "bot"))
+    # After each socket call, the loop waits this long for a bot that is computing in Python.
+    sys.setswitchinterval(SWITCH_SECONDS)
+
+
 async def play(chat: Chat, talk: Talk, seed: int) -> None:
     """Runs until it is cancelled. By then no call to `talk` is still under way."""
     await _Player(chat, talk, seed).run()
@@ -40,19 +51,18 @@ async def play(chat: Chat, talk: Talk, seed: int) -> None:
 
 async def answer_at_once(chat: Chat, talk: Talk) -> None:
     """Like `play`, for when only the words matter: there are no pauses and no slips."""
-    ears = Ears(chat)
     while True:
-        said, _ = await ears.listen()
+        said, _ = await chat.listen()
         for line in lines_of(await _ask(chat, talk, said)):
             chat.say(line)
 
 
 async def _ask(chat: Chat, talk: Talk, said: list[str]) -> str:
-    earlier = _before(said, chat.paper.lines) if isinstance(talk, Attentive) else []
+    earlier = _before(said, chat.paper.lines)
 
     def reply() -> str:
         try:
-            if isinstance(talk, Attentive):
+            if hasattr(talk, "recall"):
                 talk.recall(earlier)
             return talk.reply("\n".join(said)).strip()
         except UserError as error:
@@ -85,19 +95,14 @@ def _before(said: list[str], lines: list[Line]) -> list[Line]:
     return earlier[::-1]
 
 
-def _now() -> float:
-    return asyncio.get_running_loop().time()
-
-
 async def _sleep_until(moment: float) -> None:
-    await asyncio.sleep(moment - _now())
+    await asyncio.sleep(moment - now())
 
 
 class _Player:
     def __init__(self, chat: Chat, talk: Talk, seed: int) -> None:
         self._chat = chat
         self._talk = talk
-        self._ears = Ears(chat)
         self._typist = Typist(seed)
         self._random = Random(f"manners {seed}")
         self._heard: list[str] = []
@@ -109,18 +114,18 @@ class _Player:
         elif not self._chat.paper.lines:
             await self._greet_a_silent_judge()
         while True:
-            said, heard_at = (self._heard, _now()) if self._heard else await self._ears.listen()
+            said, heard_at = (self._heard, now()) if self._heard else await self._chat.listen()
             self._heard = []
             await self._answer(said, heard_at)
 
     async def _pick_up_old_line(self) -> None:
         """Asks for the reply again, and keeps as much of the half-typed line as agrees with it."""
-        begun, said = self._chat.my_line, self._ears.ended_lines()
+        begun, said = self._chat.my_line, self._chat.read()
         reply = await _ask(self._chat, self._talk, said) if said else ""
-        kept = len(commonprefix([begun, next(iter(lines_of(reply)), "")]))  # noqa: RUF071 - not paths
+        kept = shared_length(begun, next(iter(lines_of(reply)), ""))
         await asyncio.sleep(self._glance(begun))
         if len(begun) - kept > 2 * RESTART_WITHIN_CHARS:
-            await self._strike(Stroke(0, RETURN), _now())
+            await self._strike(Stroke(0, RETURN), now())
         else:
             await self._erase(kept)
         await self._type(reply, may_restart=False)
@@ -137,22 +142,22 @@ class _Player:
         reaction = LONGEST_WAIT * math.tanh(HASTE * unhurried / LONGEST_WAIT)
         start = heard_at + reaction
         await _sleep_until(heard_at + READING_SHARE * reaction)
-        if added := await self._ears.hear_out(heard_at + self._random.uniform(*PATIENCE)):
+        if added := await self._chat.hear_out(heard_at + self._random.uniform(*PATIENCE)):
             said = said + added
-            start = max(start, _now() + self._glance(added[-1]))
+            start = max(start, now() + self._glance(added[-1]))
         reply = await _ask(self._chat, self._talk, said)
         await _sleep_until(min(start, heard_at + LONGEST_WAIT))
         if not await self._type(reply, may_restart):
             said, self._heard = said + self._heard, []
-            await self._answer(said, _now(), may_restart=False)
+            await self._answer(said, now(), may_restart=False)
 
     async def _type(self, reply: str, may_restart: bool) -> bool:
         """Returns False if it gave the reply up because the judge added a line."""
         for number, line in enumerate(lines_of(reply)):
-            due = _now() + (self._glance("") if number else 0)
+            due = now() + (self._glance("") if number else 0)
             for stroke in self._typist.line(line[len(self._chat.my_line) :]):
                 due = await self._strike(stroke, due)
-                if added := self._ears.ended_lines():
+                if added := self._chat.read():
                     # Someone who is already behind the judge types on without looking up.
                     if not self._heard and stroke.key != RETURN:
                         await asyncio.sleep(self._glance(added[-1]))
@@ -170,13 +175,13 @@ class _Player:
         return barely_begun and self._random.random() < RESTART_CHANCE
 
     async def _erase(self, kept: int = 0) -> None:
-        due = _now()
+        due = now()
         for stroke in self._typist.erase(len(self._chat.my_line) - kept):
             due = await self._strike(stroke, due)
 
     async def _strike(self, stroke: Stroke, previous_due: float) -> float:
         """Keeps to a schedule, so that the loop's small delays do not add up."""
-        due = (_now() if _now() - previous_due > LATE else previous_due) + stroke.delay
+        due = (now() if now() - previous_due > LATE else previous_due) + stroke.delay
         await _sleep_until(due)
         while await self._chat.wait_out_pause():
             await asyncio.sleep(self._glance(self._chat.my_line))

@@ -19,12 +19,17 @@ def lines_of(text: str) -> list[str]:
     ]
 
 
+def shared_length(one: str, other: str) -> int:
+    """For how many characters they begin alike."""
+    return len(commonprefix([one, other]))  # noqa: RUF071 - these are not paths
+
+
 def apply_edit(line: str, at: int, deleted: int, text: str) -> tuple[str, list[str]]:
     """The edited line, and the keys that would have made it with the caret kept at the end."""
     if at == len(line):
         return line + text, list(text)
     edited = line[:at] + text + line[at + deleted :]
-    kept = len(commonprefix([line, edited]))  # noqa: RUF071 - these are not paths
+    kept = shared_length(line, edited)
     return edited, [BACKSPACE] * (len(line) - kept) + list(edited[kept:])
 
 

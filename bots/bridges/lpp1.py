@@ -6,13 +6,15 @@ import os
 import re
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from bots.bridges.turns import OneAtATime, type_out
+from bots.bridges.turns import one_at_a_time, type_out
 from bots.chat import Chat
+from bots.errors import UserError
 from bots.keynames import ERASE, NEWLINE, key_named, name_of
 from bots.protocol import BACKSPACE, RETURN
-from bots.sitting import Tell, sit
+from bots.terminal import Tell, hold_seat
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +35,8 @@ class Folders:
         self._written = 0
         self._seen: set[str] = set()
         for folder in (for_judge, for_program):
+            if folder.is_file():
+                raise UserError(f"{folder}: this is a file. Name the folder that the program uses.")
             folder.mkdir(parents=True, exist_ok=True)
 
     def write(self, key: str) -> None:
@@ -85,25 +89,22 @@ def _remove(path: Path) -> bool:
     return True
 
 
-class FolderBridge:
-    def __init__(self, folders: Folders) -> None:
-        self._folders = folders
+async def bridge_folders(link: str, folders: Folders, tell: Tell) -> None:
+    await hold_seat(link, one_at_a_time(partial(_play, folders)), tell)
 
-    async def run(self, link: str, tell: Tell) -> None:
-        await sit(link, OneAtATime(self.play).play, tell)
 
-    async def play(self, chat: Chat) -> None:
-        self._folders.clear()
-        for key in "".join(line + NEWLINE for line in chat.read()) + chat.their_line:
-            self._folders.write(key)
-        chat.on_key = self._folders.write
-        batches: asyncio.Queue[list[str]] = asyncio.Queue()
-        typing = asyncio.create_task(type_out(chat, batches))
-        try:
-            while True:
-                if keys := self._folders.read():
-                    batches.put_nowait(keys)
-                await asyncio.sleep(POLL_SECONDS)
-        finally:
-            chat.on_key = None
-            typing.cancel()
+async def _play(folders: Folders, chat: Chat) -> None:
+    folders.clear()
+    for key in "".join(line + NEWLINE for line in chat.read()) + chat.their_line:
+        folders.write(key)
+    chat.on_key = folders.write
+    batches: asyncio.Queue[list[str]] = asyncio.Queue()
+    typing = asyncio.create_task(type_out(chat, batches))
+    try:
+        while True:
+            if keys := folders.read():
+                batches.put_nowait(keys)
+            await asyncio.sleep(POLL_SECONDS)
+    finally:
+        chat.on_key = None
+        typing.cancel()

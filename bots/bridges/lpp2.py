@@ -9,12 +9,12 @@ from typing import Any
 from weakref import WeakSet
 
 from bots.bridges.socket_io import Connection, SocketIOServer, compact, event
-from bots.bridges.turns import OneAtATime, type_out
+from bots.bridges.turns import one_at_a_time, type_out
 from bots.chat import Chat
-from bots.ears import Ears
+from bots.errors import UserError
 from bots.protocol import RETURN
-from bots.sitting import Tell, sit
 from bots.teletype import lines_of
+from bots.terminal import Tell, hold_seat
 
 JUDGE = "judge0"
 TICK_SECONDS = 0.1
@@ -39,12 +39,15 @@ class SocketBridge:
 
     async def run(self, link: str, port: int) -> None:
         """It takes the seat only once the program is there, so that connected means ready."""
-        port = await self._server.start(port)
+        try:
+            port = await self._server.start(port)
+        except OSError:
+            raise UserError(f"Port {port} is not free. Choose another with --port.") from None
         self._tell(f"Waiting for the program at http://127.0.0.1:{port}")
         tending = asyncio.create_task(self._tend())
         try:
             await self._arrived.wait()
-            await sit(link, OneAtATime(self._play).play, self._tell)
+            await hold_seat(link, one_at_a_time(self._play), self._tell)
         finally:
             tending.cancel()
             await self._server.stop()
@@ -127,8 +130,7 @@ class SocketBridge:
         if chat.my_line:
             chat.press(RETURN)
         self._drop_undelivered_messages()
-        ears = Ears(chat)
-        unread = ears.ended_lines()
+        unread = chat.read()
         earlier = [line for line in chat.paper.lines if line.ended and line.text.strip()]
         del earlier[len(earlier) - len(unread) :]
         self._messages = [self._message(line.text, line.mine) for line in earlier]
@@ -141,7 +143,7 @@ class SocketBridge:
                 for line in unread:
                     self._messages.append(self._message(line, mine=False))
                     self._emit("message", self._messages[-1])
-                unread, _ = await ears.listen()
+                unread, _ = await chat.listen()
         finally:
             typing.cancel()
             self._to_type = None

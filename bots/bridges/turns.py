@@ -11,20 +11,20 @@ UNSEEN_KEY_SECONDS = 0.01
 """When only whole messages are seen, keys go as fast as the server lets a seat type."""
 
 
-class OneAtATime:
+def one_at_a_time(player: Player) -> Player:
     """The newest conversation takes the program over, so that practice never holds up a round."""
+    playing: asyncio.Task[None] | None = None
+    floor = asyncio.Lock()
 
-    def __init__(self, player: Player) -> None:
-        self._player = player
-        self._playing: asyncio.Task[None] | None = None
-        self._floor = asyncio.Lock()
+    async def play(chat: Chat) -> None:
+        nonlocal playing
+        if playing:
+            playing.cancel()
+        playing = asyncio.current_task()
+        async with floor:
+            await player(chat)
 
-    async def play(self, chat: Chat) -> None:
-        if self._playing:
-            self._playing.cancel()
-        self._playing = asyncio.current_task()
-        async with self._floor:
-            await self._player(chat)
+    return play
 
 
 async def type_out(chat: Chat, batches: asyncio.Queue[list[str]]) -> None:

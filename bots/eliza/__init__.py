@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from bots.engine import Progress
+from bots.engine import Progress, Talk
 
 MAX_ECHOED_WORDS = 12
 MAX_HEARD_CHARS = 2_000
@@ -29,7 +29,7 @@ class Eliza:
         return ElizaTalk(self, seed)
 
 
-class ElizaTalk:
+class ElizaTalk(Talk):
     def __init__(self, eliza: Eliza, seed: int) -> None:
         self._eliza = eliza
         self._script = eliza.script
@@ -46,9 +46,6 @@ class ElizaTalk:
         reply = self._by_rule(clauses) or self._without_a_keyword()
         self._memories.extend(filter(None, map(self._eliza.memorable.fullmatch, clauses)))
         return reply
-
-    def finish(self) -> None:
-        """It keeps nothing."""
 
     def _by_rule(self, clauses: list[str]) -> str:
         for pattern, replies in self._eliza.rules:

@@ -4,21 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from bots.engine import Progress
 from bots.stand_in.talk import StandInTalk
 
 
 class StandIn:
     def talk(self, seed: int) -> StandInTalk:
         return StandInTalk(seed)
-
-
-def is_prepared(home: Path) -> bool:
-    return True
-
-
-def prepare(home: Path, progress: Progress) -> None:
-    """There is nothing to build."""
 
 
 def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> StandIn:

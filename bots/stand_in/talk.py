@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from bots.engine import Talk
 from bots.stand_in.puzzles import choose, work_out
 
 LONGEST_SENTENCE = 300
@@ -28,7 +29,7 @@ def _script() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("script.toml").read_text(encoding="utf-8"))
 
 
-class StandInTalk:
+class StandInTalk(Talk):
     def __init__(self, seed: int) -> None:
         self._random = Random(f"stand-in {seed}")
         self._facts: dict[str, str] = {}
@@ -57,9 +58,6 @@ class StandInTalk:
         elif topics and self._random.random() < ASKING_BACK and not answers[-1].endswith("?"):
             answers += self._fresh(topics[-1].get("ask", []))
         return self._in_own_style(answers)
-
-    def finish(self) -> None:
-        """Nothing is kept."""
 
     def _answer(self, sentence: str, topics: list[dict[str, Any]]) -> str | None:
         """Adds the sentence's topic to those that this reply has dealt with."""

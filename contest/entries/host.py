@@ -19,10 +19,9 @@ from bots.chat import Chat
 from bots.client import SeatClient
 from bots.engine import BUILT_INS, Bot
 from bots.errors import UserError
-from bots.player import answer_at_once, play
+from bots.player import MAX_THREADS, answer_at_once, make_room_for_slow_bots, play
 from contest.entries.records import Ledger, RecordedTalk, tokens_spent
 from contest.entries.setup import show_preparation
-from contest.entries.threads import MAX_THREADS, make_room_for_slow_bots
 from contest.models import Participant, Stage, Trial
 
 logger = logging.getLogger(__name__)
@@ -179,6 +178,6 @@ class HostedEntry:
 
 
 def load_bot(entry: Participant) -> Bot:
-    engine = BUILT_INS[entry.engine].engine
-    engine.prepare(settings.BOT_HOME, partial(show_preparation, entry.engine))
-    return engine.load(settings.BOT_HOME, entry.folder, entry.settings)
+    built_in = BUILT_INS[entry.engine]
+    built_in.prepare(settings.BOT_HOME, partial(show_preparation, entry.engine))
+    return built_in.load(settings.BOT_HOME, entry.folder, entry.settings)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F, Sum
 
-from bots.engine import Accountable, Attentive, Talk
+from bots.engine import Talk
 from bots.errors import UserError
 from bots.protocol import Line
 from contest.models import Appearance, Participant
@@ -49,7 +49,9 @@ class Ledger:
                 raise
 
 
-class RecordedTalk:
+class RecordedTalk(Talk):
+    """Passes each call on to a talk, within the entry's limits, and notes how it went."""
+
     def __init__(self, talk: Talk, ledger: Ledger, **facts: Any) -> None:
         self.appearance = Appearance(**facts)
         self._talk = talk
@@ -62,7 +64,7 @@ class RecordedTalk:
         return self.appearance.tokens_in + self.appearance.tokens_out
 
     def recall(self, earlier: list[Line]) -> None:
-        if isinstance(self._talk, Attentive):
+        if hasattr(self._talk, "recall"):
             self._talk.recall(earlier)
 
     def reply(self, said: str) -> str:
@@ -90,8 +92,8 @@ class RecordedTalk:
             self._talk.finish()
 
     def _write_up(self) -> None:
-        if isinstance(self._talk, Accountable):
-            account, appearance = self._talk.account, self.appearance
+        if account := getattr(self._talk, "account", None):
+            appearance = self.appearance
             appearance.settings = dict(account.settings)
             appearance.tokens_in, appearance.tokens_out = account.tokens_in, account.tokens_out
             appearance.estimated = account.estimated

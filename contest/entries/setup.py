@@ -27,7 +27,7 @@ def configure_entry(entry: Participant, actor: object, **choices: Any) -> None:
 def preparation(engine: str) -> Job | None:
     """The job that builds what this engine needs, started if need be. None once it is ready."""
     built_in = BUILT_INS[engine]
-    if built_in.engine.is_prepared(settings.BOT_HOME):
+    if built_in.is_prepared(settings.BOT_HOME):
         return None
     subject = f"prepare:{engine}"
     with transaction.atomic():
@@ -48,5 +48,5 @@ def show_preparation(engine: str, share: float, note: str) -> None:
 
 
 def prepare_engine(progress: Progress, engine: str) -> str:
-    BUILT_INS[engine].engine.prepare(settings.BOT_HOME, progress)
+    BUILT_INS[engine].prepare(settings.BOT_HOME, progress)
     return f"{BUILT_INS[engine].label} is ready."

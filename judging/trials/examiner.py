@@ -14,9 +14,8 @@ from django.db import Error, OperationalError
 from django.db.models import Q
 from django.utils import timezone
 
-from bots.chat import Chat
+from bots.chat import Chat, now
 from bots.client import SeatClient
-from bots.ears import Ears
 from bots.errors import UserError
 from contest.models import Appearance, Participant, Stage, Trial
 from judging.selection import asking
@@ -55,12 +54,12 @@ async def examine_entries(server_url: str) -> None:
 def _claim(me: str) -> dict[str, Trial]:
     """The trials that are this host's to examine, by the path of their judge's seat."""
     move_trials_on()
-    now = timezone.now()
+    moment = timezone.now()
     running = unfinished_trials().filter(stage=Stage.PLAYING, passed=None)
     running = running.exclude(purpose=Trial.Purpose.CHAT)
-    due = Q(examined_until__lt=now) | Q(examiner=me, examined_until__lt=now + LEASE / 2)
+    due = Q(examined_until__lt=moment) | Q(examiner=me, examined_until__lt=moment + LEASE / 2)
     if running.filter(due).exists():
-        running.filter(due).update(examiner=me, examined_until=now + LEASE)
+        running.filter(due).update(examiner=me, examined_until=moment + LEASE)
     mine = running.filter(examiner=me).select_related("entry__contest")
     return {
         judge.get_absolute_url(): trial
@@ -112,8 +111,6 @@ class Interview:
         self.waited = 0.0
         """How long the latest answer took to begin."""
         self._chat = chat
-        self._ears = Ears(chat)
-        self._now = asyncio.get_running_loop().time
         # How long a silence shows that an answer has no more lines. Unseen typing takes longest.
         self._quiet = 0.3 if trial.entry.engine else 8 if chat.whole_messages else 2.5
 
@@ -122,29 +119,29 @@ class Interview:
         # A greeting, or the tail of the answer before, is no answer to this.
         await self._hear_out(until_quiet=not self._chat.seq)
         self._chat.say(question)
-        asked_at, cursor = self._now(), self._chat.cursor
-        while self._chat.cursor == cursor and self._now() < asked_at + seconds:
+        asked_at, cursor = now(), self._chat.cursor
+        while self._chat.cursor == cursor and now() < asked_at + seconds:
             if not await self._chat.wait_for_key(0.5) and (fault := await _query(self._fault)):
                 raise UserError(fault)
-        self.waited = self._now() - asked_at
+        self.waited = now() - asked_at
         answer = "\n".join(await self._hear_out(until_quiet=True))
         if not answer and not (await _query(self._entry)).is_connected:
             raise UserError("It lost its connection. Start it again.")
         pace = max(len(question), len(answer)) / KEYS_A_SECOND
-        await asyncio.sleep(asked_at + pace - self._now())
+        await asyncio.sleep(asked_at + pace - now())
         return answer
 
     async def _hear_out(self, until_quiet: bool) -> list[str]:
-        deadline = self._now() + TYPING_SECONDS
-        said = await self._ears.hear_out(deadline)
-        while until_quiet and self._now() < deadline and await self._chat.wait_for_key(self._quiet):
-            said += await self._ears.hear_out(deadline)
+        deadline = now() + TYPING_SECONDS
+        said = await self._chat.hear_out(deadline)
+        while until_quiet and now() < deadline and await self._chat.wait_for_key(self._quiet):
+            said += await self._chat.hear_out(deadline)
         return said
 
     async def _await_entry(self) -> None:
-        deadline = self._now() + (LOADING_SECONDS if self.trial.entry.engine else ARRIVAL_SECONDS)
+        deadline = now() + (LOADING_SECONDS if self.trial.entry.engine else ARRIVAL_SECONDS)
         while not (entry := await _query(self._entry)).is_connected:
-            if entry.fault or self._now() > deadline:
+            if entry.fault or now() > deadline:
                 raise UserError(entry.fault or "It is not connected. Start it with its link.")
             await asyncio.sleep(POLL_SECONDS)
 

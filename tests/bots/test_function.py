@@ -49,6 +49,7 @@ def test_the_file_can_import_its_neighbours(talk_to, tmp_path):
         ("def reply(:", "SyntaxError.*line 1"),
         ("def answer(said): pass", "no function called “reply”"),
         ("def reply(): pass", "must take"),
+        ("import sys\nsys.exit()", "line 2: it exits or reads input as it loads"),
     ],
 )
 def test_a_file_that_will_not_do_is_refused_in_one_line(talk_to, source, cause):

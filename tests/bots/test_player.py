@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from bots.chat import Chat
+from bots.engine import Talk
 from bots.player import play
 from bots.protocol import BACKSPACE, MAX_LINE_CHARS, RETURN, Edit, Key, Line, Open
 from bots.typist import Typist
@@ -36,7 +37,7 @@ class VirtualLoop(asyncio.SelectorEventLoop):
         return future
 
 
-class Game:
+class Game(Talk):
     """A bot that answers `reply`, and a judge who types each (second, text) of a script."""
 
     def __init__(self, script, seed, reply="1234 5678", lines=(), seconds=120, **clock):
@@ -181,7 +182,7 @@ def test_cancelling_waits_for_a_reply_that_is_under_way(monkeypatch):
     monkeypatch.setattr(Typist, "reaction", lambda self, said: 0.0)
     entered, release = threading.Event(), threading.Event()
 
-    class SlowTalk:
+    class SlowTalk(Talk):
         def reply(self, said):
             entered.set()
             release.wait(5)
@@ -208,8 +209,8 @@ class PausedGame(Game):
     def record(self, edit):
         super().record(edit)
         if len(self.keys) == 4:
-            self.chat.hold()
-            asyncio.get_running_loop().call_later(60, self.chat.release)
+            self.chat.pause()
+            asyncio.get_running_loop().call_later(60, self.chat.go_on)
 
 
 def test_after_a_pause_it_goes_on_with_its_line():

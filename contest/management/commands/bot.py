@@ -1,20 +1,16 @@
 import asyncio
 import json
-import secrets
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 
-from bots.chat import Chat
 from bots.engine import BUILT_INS, Bot
 from bots.errors import UserError
 from bots.function import load_function
-from bots.player import play
-from bots.sitting import checked_link, sit
+from bots.terminal import checked_link, seat_bot
 from contest.commands import ParlourCommand, add_json_option, progress_bar
-from contest.entries.threads import make_room_for_slow_bots
 from contest.files.text import read_text
 
 NAMES = [name for name, built_in in BUILT_INS.items() if not built_in.plays_a_person]
@@ -25,7 +21,7 @@ class Command(ParlourCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         about = "Take a seat and hold it. Typing and reconnecting are done for the bot."
-        actions = parser.add_subparsers(dest="action", required=True)
+        actions = parser.add_subparsers(metavar="run", required=True)
         run = actions.add_parser("run", help=about, description=about)
         run.add_argument("bot", metavar="BOT", help=f"file.py:function, or {', '.join(NAMES)}")
         run.add_argument("link", metavar="LINK", help="the program's private link")
@@ -35,41 +31,31 @@ class Command(ParlourCommand):
         add_json_option(run)
 
     def handle(self, *arguments: str, **options: Any) -> None:
+        if "/seat/" in options["bot"]:
+            raise UserError("BOT comes first: parlour bot run my_bot.py:reply LINK")
         bot = _load(options["bot"], options["settings_file"])
         link = checked_link(options["link"])
-        played = set()
-
-        async def player(chat: Chat) -> None:
-            played.add(chat.id)
-            seed = secrets.randbits(31)
-            talk = await asyncio.to_thread(bot.talk, seed)
-            try:
-                await play(chat, talk, seed)
-            finally:
-                await asyncio.to_thread(talk.finish)
-
-        async def run() -> None:
-            make_room_for_slow_bots()
-            await sit(link, player, lambda news: self.stderr.write(news, str))
-
-        asyncio.run(run())
-        self.report(options, {"conversations": len(played)}, f"Conversations: {len(played)}.")
+        played = asyncio.run(seat_bot(link, bot, lambda news: self.stderr.write(news, str)))
+        self.report(options, {"conversations": played}, f"Conversations: {played}.")
 
 
 def _load(name: str, settings_file: Path | None) -> Bot:
     if name.lower() in NAMES:
-        engine = BUILT_INS[name.lower()].engine
+        built_in = BUILT_INS[name.lower()]
         choices = _read_settings(settings_file) if settings_file else {}
         with progress_bar() as progress:
-            engine.prepare(settings.BOT_HOME, progress)
-        return engine.load(settings.BOT_HOME, settings.DATA_HOME / "entries" / "own", choices)
+            built_in.prepare(settings.BOT_HOME, progress)
+        return built_in.load(settings.BOT_HOME, settings.DATA_HOME / "entries" / "own", choices)
     if settings_file:
         raise UserError("--settings-file is for built-in bots. A function keeps its own settings.")
     if name.endswith(".py"):
         return load_function(Path(name), "reply")
     path, _, function = name.rpartition(":")
     if not path or not function.isidentifier():
-        raise UserError(f"{name}: BOT must be file.py:function, or one of {', '.join(NAMES)}.")
+        raise UserError(
+            f"{name}: BOT must be a Python function, as in my_bot.py:reply,"
+            f" or one of {', '.join(NAMES)}."
+        )
     return load_function(Path(path), function)
 
 

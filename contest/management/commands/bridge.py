@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from bots.errors import UserError
-from bots.sitting import checked_link
+from bots.terminal import checked_link
 from contest.commands import ParlourCommand, add_json_option
 
 
@@ -43,11 +43,11 @@ class Command(ParlourCommand):
             raise UserError("--port must be from 0 to 65535.")
         link = checked_link(options["link"])
         if options["protocol"] == "lpp1":
-            from bots.bridges.lpp1 import FolderBridge, Folders
+            from bots.bridges.lpp1 import Folders, bridge_folders
 
             replies = options["reply_dir"] or options["dir"]
             folders = Folders(options["dir"], replies, options["short_numbers"])
-            asyncio.run(FolderBridge(folders).run(link, self.tell))
+            asyncio.run(bridge_folders(link, folders, self.tell))
         else:
             from bots.bridges.lpp2 import SocketBridge
 

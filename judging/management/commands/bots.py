@@ -1,9 +1,25 @@
 import asyncio
+from argparse import ArgumentParser
+from typing import Any
 
-from contest.management.commands import bots
+from contest.commands import ParlourCommand
+from contest.entries.host import host_entries
+from contest.serving.children import follow_parent
 from judging.trials.examiner import examine_entries
 
 
-class Command(bots.Command):
-    async def run(self, server_url: str) -> None:
-        await asyncio.gather(super().run(server_url), examine_entries(server_url))
+class Command(ParlourCommand):
+    help = "Run the host that seats the built-in bots, apart from the server."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--server", default="http://127.0.0.1:8000", help="the server's address"
+        )
+
+    def handle(self, *arguments: str, **options: Any) -> None:
+        follow_parent()
+        asyncio.run(_run(options["server"].rstrip("/")))
+
+
+async def _run(server_url: str) -> None:
+    await asyncio.gather(host_entries(server_url), examine_entries(server_url))

@@ -15,7 +15,7 @@ def replies(*lines, seed=1):
 
 
 def test_it_is_a_built_in_that_needs_no_preparing_and_can_open_a_conversation(tmp_path):
-    engine = BUILT_INS["stand-in"].engine
+    engine = BUILT_INS["stand-in"]
     assert engine.is_prepared(tmp_path)
     assert re.match("h(i|ello)", engine.load(tmp_path, tmp_path, {}).talk(1).reply("").lower())
 

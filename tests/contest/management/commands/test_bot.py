@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from bots.errors import UserError
-from bots.sitting import checked_link
+from bots.terminal import checked_link
 from tests.servers import parlour
 
-DOCS = Path(__file__).parents[4] / "docs" / "entrants.md"
+DOCS = Path(__file__).parents[4] / "docs" / "entrant.md"
 
 
 @pytest.mark.once
