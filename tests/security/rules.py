@@ -3,6 +3,8 @@
 `name:thing` takes the route's ids from that thing in world.py, and not from the played contest.
 """
 
+from django.urls import get_resolver
+
 ANYONE = "anyone"
 DEMO = "anyone, but only under `parlour demo`"
 ORGANISERS = "any organiser, who finds nothing of another's"
@@ -51,3 +53,13 @@ DECLARED = {
     for rule, entries in PAGES.items()
     for name, _, thing in (entry.partition(":") for entry in entries.split())
 }
+
+
+def page_routes(patterns=None, outer=()):
+    """Each route's name, its arguments' names, and its view."""
+    for route in patterns or get_resolver().url_patterns:
+        arguments = (*outer, *route.pattern.regex.groupindex)
+        if hasattr(route, "url_patterns"):
+            yield from page_routes(route.url_patterns, arguments)
+        else:
+            yield route.name, arguments, route.callback

@@ -3,6 +3,7 @@
 import logging
 import re
 from contextlib import contextmanager
+from functools import partial
 from io import BytesIO
 from urllib.parse import quote
 from zipfile import ZipFile, is_zipfile
@@ -11,7 +12,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.db import transaction
 from django.test import Client
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from contest.site.logs import WithoutLinks
@@ -19,20 +20,11 @@ from judging.live.routing import routes as socket_routes
 from tests.contest.backup.contents import everything
 from tests.factories import PASSWORD_BACKEND
 from tests.security import rules
-from tests.security.world import MARK, build_world
+from tests.security.rules import page_routes
+from tests.security.world import MARK, build_world, url_in
 
 # The holders of other kinds of link are tried at every route that takes a link.
 OUTSIDERS = ["stranger", "judge", "confederate", "bot", "annotator"]
-
-
-def page_routes(patterns=None, outer=()):
-    """Each route's name, its arguments' names, and its view."""
-    for route in patterns or get_resolver().url_patterns:
-        arguments = (*outer, *route.pattern.regex.groupindex)
-        if hasattr(route, "url_patterns"):
-            yield from page_routes(route.url_patterns, arguments)
-        else:
-            yield route.name, arguments, route.callback
 
 
 def test_every_route_has_a_declared_rule_and_every_rule_a_route():
@@ -47,7 +39,6 @@ def test_only_pages_whose_link_is_their_credential_go_without_a_csrf_token():
 
 @pytest.fixture
 def world(db, settings, tmp_path):
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     settings.DATA_HOME = tmp_path
     return build_world()
 
@@ -129,11 +120,7 @@ class Walk:
 
     def check(self, name, argument_names):
         rule, thing = rules.DECLARED[name]
-        values = self.world.arguments | self.world.things.get(thing, {})
-
-        def url(**more):
-            return reverse(name, kwargs={key: (values | more)[key] for key in argument_names})
-
+        url = partial(url_in, self.world, name, argument_names)
         with undone():
             if rule == rules.LINK:
                 self.check_link(url, self.world.links[thing])

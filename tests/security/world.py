@@ -2,6 +2,8 @@
 
 from types import SimpleNamespace
 
+from django.urls import reverse
+
 from analysis.annotation import panel, studies
 from analysis.annotation.drawing import Figure
 from analysis.annotation.presets import DEFAULT_PRESET, preset
@@ -23,6 +25,7 @@ from judging.selection.lists import Listed
 from judging.verdicts import cast_ballot, conversations_of, give_verdict
 from tests.contest.backup.contents import quietly
 from tests.factories import make_contest, make_organiser, play_round, seats_of
+from tests.security.rules import DECLARED
 
 MARK = "Zyzzyva"
 """In every name and line of the owner's, so that a leak shows."""
@@ -104,6 +107,11 @@ def build_world():
             "of": Figure("bars", "", ["a"], {"b": [1]}).url.partition("=")[2],
         },
     )
+
+
+def url_in(world, name, argument_names, **instead):
+    values = world.arguments | world.things.get(DECLARED[name][1], {}) | instead
+    return reverse(name, kwargs={key: values[key] for key in argument_names})
 
 
 def _played_contest(owner):
