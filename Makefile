@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # Many tests spend their time waiting on a clock or a socket, so there are more workers than cores.
-PYTEST := $(BIN)/pytest -n 4 --dist loadfile
+PYTEST := $(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder
 
 .PHONY: install demo test lint wheel
 

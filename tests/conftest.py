@@ -5,7 +5,13 @@ from hypothesis import settings as hypothesis_settings
 
 from tests import factories
 
-pytest_plugins = ["tests.services", "tests.browsers", "tests.fake_model", "tests.servers"]
+pytest_plugins = [
+    "tests.services",
+    "tests.browsers",
+    "tests.fake_model",
+    "tests.servers",
+    "tests.running_order",
+]
 
 hypothesis_settings.register_profile("parlour", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("parlour")

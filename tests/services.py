@@ -1,4 +1,4 @@
-"""Throw-away PostgreSQL and Redis servers, and the choice of tests to repeat on PostgreSQL."""
+"""Throw-away PostgreSQL and Redis servers."""
 
 import os
 import shutil
@@ -11,8 +11,6 @@ import pytest
 from django.conf import settings
 
 from tests.ports import free_port, is_listening
-
-DATABASE_FIXTURES = {"db", "transactional_db"}
 
 
 def not_installed(program):
@@ -101,23 +99,3 @@ def django_db_modify_db_settings(request):
     """Each test process has a database of its own, so pytest-django's renaming is not wanted."""
     if settings.ON_POSTGRES:
         request.getfixturevalue("postgres")
-
-
-def pytest_collection_modifyitems(config, items):
-    """On PostgreSQL, runs what depends on the database. What needs PostgreSQL runs only there."""
-
-    def belongs(item):
-        if item.get_closest_marker("on_postgres"):
-            return settings.ON_POSTGRES
-        if not settings.ON_POSTGRES:
-            return True
-        fixtures = set(item.fixturenames)
-        uses_database = item.get_closest_marker("django_db") or fixtures & DATABASE_FIXTURES
-        return (
-            uses_database
-            and not item.get_closest_marker("once")
-            and not fixtures & {"browser", "postgres"}
-        )
-
-    config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
-    items[:] = filter(belongs, items)

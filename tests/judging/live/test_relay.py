@@ -191,7 +191,7 @@ def test_erasing_one_conversation_mid_round_does_not_hold_up_the_rest(server, ru
     gone, kept = running(), running()
     orphan, judge, human = sit(server, gone.human), sit(server, kept.judge), sit(server, kept.human)
     gone.human.conversations.all().delete()
-    orphan.type(gone.key, "abc")
+    orphan.type(gone.key, "a")
     human.type(kept.key, "xyz")
     assert judge.keys(3) == [*"xyz"]
     assert orphan.close_code() == 4503

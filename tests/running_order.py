@@ -1,0 +1,30 @@
+"""Which tests run on each database, and which run first."""
+
+import pytest
+from django.conf import settings
+
+DATABASE_FIXTURES = {"db", "transactional_db"}
+SLOW_FIXTURES = {"browser", "shared_servers"}
+
+
+def belongs(item):
+    """On PostgreSQL, runs what depends on the database. What needs PostgreSQL runs only there."""
+    if item.get_closest_marker("on_postgres"):
+        return settings.ON_POSTGRES
+    if not settings.ON_POSTGRES:
+        return True
+    fixtures = set(item.fixturenames)
+    uses_database = item.get_closest_marker("django_db") or fixtures & DATABASE_FIXTURES
+    return (
+        uses_database
+        and not item.get_closest_marker("once")
+        and not fixtures & {"browser", "postgres"}
+    )
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
+    # Files that wait on servers go first, so that the quick ones fill the workers' last minute.
+    slow = {item.path for item in items if SLOW_FIXTURES & set(item.fixturenames)}
+    items[:] = sorted(filter(belongs, items), key=lambda item: item.path not in slow)
