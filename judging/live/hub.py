@@ -15,7 +15,7 @@ from bots.protocol import CloseCode, Hello
 from contest.changes import contest_changed
 from contest.models import Contest, Participant
 from judging.clock import keep_time, now_ms, start_ready_rounds
-from judging.live.claims import claim_seats
+from judging.live.claims import RENEWAL_SECONDS, claim_seats
 from judging.live.database import DatabaseThread
 from judging.live.limits import BURST_KEYS, Allowance
 from judging.live.outlet import Outlet
@@ -23,7 +23,6 @@ from judging.live.panes import Pane, Situation, situations_of
 from judging.live.relay import Relay
 from judging.live.replay import replay_panes
 from judging.live.seat import Seat
-from judging.presence import RENEWAL_SECONDS
 
 logger = logging.getLogger(__name__)
 
@@ -121,31 +120,40 @@ class Hub:
         # Nobody is told that all is well while keys cannot be saved.
         await self._relay.writer.catch_up()
         seats = list(self._seats.values())
-        held = await self._claim(seats)
-        revisions = await self._database.run(_start_rounds, {seat.contest_id for seat in seats})
+        await self._claim(seats)
+        contest_ids = {seat.contest_id for seat in seats}
+        await self._database.run(start_ready_rounds, contest_ids)
+        revisions = await self._database.run(_revisions_of, contest_ids)
         changed = {pk for pk, revision in revisions.items() if self._revisions.get(pk) != revision}
         self._revisions = revisions
         stale = [
             seat
             for seat in seats
-            if seat.state is None or seat.contest_id in changed or seat.participant_id not in held
+            if seat.state is None or seat.contest_id in changed or not self._holds(seat)
         ]
         if stale:
-            await self._refresh(stale, held)
+            await self._refresh(stale)
 
-    async def _claim(self, seats: list[Seat]) -> set[int]:
+    def _holds(self, seat: Seat) -> bool:
+        """False once the participant has connected to another server."""
+        return seat.participant_id in self._held
+
+    async def _claim(self, seats: list[Seat]) -> None:
         here = {seat.participant_id for seat in seats}
         arrived = [seat.participant_id for seat in seats if seat.state is None]
         if renew := self._loop.time() >= self._renewal_due:
             self._renewal_due = self._loop.time() + RENEWAL_SECONDS
-            for absent in self._allowances.keys() - self._seats.keys():
-                if self._allowances[absent].covers(BURST_KEYS, now_ms()):
-                    del self._allowances[absent]
+            self._forget_full_allowances()
         gone = self._held - here
         self._held = await self._database.run(claim_seats, self._name, arrived, gone, renew)
-        return self._held
 
-    async def _refresh(self, seats: list[Seat], held: set[int]) -> None:
+    def _forget_full_allowances(self) -> None:
+        """Any other is kept while its seat is away, or reconnecting would refill it."""
+        for absent in self._allowances.keys() - self._seats.keys():
+            if self._allowances[absent].covers(BURST_KEYS, now_ms()):
+                del self._allowances[absent]
+
+    async def _refresh(self, seats: list[Seat]) -> None:
         known = {key for seat in seats for key in (*seat.feeds, *seat.cursors)}
         ids = [seat.participant_id for seat in seats]
         situations = await self._database.run(situations_of, ids, known)
@@ -154,7 +162,7 @@ class Hub:
             situation = situations.get(seat.participant_id)
             if situation is None or situation.token != seat.token:
                 seat.outlet.close(CloseCode.UNKNOWN_LINK, UNKNOWN_LINK)
-            elif seat.participant_id not in held:
+            elif not self._holds(seat):
                 seat.outlet.close(CloseCode.REPLACED, REPLACED)
             elif seat.outlet.is_open:
                 current.append((seat, situation))
@@ -194,7 +202,5 @@ def _report(problem: str, error: Exception) -> None:
     logger.error("%s: %s", problem, error, exc_info=not isinstance(error, Error))
 
 
-def _start_rounds(contest_ids: Collection[int]) -> dict[int, int]:
-    """Returns each of these contests' revision."""
-    start_ready_rounds(contest_ids)
+def _revisions_of(contest_ids: Collection[int]) -> dict[int, int]:
     return dict(Contest.objects.filter(pk__in=contest_ids).values_list("pk", "revision"))

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from bots.protocol import State
 from contest.models import Participant
@@ -34,49 +35,60 @@ class Pane:
 class Situation:
     token: str
     state: State
-    panes: list[Pane] = field(default_factory=list)
+    panes: list[Pane]
 
 
 def situations_of(participant_ids: Collection[int], also: Collection[str]) -> dict[int, Situation]:
     """With the running conversations, and any of their own finished ones that `also` names."""
     people = list(Participant.objects.filter(pk__in=participant_ids).select_related("contest"))
     states = states_of(people)
-    conversations = Conversation.objects.filter(
-        Q(pairing__round__watched_at__isnull=False) | Q(key__in=also),
-        Q(pairing__judge__in=people) | Q(partner__in=people),
-        pairing__round__started_at__isnull=False,
-    ).values_list(
-        "pk",
-        "key",
-        "side",
-        "pairing__judge",
-        "partner",
-        "pairing__round__contest__release_delay_ms",
-        "pairing__round__contest__whole_messages",
-        "pairing__round__started_at",
-        "pairing__round__ends_at",
-        "pairing__round__closed_at",
-        "pairing__void_reason",
-        "pairing__round",
-    )
-    rows = list(conversations.order_by("pairing__round__number", "side"))
+    rows = _conversations_of(people, also)
     # Read afterwards, so that a game which has only just begun is not taken for one they have left.
     playing = _games_being_played(people)
     panes = defaultdict(list)
     for row in rows:
-        pk, key, side, judge_id, partner_id, delay_ms, whole = row[:7]
-        started_at, ends_at, closed_at, void_reason, round_id = row[7:]
-        assert started_at and ends_at
-        judges, partners = (pk, Author.JUDGE.value), (pk, Author.PARTNER.value)
-        times = (unix_ms(started_at), unix_ms(ends_at))
-        for seat, shown_side, mine, theirs, delay in (
-            (judge_id, side, judges, partners, delay_ms),
-            (partner_id, None, partners, judges, 0),
-        ):
-            is_closed = bool(closed_at or void_reason or playing.get(seat, round_id) != round_id)
-            flags = (is_closed, void_reason == ERASED)
-            panes[seat].append(Pane(key, shown_side, mine, theirs, delay, whole, *times, *flags))
+        for seat, author in ((row.judge, Author.JUDGE), (row.partner, Author.PARTNER)):
+            has_left = playing.get(seat, row.round) != row.round
+            panes[seat].append(_pane(row, author, has_left))
     return {one.pk: Situation(one.token, states[one.pk], panes[one.pk]) for one in people}
+
+
+def _conversations_of(people: list[Participant], also: Collection[str]) -> list[Any]:
+    """As named rows, because a busy contest has a thousand and models are slow to build."""
+    columns = {
+        "judge": F("pairing__judge"),
+        "void_reason": F("pairing__void_reason"),
+        "round": F("pairing__round"),
+        "started_at": F("pairing__round__started_at"),
+        "ends_at": F("pairing__round__ends_at"),
+        "closed_at": F("pairing__round__closed_at"),
+        "delay_ms": F("pairing__round__contest__release_delay_ms"),
+        "whole_messages": F("pairing__round__contest__whole_messages"),
+    }
+    conversations = Conversation.objects.filter(
+        Q(pairing__round__watched_at__isnull=False) | Q(key__in=also),
+        Q(pairing__judge__in=people) | Q(partner__in=people),
+        pairing__round__started_at__isnull=False,
+    ).order_by("pairing__round__number", "side")
+    own = ("pk", "key", "side", "partner")
+    return list(conversations.annotate(**columns).values_list(*own, *columns, named=True))
+
+
+def _pane(row: Any, author: Author, has_left: bool) -> Pane:
+    is_judge = author == Author.JUDGE
+    other = Author.PARTNER if is_judge else Author.JUDGE
+    return Pane(
+        key=row.key,
+        side=row.side if is_judge else None,
+        stream=(row.pk, author.value),
+        their_stream=(row.pk, other.value),
+        their_delay_ms=row.delay_ms if is_judge else 0,
+        whole_messages=row.whole_messages,
+        started_ms=unix_ms(row.started_at),
+        ends_ms=unix_ms(row.ends_at),
+        is_closed=bool(row.closed_at or row.void_reason or has_left),
+        is_erased=row.void_reason == ERASED,
+    )
 
 
 def _games_being_played(people: list[Participant]) -> dict[int, int | None]:
