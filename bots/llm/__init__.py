@@ -4,16 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from bots.engine import Bot, Progress
+from bots.engine import Bot
 from bots.llm.options import Options
-
-
-def is_prepared(home: Path) -> bool:
-    return True
-
-
-def prepare(home: Path, progress: Progress) -> None:
-    """The model is elsewhere."""
 
 
 def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> Bot:

@@ -11,6 +11,7 @@ from bots.llm.endpoints import UNNAMED, Endpoint, endpoint_named, endpoint_names
 
 MAX_PERSONA_CHARS = 20_000
 MAX_REPLY_TOKENS = 32_000
+SAMPLING = ("temperature", "top_p", "presence_penalty", "frequency_penalty")
 
 PERSONA = (
     "You are playing the imitation game. A judge, who knows that one of the players may be a"
@@ -26,7 +27,7 @@ PERSONA = (
 )
 
 
-class Options(msgspec.Struct, frozen=True):
+class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     endpoint: str = ""
     model: str = ""
     persona: Annotated[str, Meta(max_length=MAX_PERSONA_CHARS)] = PERSONA
@@ -39,15 +40,16 @@ class Options(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Options":
+        # The cap is kept with an entry's settings, but it is the bot host that applies it.
+        own = {name: value for name, value in settings.items() if name != "token_cap"}
         try:
-            return msgspec.convert(settings, cls, strict=False)
+            return msgspec.convert(own, cls, strict=False)
         except msgspec.ValidationError as error:
             raise UserError(f"One of its settings is wrong: {error}.") from None
 
     @property
     def sampling(self) -> dict[str, float]:
-        names = ("temperature", "top_p", "presence_penalty", "frequency_penalty")
-        return {name: value for name in names if (value := getattr(self, name)) is not None}
+        return {name: value for name in SAMPLING if (value := getattr(self, name)) is not None}
 
     def resolve(self) -> tuple[Endpoint, str]:
         """The endpoint and the model. Neither needs choosing where there is only one."""

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import openai
 
-from bots.engine import Account
+from bots.engine import Account, Talk
 from bots.errors import UserError
 from bots.llm import faults
 from bots.llm.endpoints import Endpoint
@@ -83,7 +83,9 @@ class LanguageModel:
             raise UserError(faults.not_a_completion(self.endpoint)) from None
 
 
-class ModelTalk:
+class ModelTalk(Talk):
+    account: Account
+
     def __init__(self, model: LanguageModel) -> None:
         self.account = Account(msgspec.structs.asdict(model.options))
         self._model = model
@@ -109,9 +111,6 @@ class ModelTalk:
             self._forgotten = forgotten
             self._count(completion, messages)
             return self._text_of(completion)
-
-    def finish(self) -> None:
-        """The endpoint holds nothing between replies."""
 
     def _messages(self, lines: list[Line]) -> list[dict[str, str]]:
         """Many chat templates insist that the user begins, and that the two take turns."""
@@ -144,7 +143,7 @@ class ModelTalk:
         choice = completion.choices[0]
         was_cut_off = choice.finish_reason == "length"
         written = self._model.endpoint.without_secrets(choice.message.content or "")
-        if text := plain(written, was_cut_off):
+        if text := plain(written, was_cut_off, self._model.options.persona):
             return text
         if was_cut_off:
             raise UserError("The model used up its tokens on thinking. Allow it more for a reply.")

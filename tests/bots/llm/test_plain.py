@@ -8,7 +8,8 @@ from bots.llm.plain import plain
 @pytest.mark.parametrize(
     ("written", "typed"),
     [
-        ("## Tips\n\n1. **Tea** is _nice_\n- try `rooibos`\n---", "Tips\nTea is nice\ntry rooibos"),
+        ("## Tips\n\n* **Tea** is _nice_\n- try `rooibos`\n---", "Tips\nTea is nice\ntry rooibos"),
+        ("Two:\n1. tea\n2) toast", "Two:\ntea\ntoast"),
         ("<think>be casual</think>\nAssistant: hey<|im_end|>", "hey"),
         ("*laughs* no way — it’s [here](http://a.test)…", "no way - it's here..."),
         ('"just a quote"', "just a quote"),
@@ -22,10 +23,26 @@ def test_an_assistants_markup_is_dropped(written, typed):
 
 @pytest.mark.parametrize(
     "text",
-    ["2*3*4 is 24", "5 * 3 * 2", "my_user_name", "-5 degrees", "42.", "#1 fan :) <3", "好的"],
+    [
+        "2*3*4 is 24",
+        "5 * 3 * 2",
+        "my_user_name",
+        "-5 degrees",
+        "29. you?",
+        "-_-",
+        "#1 fan :) <3",
+        "好的",
+    ],
 )
 def test_what_a_person_might_type_is_kept(text):
     assert plain(text) == text
+
+
+def test_the_name_that_the_persona_gives_is_dropped_as_a_label():
+    persona = "You are playing a game. You are Zoë, from Leeds."
+    assert plain("**Zoë:** hiya", persona=persona) == "hiya"
+    assert plain("Leeds: lovely", persona=persona) == "Leeds: lovely"
+    assert plain("playing: chess", persona=persona) == "playing: chess"
 
 
 def test_a_reply_that_was_cut_off_ends_at_its_last_whole_sentence():

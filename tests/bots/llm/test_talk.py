@@ -43,6 +43,11 @@ def test_there_is_no_default_endpoint(fake_model, monkeypatch):
         talk()
 
 
+def test_a_misspelt_setting_is_refused_by_name(fake_model):
+    with pytest.raises(UserError, match="temprature"):
+        talk(temprature=0.5)
+
+
 def test_a_named_endpoint_has_its_own_key_and_models(fake_model, monkeypatch):
     monkeypatch.setenv("PARLOUR_LLM_LAB_URL", fake_model.environment["PARLOUR_LLM_URL"])
     monkeypatch.setenv("PARLOUR_LLM_LAB_KEY", "the-labs-key")
