@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 
 from bots.llm.endpoints import endpoint_names
 from contest.access import own_participant
-from contest.entries.llm.forms import ModelForm
+from contest.entries.llm.forms import LanguageModelForm
 from contest.entries.records import appearance_record
 from contest.entries.setup import configure_entry
 from contest.models import Participant
@@ -16,17 +16,13 @@ from contest.models import Participant
 CONVERSATIONS_SHOWN = 20
 
 
-def _entry(request: HttpRequest, participant_id: int) -> Participant:
-    return own_participant(request, participant_id, engine="llm")
-
-
 @never_cache
 def page(request: HttpRequest, participant_id: int) -> HttpResponse:
-    entry = _entry(request, participant_id)
-    form = ModelForm(entry, request.POST or None)
+    entry = own_participant(request, participant_id, engine="llm")
+    form = LanguageModelForm(entry, request.POST or None)
     if form.is_valid():
         configure_entry(entry, request.user, **form.cleaned_data)
-        messages.success(request, "Saved. The cap applies now, and the rest from its next chat.")
+        messages.success(request, "Saved. It applies from the next conversation.")
         return redirect("entry-llm", entry.pk)
     context = {"contest": entry.contest, "form": form, "has_endpoints": bool(endpoint_names())}
     return render(request, "contest/entries/llm.html", context | _usage(entry))
@@ -34,9 +30,8 @@ def page(request: HttpRequest, participant_id: int) -> HttpResponse:
 
 @never_cache
 def usage(request: HttpRequest, participant_id: int) -> HttpResponse:
-    return render(
-        request, "contest/entries/llm_usage.html", _usage(_entry(request, participant_id))
-    )
+    entry = own_participant(request, participant_id, engine="llm")
+    return render(request, "contest/entries/llm_usage.html", _usage(entry))
 
 
 def _usage(entry: Participant) -> dict[str, Any]:
@@ -57,7 +52,7 @@ def _usage(entry: Participant) -> dict[str, Any]:
 
 @never_cache
 def record(request: HttpRequest, participant_id: int) -> HttpResponse:
-    entry = _entry(request, participant_id)
+    entry = own_participant(request, participant_id, engine="llm")
     conversations = [
         {"conversation": one.conversation, "trial": one.in_trial, "started_at": one.started_at}
         | appearance_record(one)
