@@ -29,13 +29,13 @@ def _text(label: str, help_text: str, rows: int, *, required: bool = False) -> f
 
 
 def _code(label: str, help_text: str = "") -> forms.CharField:
-    letters_and_digits = RegexValidator(r"\A[\w-]+\Z", "Enter the code alone, not its address.")
+    code_alone = RegexValidator(r"\A[\w-]+\Z", "Enter the code alone, not its address.")
     return forms.CharField(
         label=label,
         help_text=help_text,
         required=False,
         max_length=32,
-        validators=[letters_and_digits],
+        validators=[code_alone],
     )
 
 
@@ -45,15 +45,16 @@ def _seconds(label: str, help_text: str, least: int) -> forms.IntegerField:
 
 class StudyForm(forms.Form):
     SECTIONS = {
-        "Games": ["games_each", "places", "identification"],
         "What people read": ["consent", "questions", "debrief"],
-        "Time limits, in seconds": ["silence_seconds", "away_seconds", "wait_seconds"],
-        "Completion codes": [
+        "Ids and completion codes": [
+            "identification",
             "finished_code",
             "stranded_code",
             "unfinished_code",
             "no_consent_code",
         ],
+        "Games": ["games_each", "places"],
+        "Time limits, in seconds": ["silence_seconds", "away_seconds", "wait_seconds"],
     }
 
     games_each = forms.IntegerField(
@@ -83,23 +84,26 @@ class StudyForm(forms.Form):
     )
     debrief = _text("Debrief", "Shown at the end, beside the person’s own score.", rows=3)
     silence_seconds = _seconds(
-        "Leaving a partner unanswered", "A warning comes after two thirds of it.", least=30
+        "Leaving a partner unanswered", "They are warned, then dropped as idle.", least=30
     )
-    away_seconds = _seconds("On instructions or a verdict", "This too has a warning.", least=30)
+    away_seconds = _seconds(
+        "Reading, or giving a verdict", "They are warned, then dropped as idle.", least=30
+    )
     wait_seconds = _seconds(
         "Waiting for a partner", "After this they finish, and are owed full pay.", least=30
     )
-    finished_code = _code("Finished", "From Prolific, or a code of your own for course credit.")
-    stranded_code = _code("No partner came", "If blank, they get the code for finishing.")
-    unfinished_code = _code("Left, or dropped as idle")
-    no_consent_code = _code("Did not consent")
+    finished_code = _code("Code for finishing", "From Prolific, or your own for course credit.")
+    stranded_code = _code("Code if no partner came", "If blank, they get the code for finishing.")
+    unfinished_code = _code("Code for leaving, or being dropped as idle")
+    no_consent_code = _code("Code for not consenting")
 
     def __init__(self, study: OpenStudy, data: QueryDict | None) -> None:
         initial = {name: getattr(study, name, None) for name in self.base_fields}
         super().__init__(data, initial=initial | {"consent": study.wording.text})
         self._is_open = study.contest.stage != Stage.SETUP
-        for name in FIXED_ONCE_OPEN:
-            self.fields[name].disabled = self._is_open
+        for name in FIXED_ONCE_OPEN if self._is_open else ():
+            self.fields[name].disabled = True
+            self.fields[name].help_text = "This is fixed once the study has opened."
 
     def clean_questions(self) -> str:
         source: str = self.cleaned_data["questions"]
@@ -136,10 +140,8 @@ class JoinForm(forms.Form):
         field = forms.CharField(label="Your id", max_length=MAX_ID_CHARS, validators=[printable])
         field.help_text = "The one that the organiser asked for, such as your student number."
         if prolific.is_used_by(study):
-            field.label, field.help_text = (
-                "Your Prolific id",
-                "It is on your Prolific account page.",
-            )
+            field.label = "Your Prolific id"
+            field.help_text = "It is on your Prolific account page."
             message = "A Prolific id has only letters and digits."
             field.validators.append(RegexValidator(prolific.ID_PATTERN, message))
         self.fields["id"] = field
@@ -170,4 +172,4 @@ class QuestionsForm(forms.Form):
 
 
 class ReportForm(forms.Form):
-    text = forms.CharField(required=False, max_length=2 * MAX_ANSWER_CHARS)
+    text = forms.CharField(required=False)

@@ -12,13 +12,17 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from bots.errors import UserError
 from contest.changes import changing
 from contest.models import Role, Stage, new_token
+from judging.lobby.progress import LOBBY
 from judging.models import Ending, Member, OpenStudy, Wording
 
 # Room for a full lecture hall behind one address. Past it, joining slows down and never locks.
 ARRIVALS_AN_ADDRESS = 300
 ARRIVALS_WINDOW = timedelta(minutes=5)
 
-TAKEN_PART = "That id has already taken part in this study."
+TAKEN_PART = (
+    "That id has already taken part in this study."
+    " If it is yours and you have lost your page, ask the organiser for your link."
+)
 
 
 class TooManyArrivals(UserError):
@@ -47,10 +51,12 @@ def member_with_id(study: OpenStudy, identity: Identity) -> Member | None:
     return study.members.filter(recruitment_digest=digest).first() if digest else None
 
 
-def may_resume(member: Member, identity: Identity) -> bool:
-    """An id is no secret, but the session in a Prolific link is known only to its holder."""
+def may_resume(member: Member, identity: Identity, ticket: str) -> bool:
+    """An id is no secret, but only its holder knows a page's ticket or a Prolific session."""
     session = member.prolific_session_id
-    return bool(session) and constant_time_compare(session, identity.prolific_session_id)
+    if session and constant_time_compare(session, identity.prolific_session_id):
+        return True
+    return member == member_with_ticket(member.study, identity, ticket)
 
 
 def member_with_ticket(study: OpenStudy, identity: Identity, ticket: str) -> Member | None:
@@ -68,7 +74,7 @@ def join(
     # Before the contest's row is taken, so that a flood is turned away without holding anyone up.
     if recent.count() >= ARRIVALS_AN_ADDRESS:
         raise TooManyArrivals("Many people are joining from your network. Try again in a minute.")
-    with changing(contest, "the lobby", "admitted a person") as details:
+    with changing(contest, LOBBY, "admitted a person") as details:
         study.refresh_from_db()
         if refusal := why_closed(study):
             raise UserError(refusal)

@@ -1,16 +1,18 @@
 """What the control room of an open study shows."""
 
-from collections import Counter
+from collections import Count, F
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, F, QuerySet
 
-from contest.models import Role
+from contest.models import Participant, Role, Stage
 from judging.lobby.joining import why_closed
+from judging.lobby.seating import out_of_tokens
 from judging.models import AbuseReport, Ending, OpenStudy, Pairing
 from judging.overview import tables_of
 
-PLACES = {
+REPORTS_SHOWN = 10
+DOING = {
     "Reading": ["consent", "ready"],
     "Waiting": ["wait"],
     "Playing": ["chat", "verdict"],
@@ -31,13 +33,32 @@ def overview_of_study(study: OpenStudy) -> dict[str, Any]:
         "active": steps.total(),
         "joined": endings.total(),
         "counts": [
-            *((place, sum(steps[step] for step in names)) for place, names in PLACES.items()),
-            *((ending.label, endings[ending]) for ending in Ending),
+            *((doing, sum(steps[step] for step in names)) for doing, names in DOING.items()),
+            *((ending.label, endings[ending]) for ending in Ending if endings[ending]),
         ],
         "games_counted": by_reason.pop("", 0),
         "exclusions": sorted(by_reason.items(), key=lambda pair: -pair[1]),
         "rounds": tables_of(contest, contest.rounds.filter(closed_at=None)),
         "programs": programs,
-        "has_a_program": any(one.is_connected and not one.has_left for one in programs),
-        "reports": reports.select_related("reporter__participant", "game__round"),
+        "troubles": _troubles(programs) if contest.stage == Stage.PLAYING else [],
+        "reports": with_games(reports)[:REPORTS_SHOWN],
+        "reports_not_shown": max(0, reports.count() - REPORTS_SHOWN),
     }
+
+
+def with_games(reports: QuerySet[AbuseReport]) -> QuerySet[AbuseReport]:
+    """Each with what a link to its game needs."""
+    return reports.select_related("reporter__participant").annotate(
+        pairing_id=F("game__round__pairings"), number=F("game__round__number")
+    )
+
+
+def _troubles(programs: list[Participant]) -> list[str]:
+    """What is holding games up or spoiling them, while people wait and are paid."""
+    entered = [one for one in programs if not one.has_left]
+    spent = out_of_tokens(entered)
+    troubles = [f"{one} has reached its token cap, so it gets no more games." for one in spent]
+    troubles += [f"{one}: {one.fault}" for one in entered if one.fault and one not in spent]
+    if not any(one.is_connected for one in entered if one not in spent):
+        troubles.append("No program is ready, so no game can start.")
+    return troubles

@@ -10,14 +10,15 @@ from bots.protocol import Step
 from contest.changes import changing
 from judging.models import Ending, Member
 
+LOBBY = "the lobby"
+"""Who the audit log names for what happens by itself."""
 OWED_IN_FULL = (Ending.FINISHED, Ending.STRANDED)
 
 
 @contextmanager
 def changing_member(member: Member, actor: object, action: str) -> Iterator[dict[str, Any]]:
     """As `changing`, with the member read afresh."""
-    name = member.participant.name
-    about = {} if actor is member else {"name": name}
+    about = {} if actor is member else {"name": member.participant.name}
     with changing(member.study.contest, actor, action) as details:
         member.refresh_from_db()
         details.update(about)

@@ -16,14 +16,16 @@ from judging.models import Ending, Identification, OpenStudy
 
 FIXED_ONCE_OPEN = ("games_each", "identification")
 
-CONSENT = """\
-In this study you will chat with other people and with programs, and try to tell them apart.
-Everything that you type in a game is recorded with its time, even if you delete it. So are your \
-verdicts and answers. They may be published, without anything that identifies you. Please do not \
-type personal details.
-Your partners may say things that offend you. You can report abuse, leave, or withdraw and have \
-your data erased, at any time and without giving a reason.
-By agreeing you confirm that you are an adult, and take part of your own free will."""
+CONSENT = (
+    "In this study you will chat with other people and with programs, and try to tell them apart."
+    " What you type to a program may be sent to the service that runs it.\n\n"
+    "Everything that you type in a game is recorded with its time, even if you delete it. So are"
+    " your verdicts and answers. They may be published, without anything that identifies you."
+    " Please do not type personal details.\n\n"
+    "Your partners may say things that offend you. You can report abuse, leave, or withdraw and"
+    " have your data erased, at any time and without giving a reason.\n\n"
+    "By agreeing you confirm that you are an adult, and take part of your own free will."
+)
 
 
 @transaction.atomic
@@ -89,3 +91,13 @@ def end_for_everyone(contest: Contest, actor: object) -> None:
             cut_short(game, "The organiser ended the study.")
         for member in study.members.filter(ending=""):
             bring_to_an_end(member, Ending.STRANDED)
+
+
+ACTIONS = {
+    "open": open_study,
+    "stop-admitting": stop_admitting,
+    "admit": admit_again,
+    "new-link": replace_study_link,
+    "end-study": end_for_everyone,
+}
+"""By the value of the control room's button."""

@@ -14,9 +14,9 @@ from django.utils import timezone
 from bots.errors import UserError
 from contest.changes import announce_change
 from contest.models import Stage
-from judging.lobby import games
+from judging.lobby import games, seating
 from judging.lobby.matching import needed_of_each_kind
-from judging.lobby.progress import bring_to_an_end, changing_member
+from judging.lobby.progress import LOBBY, bring_to_an_end, changing_member
 from judging.models import Ending, Game, Member, OpenStudy
 from judging.silence import Silence, silences
 
@@ -96,8 +96,8 @@ def _chores(study: OpenStudy, now: datetime) -> Iterator[Chore]:
         # A dropped connection gets time to come back, so that it does not cost anyone their pay.
         elif has_passed(member.since, study.wait_seconds + study.silence_seconds):
             yield partial(_time_out, member, Ending.IDLE)
-    while len(waiting) > 1 and games.plan_game(study):
-        yield partial(games.start_game, study)
+    while len(waiting) > 1 and seating.plan_game(study):
+        yield partial(seating.start_game, study)
 
 
 def _warn(
@@ -127,7 +127,7 @@ def _closed_games(study: OpenStudy, members: list[Member]) -> list[Game]:
 
 
 def _with_nobody_left(study: OpenStudy, waiting: list[Member], members: list[Member]) -> set[int]:
-    met = games.meetings_of([member.participant_id for member in waiting])
+    met = seating.meetings_of([member.participant_id for member in waiting])
     to_play = {one.participant_id for one in members if one.games_begun < study.games_each}
     return {
         member.pk
@@ -140,7 +140,7 @@ def _with_nobody_left(study: OpenStudy, waiting: list[Member], members: list[Mem
 def _time_out(member: Member, ending: Ending) -> None:
     since = member.since
     action = "dropped an idle person" if ending == Ending.IDLE else "found no partner"
-    with changing_member(member, games.LOBBY, action):
+    with changing_member(member, LOBBY, action):
         if member.since != since:
             raise UserError(f"{member} has moved on.")
         bring_to_an_end(member, ending)

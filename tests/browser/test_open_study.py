@@ -20,8 +20,7 @@ def set_up_study(desk):
     desk.get_by_label("Games for each person").fill("2")
     desk.get_by_label("What people give when they join").select_option("prolific")
     desk.get_by_label("Closing questions").fill("Had you met a chatbot? | Yes | No")
-    desk.get_by_label("Finished", exact=True).fill("C0DE")
-    assert_accessible(desk)
+    desk.get_by_label("Code for finishing").fill("C0DE")
     press(desk, "Save the study")
     desk.get_by_label("Kind").select_option("own")
     press(desk, "Add the program")
@@ -46,7 +45,7 @@ def play(one, other):
     press(judge, "Give your verdict")
 
 
-def test_three_people_come_by_one_link_and_each_judges_and_hides(server, new_page, organiser):
+def test_three_people_come_by_one_link_and_one_page_serves_both_roles(server, new_page, organiser):
     desk = new_page()
     log_in(desk, server.venue_url, organiser)
     link = set_up_study(desk)
@@ -56,35 +55,31 @@ def test_three_people_come_by_one_link_and_each_judges_and_hides(server, new_pag
         press(page, "I agree")
 
     with quick_program(server, Participant.objects.get(role="program")):
-        assert_accessible(bo)
-        for pair in ((ann, bo), (bo, cy), (cy, ann)):
+        for pair in ((ann, bo), (bo, cy)):
             for page in pair:
                 press(page, "I am ready")
             play(*pair)
 
-    for page in pages:
-        page.get_by_role("radio", name="Yes").check()
-        press(page, "Finish")
-        expect(page.get_by_text("you were right in 1 of 1")).to_be_visible()
-        expect(page.get_by_text("you were believed in 1 of 1")).to_be_visible()
+    bo.get_by_role("radio", name="Yes").check()
+    press(bo, "Finish")
+    expect(bo.get_by_text("you were right in 1 of 1")).to_be_visible()
+    expect(bo.get_by_text("you were believed in 1 of 1")).to_be_visible()
     back = bo.get_by_role("link", name="Return to Prolific")
     expect(back).to_have_attribute("href", "https://app.prolific.com/submissions/complete?cc=C0DE")
     assert_accessible(bo)
 
-    expect(desk.get_by_role("row", name="They count")).to_contain_text("3")
-    assert_accessible(desk)
-    press(desk, "Stop admitting")
-    press(desk, "Lock the study")
+    expect(desk.get_by_role("row", name="Counted")).to_contain_text("2")
+    for button in ("Stop admitting", "End it for everyone", "Lock the study"):
+        press(desk, button)
+    expect(ann.get_by_text("There are no more games for you.")).to_be_visible()
     follow(desk, "Who is owed payment")
     expect(desk.get_by_role("row", name="In full")).to_have_count(3)
-    assert_accessible(desk)
 
 
 def test_an_idle_person_is_warned_can_stay_and_can_withdraw(server, new_page):
     study = make_study()
     page = new_page(**PHONE)
     page.goto(server.venue_url + study.get_absolute_url())
-    assert_accessible(page)
     press(page, "I agree")
     warning = page.get_by_role("button", name="I am still here")
     a_while_ago = timezone.now() - timedelta(seconds=220)

@@ -17,6 +17,7 @@ from judging.models import Member, OpenStudy
 
 # Lets someone who closed the tab find their seat again. It lasts until the browser is closed.
 COOKIE = "seat"
+DECLINED = "You have not joined, and nothing was recorded."
 
 
 @login_not_required
@@ -29,38 +30,40 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     identity = prolific.identity_in(request.GET) if prolific.is_used_by(study) else Identity()
     seat_token = request.COOKIES.get(COOKIE, "").replace("\0", "")
     earlier = study.members.filter(participant__token=seat_token).first()
-    ticket = request.POST.get("ticket", "")
-    if same := joining.member_with_id(study, identity):
-        is_theirs = same in (earlier, joining.member_with_ticket(study, identity, ticket))
-        if is_theirs or joining.may_resume(same, identity):
-            return _to_seat(same)
+    if member := joining.member_with_id(study, identity):
+        if member == earlier or joining.may_resume(
+            member, identity, request.POST.get("ticket", "")
+        ):
+            return _to_seat(member)
         return _turn_away(request, study, joining.TAKEN_PART)
     if request.POST.get("action") == "decline":
-        return _turn_away(
-            request, study, "You have not joined, and nothing was recorded.", has_declined=True
-        )
+        return _turn_away(request, study, DECLINED, code=study.no_consent_code, has_declined=True)
+    # With another id in the link, this is another person at the same computer.
+    return _ask_consent(request, study, identity, None if identity.recruitment_id else earlier)
 
+
+def _ask_consent(
+    request: HttpRequest, study: OpenStudy, identity: Identity, earlier: Member | None
+) -> HttpResponse:
     is_agreeing = request.POST.get("action") == "agree"
     form = JoinForm(study, identity, request.POST if is_agreeing else None)
-    consent, status = ConsentForm(request.POST), 200
+    consent, is_throttled = ConsentForm(request.POST), False
     if form.is_valid() and consent.is_valid():
-        version, address = consent.cleaned_data["wording"], client_address(request)
+        version, ticket = consent.cleaned_data["wording"], request.POST.get("ticket", "")
         try:
+            address = client_address(request)
             return _to_seat(joining.join(study, form.identity(), version, address, ticket))
         except UserError as error:
-            if same := joining.member_with_ticket(study, form.identity(), ticket):
-                return _to_seat(same)
+            if member := joining.member_with_ticket(study, form.identity(), ticket):
+                return _to_seat(member)
             form.add_error(None, str(error))
-            status = 429 if isinstance(error, joining.TooManyArrivals) else 200
-    # With another id in the link, this is another person at the same computer.
-    earlier = None if identity.recruitment_id else earlier
+            is_throttled = isinstance(error, joining.TooManyArrivals)
     if refusal := joining.why_closed(study):
         return _turn_away(request, study, refusal, earlier=earlier)
-    context = {"study": study, "contest": study.contest, "form": form, "earlier": earlier}
-    context["ticket"] = new_token()
-    response = render(request, "judging/lobby/join.html", context, status=status)
-    if status == 429:
-        response["Retry-After"] = "60"
+    context = {"study": study, "form": form, "earlier": earlier, "ticket": new_token()}
+    response = render(request, "judging/lobby/join.html", context)
+    if is_throttled:
+        response.status_code, response["Retry-After"] = 429, "60"
     return response
 
 
@@ -79,18 +82,7 @@ def _to_seat(member: Member) -> HttpResponse:
 
 
 def _turn_away(
-    request: HttpRequest,
-    study: OpenStudy,
-    why: str,
-    *,
-    has_declined: bool = False,
-    earlier: Member | None = None,
+    request: HttpRequest, study: OpenStudy, why: str, code: str = "", **context: object
 ) -> HttpResponse:
-    code = study.no_consent_code if has_declined else ""
-    context = {
-        "contest": study.contest,
-        "why": why,
-        "earlier": earlier,
-        **prolific.way_back(study, code),
-    }
+    context |= {"study": study, "why": why} | prolific.way_back(study, code)
     return render(request, "judging/lobby/turned_away.html", context)

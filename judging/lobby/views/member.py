@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from contest.models import Role
 from judging.forms import VerdictForm
-from judging.lobby import choices, prolific
+from judging.lobby import actions, prolific
 from judging.lobby.debrief import score_of
 from judging.lobby.forms import ConsentForm, QuestionsForm, ReportForm
 from judging.models import Member
@@ -16,11 +16,11 @@ from judging.recall import transcripts_for
 from judging.verdicts import conversations_of
 
 PLAIN_ACTIONS = {
-    "ready": choices.enter_lobby,
-    "stay": choices.stay,
-    "end": choices.stop_chatting,
-    "leave": choices.leave,
-    "withdraw": choices.withdraw,
+    "ready": actions.enter_lobby,
+    "stay": actions.stay,
+    "end": actions.stop_chatting,
+    "leave": actions.leave,
+    "withdraw": actions.withdraw,
 }
 
 
@@ -28,22 +28,22 @@ def act(request: HttpRequest, member: Member) -> Form | None:
     """Returns the form only if it has mistakes."""
     action = request.POST.get("action", "")
     form: Form | None = None
-    with suppress(choices.OutOfTurn):
+    with suppress(actions.OutOfTurn):
         if action in PLAIN_ACTIONS:
             PLAIN_ACTIONS[action](member)
         elif action == "agree" and (consent := ConsentForm(request.POST)).is_valid():
-            choices.agree_again(member, consent.cleaned_data["wording"])
+            actions.agree_again(member, consent.cleaned_data["wording"])
         elif action == "report" and (report := ReportForm(request.POST)).is_valid():
-            choices.report_abuse(member, report.cleaned_data["text"])
+            actions.report_abuse(member, report.cleaned_data["text"])
         elif action == "answer":
             form = questions = QuestionsForm(member.study, request.POST)
             if questions.is_valid():
-                choices.answer_questions(member, questions.answers())
+                actions.answer_questions(member, questions.answers())
         elif action == "verdict":
             form = verdict = VerdictForm(member.study.contest.format, request.POST)
             if verdict.is_valid():
                 typed, sides = verdict.cleaned_data, verdict.human_sides()
-                choices.judge_game(
+                actions.judge_game(
                     member, typed["round"], sides, typed["confidence"], typed["reason"]
                 )
     return form if form and form.errors else None

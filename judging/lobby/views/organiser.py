@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q
@@ -8,14 +10,18 @@ from django.views.decorators.http import require_POST
 
 from contest.access import organiser, refusals_as_messages
 from contest.forms import ContestForm
+from contest.links import qr_code, reaches_other_devices, shareable_url
 from judging.day.voiding import pairings_of
-from judging.lobby import choices
+from judging.lobby import actions, prolific
 from judging.lobby.forms import StudyForm
+from judging.lobby.overview import overview_of_study, with_games
 from judging.lobby.payments import minutes_spent, payment_owed
 from judging.lobby.studies import configure_study, create_study
 from judging.models import AbuseReport, Member, OpenStudy
+from judging.overview import tables_of
 
-PEOPLE_A_PAGE = 100
+ROWS_A_PAGE = 100
+PERSON_ACTIONS = {"remove": actions.remove, "erase": actions.erase}
 
 
 def own_study(request: HttpRequest, contest_id: int) -> OpenStudy:
@@ -42,6 +48,27 @@ def study_settings(request: HttpRequest, contest_id: int) -> HttpResponse:
     return render(request, "judging/lobby/settings.html", context)
 
 
+def overview(request: HttpRequest, study: OpenStudy) -> dict[str, Any]:
+    """The control room's context."""
+    url, is_local = (
+        shareable_url(request, study.get_absolute_url()),
+        not reaches_other_devices(request),
+    )
+    context = overview_of_study(study) | {"url": url, "is_local": is_local}
+    if prolific.is_used_by(study):
+        context["url"] = f"{url}?{prolific.QUERY}"
+    elif not is_local:
+        context["qr_code"] = qr_code(url)
+    return context
+
+
+def games(request: HttpRequest, study: OpenStudy) -> HttpResponse:
+    contest = study.contest
+    page = Paginator(contest.rounds.reverse(), ROWS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"contest": contest, "page": page, "rounds": tables_of(contest, page)}
+    return render(request, "judging/lobby/games.html", context)
+
+
 @never_cache
 def members(request: HttpRequest, contest_id: int) -> HttpResponse:
     study = own_study(request, contest_id)
@@ -49,15 +76,14 @@ def members(request: HttpRequest, contest_id: int) -> HttpResponse:
     found = study.members.select_related("participant").filter(
         Q(recruitment_id__icontains=query) | Q(participant__name__iexact=query)
     )
-    page = Paginator(found, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(found, ROWS_A_PAGE).get_page(request.GET.get("page"))
     rows = [(member, payment_owed(member), minutes_spent(member)) for member in page]
     context = {"contest": study.contest, "study": study, "page": page, "rows": rows, "query": query}
     return render(request, "judging/lobby/members.html", context)
 
 
 def member_page(request: HttpRequest, member: Member) -> HttpResponse:
-    actions = {"remove": choices.remove, "erase": choices.erase}
-    if action := actions.get(request.POST.get("action", "")):
+    if action := PERSON_ACTIONS.get(request.POST.get("action", "")):
         with refusals_as_messages(request):
             action(member, request.user)
         return redirect("player", member.participant_id)
@@ -67,6 +93,8 @@ def member_page(request: HttpRequest, member: Member) -> HttpResponse:
         "member": member,
         "player": member.participant,
         "pairings": pairings,
+        "consents": member.consents.select_related("wording"),
+        "reports": with_games(member.reports.all()),
         "owed": payment_owed(member),
     }
     return render(request, "judging/lobby/member.html", context)
@@ -77,7 +105,7 @@ def handle_report(request: HttpRequest, contest_id: int) -> HttpResponse:
     study = own_study(request, contest_id)
     typed = request.POST.get("report", "")
     report_id = int(typed) if typed.isdecimal() and len(typed) < 10 else 0
-    choices.handle_report(
+    actions.handle_report(
         get_object_or_404(AbuseReport, pk=report_id, game__study=study), request.user
     )
     return redirect("control-room", contest_id)

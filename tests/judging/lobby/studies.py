@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from contest.models import Participant, Role
 from contest.people import add_participants
-from judging.lobby import choices, tending
+from judging.lobby import actions, tending
 from judging.lobby.joining import Identity, join
 from judging.lobby.studies import configure_study, create_study, open_study
 from tests.factories import make_organiser, run_out_of_time, type_lines
@@ -38,15 +38,15 @@ def arrive(study, recruitment_id="", *, ready=True):
     member = join(study, Identity(recruitment_id), study.wording.version, "192.0.2.1")
     connect(member.participant)
     if ready:
-        choices.enter_lobby(member)
+        actions.enter_lobby(member)
     return member
 
 
-def tick(study, seconds=0):
-    """What the lobby does when it looks this many seconds from now."""
+def tick(study, seconds=0, after=None):
+    """What the lobby does when it looks this many seconds after a moment, by default now."""
     study.refresh_from_db()
     with patch.object(tending, "BUDGET_SECONDS", inf):
-        tending.tend(study, timezone.now() + timedelta(seconds=seconds))
+        tending.tend(study, (after or timezone.now()) + timedelta(seconds=seconds))
 
 
 def fresh(member):
@@ -75,7 +75,7 @@ def time_runs_out(study):
 
 def pick_the_human(judge):
     conversations = fresh(judge).game.pairing.conversations.exclude(partner__role="program")
-    choices.judge_game(judge, judge.games_begun, [one.side for one in conversations], 80, "Warm.")
+    actions.judge_game(judge, judge.games_begun, [one.side for one in conversations], 80, "Warm.")
 
 
 def play_a_game(study, *ids):

@@ -1,11 +1,12 @@
 """A judge's story, told twice: once a human abandons the game, and once a program stalls."""
 
-import re
+from contextlib import contextmanager
 
 import pytest
+from django.db import transaction
 
 from judging.live.panes import situations_of
-from judging.lobby import choices
+from judging.lobby import actions
 from tests.factories import type_lines
 from tests.judging.lobby.studies import fresh, make_study, start_a_game, tick, time_runs_out
 
@@ -13,27 +14,34 @@ pytestmark = pytest.mark.django_db
 
 WAYS_OUT = {
     "closes the tab": lambda witness: None,
-    "leaves": choices.leave,
-    "withdraws": choices.withdraw,
-    "reports abuse": lambda witness: choices.report_abuse(witness, "Rude"),
-    "is removed": lambda witness: choices.remove(witness, "a test"),
-    "is erased": lambda witness: choices.erase(witness, "a test"),
+    "leaves": actions.leave,
+    "withdraws": actions.withdraw,
+    "reports abuse": lambda witness: actions.report_abuse(witness, "Rude"),
+    "is removed": lambda witness: actions.remove(witness, "a test"),
+    "is erased": lambda witness: actions.erase(witness, "a test"),
 }
 
 
 def all_that_reaches(client, judge):
-    """Their page, and what their socket is told, without the parts that are random."""
+    """Their page, and what their socket is told."""
     pk = judge.participant_id
     situation = situations_of([pk], [])[pk]
     panes = [(p.side, p.is_closed, p.ends_ms - p.started_ms == 300_000) for p in situation.panes]
     page = client.get(judge.participant.get_absolute_url()).text
     assert "Planted" not in page
-    return situation.state, panes, re.sub(r"Person \d", "Person", page)
+    return situation.state, panes, page
 
 
-def story(client, quitter, way_out, *, is_cut_short):
-    study = make_study(programs=["Planted program"], identification="typed")
-    judge, witness = start_a_game(study, "Planted1", "Planted2")
+@contextmanager
+def undone_afterwards():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+@undone_afterwards()
+def story(client, study, quitter, way_out, *, is_cut_short):
+    judge, witness = study.members.order_by("-games_as_judge")
     quiet, lively = judge.game.pairing.conversations.order_by("side")
     human, program = witness.participant, study.contest.participants.get(role="program")
     quiet.partner, lively.partner = (human, program) if quitter == "human" else (program, human)
@@ -47,12 +55,12 @@ def story(client, quitter, way_out, *, is_cut_short):
 
     seen = []
     for seconds in (70, 90, 94) if is_cut_short else (0,):
-        tick(study, seconds)
+        tick(study, seconds, after=judge.game.round.started_at)
         seen.append(all_that_reaches(client, judge))
     time_runs_out(study)
     seen.append(all_that_reaches(client, judge))
     if not is_cut_short:
-        choices.judge_game(judge, 1, ["right"], 90, "")
+        actions.judge_game(judge, 1, ["right"], 90, "")
         seen.append(all_that_reaches(client, judge))
     return seen, fresh(judge).game.pairing.void_reason
 
@@ -60,16 +68,18 @@ def story(client, quitter, way_out, *, is_cut_short):
 @pytest.mark.once
 @pytest.mark.parametrize("is_cut_short", [True, False])
 def test_a_human_who_goes_looks_just_like_a_program_that_stalls(client, is_cut_short):
-    with_program, reason = story(client, "program", None, is_cut_short=is_cut_short)
+    study = make_study(programs=["Planted program"], identification="typed")
+    start_a_game(study, "Planted1", "Planted2")
+    with_program, reason = story(client, study, "program", None, is_cut_short=is_cut_short)
     steps = [state.step for state, _, _ in with_program]
     assert steps[-2:] == (["chat", "ready"] if is_cut_short else ["verdict", "ready"])
     assert with_program[-2][1] != with_program[0][1]
     reasons = {reason}
     for way_out in WAYS_OUT:
-        with_human, reason = story(client, "human", way_out, is_cut_short=is_cut_short)
+        with_human, reason = story(client, study, "human", way_out, is_cut_short=is_cut_short)
         assert with_human == with_program, way_out
         reasons.add(reason)
-    assert {"A witness left.", "A witness reported abuse."} < reasons
+    assert {"A hidden human left.", "A hidden human reported abuse."} < reasons
     assert "" not in reasons
 
 

@@ -4,10 +4,11 @@ import pytest
 from django.utils import timezone
 
 from bots.errors import UserError
+from contest.entries.setup import configure_entry
 from contest.models import Participant
 from judging.clock import keep_time
 from judging.day.voiding import void_pairing
-from judging.lobby import choices
+from judging.lobby import actions
 from judging.lobby.games import NO_VERDICT, TOO_SHORT
 from judging.lobby.studies import end_for_everyone, stop_admitting
 from judging.models import ERASED, Edit, OpenStudy, Verdict
@@ -44,7 +45,7 @@ def test_three_people_each_judge_once_and_hide_once_then_see_their_score(client)
         time_runs_out(study)
         pick_the_human(game.pairing.judge.member)
         for member in study.members.filter(step="ready"):
-            choices.enter_lobby(member)
+            actions.enter_lobby(member)
     assert {(fresh(m).ending, m.games_begun, m.games_as_judge) for m in people} == {
         ("finished", 2, 1)
     }
@@ -73,7 +74,7 @@ def test_someone_idle_on_a_page_is_warned_can_stay_and_is_otherwise_dropped():
     assert not fresh(stayer).is_warned
     tick(study, 301)
     assert [(fresh(m).is_warned, m.ending) for m in (stayer, sleeper)] == [(True, "")] * 2
-    choices.stay(stayer)
+    actions.stay(stayer)
     tick(study, 301)
     assert (fresh(stayer).ending, fresh(sleeper).ending) == ("", "idle")
 
@@ -94,7 +95,7 @@ def test_with_the_door_shut_and_no_stranger_left_the_wait_ends_at_once():
     study = make_study()
     pair = play_a_game(study)
     for member in pair:
-        choices.enter_lobby(member)
+        actions.enter_lobby(member)
     tick(study)
     assert [fresh(member).step for member in pair] == ["wait", "wait"]
     stop_admitting(study.contest, "a test")
@@ -125,6 +126,22 @@ def test_a_program_with_one_seat_is_not_booked_twice():
     assert study.games.count() == 2
 
 
+def test_a_model_that_has_reached_its_cap_gets_no_games_until_it_is_raised(
+    organiser, organiser_client
+):
+    study = make_study(organiser, engine="llm")
+    model = study.contest.participants.get()
+    model.appearances.create(conversation="earlier", tokens_in=90, tokens_out=10)
+    configure_entry(model, organiser, token_cap=100)
+    start_a_game(study)
+    assert not study.games.exists()
+    control_room = organiser_client.get(f"/contests/{study.contest_id}/control/").text
+    assert "Program has reached its token cap" in control_room
+    configure_entry(model, organiser, token_cap=101)
+    tick(study)
+    assert study.games.exists()
+
+
 def test_a_silent_judge_is_warned_then_dropped_and_the_witness_plays_on(client):
     study = make_study()
     judge, witness = start_a_game(study)
@@ -134,7 +151,7 @@ def test_a_silent_judge_is_warned_then_dropped_and_the_witness_plays_on(client):
     time_runs_out(study)
     assert (fresh(judge).ending, fresh(witness).step) == ("idle", "ready")
     assert judge.game.pairing.void_reason == "The judge fell silent."
-    assert "That game was cut short" in page_of(client, witness)
+    assert "Your last game was cut short" in page_of(client, witness)
 
 
 def test_typing_answers_a_warning():
@@ -175,8 +192,15 @@ def test_reporting_abuse_frees_the_reporter_and_reaches_the_organiser(organiser,
     organiser_client.post(f"/contests/{study.contest_id}/reports/", handled)
     time_runs_out(study)
     assert fresh(judge).ending == "removed"
-    assert judge.game.pairing.void_reason == "A witness reported abuse."
+    assert judge.game.pairing.void_reason == "A hidden human reported abuse."
     assert "vile" not in organiser_client.get(control_room).text
+
+
+def test_a_second_report_of_a_game_keeps_the_first():
+    _, witness = start_a_game(make_study())
+    for text in ("Rude", "Rude", "", "And a threat"):
+        actions.report_abuse(witness, text)
+    assert witness.reports.get().text == "Rude\nAnd a threat"
 
 
 def test_voiding_a_game_releases_its_judge_from_the_verdict():
@@ -191,7 +215,7 @@ def test_voiding_a_game_releases_its_judge_from_the_verdict():
 def test_withdrawing_erases_games_and_answers_and_keeps_only_what_pays_them(client):
     study = make_study(identification="typed", games_each=1, questions="Why?")
     judge, witness = play_a_game(study, "s1", "s2")
-    choices.answer_questions(witness, {"Why?": "For fun"})
+    actions.answer_questions(witness, {"Why?": "For fun"})
     client.post(witness.participant.get_absolute_url(), {"action": "withdraw"})
     assert not Edit.objects.exists()
     assert not Verdict.objects.exists()
@@ -200,7 +224,7 @@ def test_withdrawing_erases_games_and_answers_and_keeps_only_what_pays_them(clie
     assert judge.game.pairing.void_reason == ERASED
 
     their_id = witness.recruitment_id
-    choices.erase(witness, "a test")
+    actions.erase(witness, "a test")
     assert fresh(witness).recruitment_id == ""
     with pytest.raises(UserError, match="already taken part"):
         arrive(study, their_id.upper())

@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from judging.lobby import choices, joining
+from judging.lobby import actions, joining
 from judging.lobby.studies import configure_study, stop_admitting
 from tests.factories import body_of
 from tests.judging.lobby.studies import arrive, fresh, make_study, play_a_game, tick
@@ -97,7 +97,7 @@ def test_a_full_study_gives_an_idlers_place_to_someone_else(client):
     arrive(study)
     idler = arrive(study, ready=False)
     assert "is full" in client.post(study.get_absolute_url(), AGREE).text
-    choices.leave(idler)
+    actions.leave(idler)
     assert client.post(study.get_absolute_url(), AGREE).status_code == 302
     stop_admitting(study.contest, "a test")
     assert "not taking anyone new" in client.get(study.get_absolute_url()).text

@@ -10,7 +10,7 @@ from asgiref.sync import async_to_sync
 from analysis.models import Dialogue, Study, Transcript
 from analysis.rankings.maths.rates import Rate
 from analysis.rankings.results import result_of
-from judging.lobby import choices
+from judging.lobby import actions
 from judging.rounds import lock_contest
 from tests.factories import body_of
 from tests.judging.lobby.studies import (
@@ -30,11 +30,11 @@ pytestmark = pytest.mark.django_db
 def study(organiser):
     study = make_study(organiser, identification="typed", games_each=1, questions="Why?")
     judge, _ = play_a_game(study, "planted1", "planted2")
-    choices.answer_questions(judge, {"Why?": "=For fun"})
+    actions.answer_questions(judge, {"Why?": "=For fun"})
     play_a_game(study, "planted3", "planted4")
     judge, quitter = start_a_game(study, "planted5", "planted6")
     chat_in(judge.game)
-    choices.leave(quitter)
+    actions.leave(quitter)
     time_runs_out(study)
     pick_the_human(judge)
     lock_contest(study.contest, organiser)
@@ -49,7 +49,7 @@ def test_the_result_leaves_out_the_abandoned_game_and_no_export_has_an_id(
     [row] = result_of(study.contest).rows
     assert row.rate == Rate(0, 2)
     page = organiser_client.get(f"{base}/results/").text
-    assert "A witness left." in page
+    assert "A hidden human left." in page
 
     files = {
         name: body_of(organiser_client.get(f"{base}/{name}", {"names": "on"}))
@@ -81,7 +81,7 @@ def test_its_games_can_be_annotated_and_a_withdrawal_takes_its_tags_along(study,
     for place in (0, 1):
         tag_all(annotation, *[". IR"] * 3, dialogue=place)
 
-    choices.withdraw(study.members.get(recruitment_id="planted2"))
+    actions.withdraw(study.members.get(recruitment_id="planted2"))
     assert (Dialogue.objects.count(), annotation.items.count()) == (2, 1)
     assert [row["Partner"] for row in table_of(organiser_client, annotation, "programs")] == [
         "Program"

@@ -17,6 +17,8 @@ from judging.models import AbuseReport, Ending, Member, Side
 from judging.rounds import end_round
 from judging.verdicts import give_verdict
 
+MAX_REPORT_CHARS = 10_000
+
 
 class OutOfTurn(UserError):
     """A second click, or a page that is out of date. Showing the present step is the answer."""
@@ -77,14 +79,16 @@ def answer_questions(member: Member, answers: Mapping[str, str]) -> None:
 
 
 def report_abuse(member: Member, text: str) -> None:
-    """About their latest game. If it is still running, they are out of it at once."""
+    """About their latest game, which they are out of at once. A second report adds to the first."""
     with changing_member(member, member, "reported abuse") as details:
         if not member.game:
             raise UserError("You have not been in a game yet, so there is nobody to report.")
         details["game"] = member.game.round.number
-        member.reports.update_or_create(
-            game=member.game, defaults={"text": text, "is_handled": False}
-        )
+        report, _ = member.reports.get_or_create(game=member.game)
+        if text not in report.text:
+            report.text = f"{report.text}\n{text}".strip()[:MAX_REPORT_CHARS]
+        report.is_handled = False
+        report.save()
         if member.step == "chat":
             walk_out(member, "reported abuse")
             move_on(member)

@@ -1,0 +1,102 @@
+"""Starting a game: who is waiting, which programs can play, and the table that they make."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from random import Random
+
+from django.db.models import Count, Max, Q
+from django.utils import timezone
+
+from bots.errors import UserError
+from contest.changes import changing
+from contest.entries.records import tokens_spent
+from contest.models import Participant, Role, Stage
+from judging.lobby.matching import Person, Program, Table, next_table
+from judging.lobby.progress import LOBBY, move
+from judging.models import Conversation, OpenStudy
+from judging.rounds import seat_at_tables, start_clock
+
+# A built-in bot holds any number of conversations, so it always has room for both panes.
+SEATS_OF_A_BUILT_IN = 2
+
+
+def start_game(study: OpenStudy) -> None:
+    contest = study.contest
+    with changing(contest, LOBBY, "started a game", during=Stage.PLAYING) as details:
+        if not (table := plan_game(study)):
+            raise UserError("There is nobody to pair.")
+        players = contest.participants.in_bulk([table.judge, *table.partners])
+        round_ = contest.rounds.create(number=_next_number(study))
+        details["game"] = round_.number
+        seat_at_tables([(round_, players[table.judge], [players[pk] for pk in table.partners])])
+        game = study.games.create(round=round_)
+        for member in study.members.filter(participant__in=players):
+            member.game = game
+            member.games_begun += 1
+            member.games_as_judge += member.participant_id == table.judge
+            move(member, "chat")
+        start_clock(round_)
+
+
+def plan_game(study: OpenStudy) -> Table | None:
+    """The table that could start now."""
+    waiting = list(
+        study.members.filter(
+            ending="", step="wait", participant__connected_until__gt=timezone.now()
+        )
+        .order_by("since", "pk")
+        .values_list("participant", "games_begun", "games_as_judge")
+    )
+    if len(waiting) < 2:
+        return None
+    met = meetings_of([pk for pk, _, _ in waiting])
+    people = [Person(pk, games, as_judge, met[pk]) for pk, games, as_judge in waiting]
+    random = Random(f"{study.contest.seed} {_next_number(study)}")
+    return next_table(people, _programs(study), study.contest.format, random)
+
+
+def meetings_of(participant_ids: Collection[int]) -> defaultdict[int, Counter[int]]:
+    """For each of them, how often they have met each other player."""
+    as_judge = Conversation.objects.filter(pairing__judge__in=participant_ids)
+    as_partner = Conversation.objects.filter(partner__in=participant_ids)
+    met: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for own, other in [
+        *as_judge.values_list("pairing__judge", "partner"),
+        *as_partner.values_list("partner", "pairing__judge"),
+    ]:
+        met[own][other] += 1
+    return met
+
+
+def out_of_tokens(programs: Iterable[Participant]) -> list[Participant]:
+    """These could only be silent, which would cost two people a game each time."""
+    return [
+        program
+        for program in programs
+        if (cap := program.settings.get("token_cap")) is not None and tokens_spent(program) >= cap
+    ]
+
+
+def _next_number(study: OpenStudy) -> int:
+    return int(study.contest.rounds.aggregate(last=Max("number", default=0))["last"]) + 1
+
+
+def _programs(study: OpenStudy) -> list[Program]:
+    here = Q(conversations__pairing__round__contest=study.contest)
+    is_running = Q(conversations__pairing__round__closed_at=None)
+    programs = (
+        study.contest.participants.filter(
+            role=Role.PROGRAM, has_left=False, connected_until__gt=timezone.now()
+        )
+        .annotate(
+            games=Count("conversations", filter=here),
+            running=Count("conversations", filter=here & is_running),
+        )
+        .order_by("pk")
+    )
+    spent = out_of_tokens(programs)
+    return [
+        Program(one.pk, one.games, SEATS_OF_A_BUILT_IN if one.engine else 1 - one.running)
+        for one in programs
+        if one not in spent
+    ]
