@@ -1,6 +1,7 @@
 """Setting a rehearsal up, playing it, and counting what came through."""
 
 import asyncio
+from dataclasses import dataclass
 from functools import partial
 from itertools import cycle
 
@@ -23,22 +24,40 @@ from judging.rounds import draw_schedule
 GUEST = "Guest"
 
 
-def rehearse(size: int, seconds: int, kills: int, progress: Progress, command: str = "") -> Tally:
+@dataclass
+class ContestTally(Tally):
+    guest_lines: list[str] | None = None
+
+    def summary(self) -> str:
+        lines = [super().summary()]
+        if self.guest_lines:
+            lines += ["The judges read this from your program:"]
+            lines += [f"  {line}" for line in self.guest_lines]
+        elif self.guest_lines is not None:
+            lines += ["Your program finished no line. If it is only slow, raise --seconds."]
+        return "\n".join(lines)
+
+    def check(self) -> None:
+        super().check()
+        if self.verdicts != self.pairings:
+            raise UserError("the rehearsal lost a verdict.")
+
+
+def rehearse_contest(
+    size: int, seconds: int, kills: int, progress: Progress, command: str | None = None
+) -> ContestTally:
     """With a command, the first program's seat is given to it."""
     contest = _set_up(size, seconds, ready_engines(progress), with_guest=bool(command))
     guest = Guest(command, contest.participants.get(name=GUEST)) if command else None
     people = list(contest.participants.filter(simulated=True))
-    server = ThrowawayServer()
     try:
-        chats = asyncio.run(_play(people, server, size, seconds, kills, progress, guest))
+        with ThrowawayServer() as server:
+            chats = asyncio.run(_play(people, server, size, seconds, kills, progress, guest))
     except* UserError as errors:
         raise errors.exceptions[0] from None
-    finally:
-        server.stop()
     # Only the guest knows what it sent and read, so its conversations are left out of the counts.
     tally = count(chats, server.kills, guest.conversations if guest else [])
-    tally.guest_lines = guest.lines_received(chats) if guest else None
-    return tally
+    return ContestTally(**vars(tally), guest_lines=guest.lines_received(chats) if guest else None)
 
 
 def _set_up(size: int, seconds: int, engines: list[str], with_guest: bool) -> Contest:
@@ -71,8 +90,8 @@ async def _play(
         chats.add(chat)
         own_chats.append(chat)
         under_way.set()
-        rounds_begun = len({one.id for one in chats}) / (2 * size)
-        progress((rounds_begun - 1 / (2 * size)) / size, "Playing")
+        # Each judge has two conversations in each round.
+        progress((len({one.id for one in chats}) - 1) / (2 * size * size), "Playing")
         faces_guest = guest and chat.id in guest.conversations
         await (interview(chat) if faces_guest else keep_typing(chat, lines))
 

@@ -1,6 +1,9 @@
+"""The server that a rehearsal plays on."""
+
 import asyncio
 import json
 import subprocess
+from typing import Self
 
 from bots.errors import UserError
 from contest.serving.children import spawn, stop
@@ -13,6 +16,12 @@ class ThrowawayServer:
         self.url = ""
         self.kills = 0
         self._start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
 
     def _start(self) -> None:
         port = self.url.rpartition(":")[2] or "0"

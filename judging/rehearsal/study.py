@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from time import monotonic
 
 from channels.db import database_sync_to_async
 from django.contrib.auth.models import User
@@ -15,9 +16,9 @@ from contest.models import Role
 from contest.people import add_participants
 from judging.lobby.studies import configure_study, create_study, open_study, stop_admitting
 from judging.models import Identification, OpenStudy, Pairing
-from judging.rehearsal.members import Habit, Visitor, habits_of
 from judging.rehearsal.server import ThrowawayServer
 from judging.rehearsal.tally import Tally, count, let_settle, ready_engines
+from judging.rehearsal.visitors import Habit, Visitor, habits_of
 
 GAMES_EACH = 2
 ARRIVALS_A_SECOND = 10
@@ -29,32 +30,34 @@ SLACK_SECONDS = 30
 
 @dataclass
 class StudyTally(Tally):
-    arrivals: int = 0
-    left_waiting: int = 0
-    endings: dict[str, int] = field(default_factory=dict)
-    games_counted: int = 0
-    exclusions: dict[str, int] = field(default_factory=dict)
+    arrivals: int
+    left_waiting: int
+    endings: dict[str, int]
+    games_counted: int
+    exclusions: dict[str, int]
 
-    @property
-    def has_failed_someone(self) -> bool:
-        """A lobby that paired nobody would still give everyone an ending, so that counts too."""
-        return bool(self.left_waiting) or (self.arrivals > 1 and not self.pairings)
+    def summary(self) -> str:
+        endings = ", ".join(f"{count} {ending}" for ending, count in self.endings.items())
+        return (
+            f"{super().summary()}\n"
+            f"{self.arrivals} arrived: {endings}. Left waiting: {self.left_waiting}."
+        )
 
-    @property
-    def is_flawless(self) -> bool:
-        """Here a game may rightly end with no verdict."""
-        return self.lost_nothing
+    def check(self) -> None:
+        super().check()
+        if self.left_waiting:
+            raise UserError("the rehearsal left someone waiting.")
+        # Such a lobby would still give everyone an ending.
+        if self.arrivals > 1 and not self.pairings:
+            raise UserError("the rehearsal paired nobody.")
 
 
 def rehearse_study(people: int, seconds: int, kills: int, progress: Progress) -> StudyTally:
     study = _set_up(people, seconds, ready_engines(progress))
     chats: set[Chat] = set()
     visitors = [Visitor(n, habit, chats) for n, habit in enumerate(habits_of(people))]
-    server = ThrowawayServer()
-    try:
+    with ThrowawayServer() as server:
         asyncio.run(_play(study, visitors, chats, server, kills, progress))
-    finally:
-        server.stop()
     reasons = Counter(Pairing.objects.values_list("void_reason", flat=True))
     return StudyTally(
         **vars(count(chats, server.kills)),
@@ -110,20 +113,24 @@ async def _play(
         await turn
     await database_sync_to_async(stop_admitting)(study.contest, "the rehearsal")
     await killing
-
-    # The longest that the study's own limits allow. Whoever is still in it then was left waiting.
-    longest = GAMES_EACH * (study.wait_seconds + seconds + 2 * AWAY_SECONDS + SLACK_SECONDS)
-    for _ in range(longest * 2):
-        finished = [visit.result() for visit in visits if visit.done()]
-        progress(len(finished) / len(visits), "Playing")
-        if len(finished) == len(visits) and not await _is_busy(study):
-            break
-        await asyncio.sleep(0.5)
+    await _see_out(study, visits, progress)
     # Those who closed the tab come back, so that what they had typed or missed can be counted.
     for visitor in visitors:
         visitor.open_tab()
     await let_settle(chats)
     host.cancel()
+
+
+async def _see_out(study: OpenStudy, visits: list[asyncio.Task[None]], progress: Progress) -> None:
+    """For as long as the study's own limits allow. Whoever is still in it then was left waiting."""
+    limits = study.wait_seconds + study.contest.round_seconds + 2 * AWAY_SECONDS + SLACK_SECONDS
+    deadline = monotonic() + GAMES_EACH * limits
+    while monotonic() < deadline:
+        finished = [visit.result() for visit in visits if visit.done()]
+        progress(len(finished) / len(visits), "Playing")
+        if len(finished) == len(visits) and not await _is_busy(study):
+            return
+        await asyncio.sleep(0.2)
 
 
 @database_sync_to_async

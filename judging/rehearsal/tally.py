@@ -9,6 +9,7 @@ from django.conf import settings
 
 from bots.chat import Chat
 from bots.engine import BUILT_INS, Progress
+from bots.errors import UserError
 from bots.protocol import Line
 from judging import log
 from judging.models import Author, Conversation, Edit, Pairing
@@ -26,25 +27,30 @@ class Tally:
     edits_delivered: int
     garbled_conversations: int
     kills: int
-    guest_lines: list[str] | None = None
 
-    @property
-    def lost_nothing(self) -> bool:
-        all_there = self.edits_sent == self.edits_stored == self.edits_delivered
-        return all_there and not self.garbled_conversations
+    def summary(self) -> str:
+        return (
+            f"Pairings played by simulated people: {self.pairings}. Verdicts: {self.verdicts}.\n"
+            f"Edits: {self.edits_sent:,} sent, {self.edits_stored:,} stored,"
+            f" {self.edits_delivered:,} delivered."
+            + (f"\nTimes that the server was killed: {self.kills}." if self.kills else "")
+        )
 
-    @property
-    def is_flawless(self) -> bool:
-        return self.lost_nothing and self.verdicts == self.pairings
+    def check(self) -> None:
+        """Raises if the rehearsal shows a fault."""
+        if not self.edits_sent == self.edits_stored == self.edits_delivered:
+            raise UserError("the rehearsal lost an edit.")
+        if self.garbled_conversations:
+            raise UserError("the rehearsal garbled a conversation.")
 
 
 def ready_engines(progress: Progress) -> list[str]:
     """MegaHAL, and any others that are ready: preparing one can take longer than a rehearsal."""
-    BUILT_INS["megahal"].engine.prepare(settings.BOT_HOME, lambda _, note: progress(0, note))
+    BUILT_INS["megahal"].prepare(settings.BOT_HOME, lambda _, note: progress(0, note))
     return [
         key
         for key, bot in BUILT_INS.items()
-        if not (bot.plays_a_person or bot.remote) and bot.engine.is_prepared(settings.BOT_HOME)
+        if not (bot.plays_a_person or bot.remote) and bot.is_prepared(settings.BOT_HOME)
     ]
 
 

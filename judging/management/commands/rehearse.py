@@ -13,7 +13,7 @@ from contest.commands import ParlourCommand, add_json_option, progress_bar
 from contest.serving.children import follow_parent, spawn, stop
 
 IN_THROWAWAY_HOME = "PARLOUR_REHEARSAL"
-SECONDS, GUEST_SECONDS = 10, 30
+SIZE, SECONDS, GUEST_SECONDS = 2, 10, 30
 LIMITS = {"size": (1, 30), "seconds": (1, 7_200), "kills": (0, 1_000), "open": (1, 300)}
 
 
@@ -21,13 +21,21 @@ class Command(ParlourCommand):
     help = "Play a contest with simulated people on a throw-away server, and count every key."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--size", type=int, default=2, help="judges, humans and programs")
+        parser.add_argument(
+            "--size",
+            type=int,
+            metavar="N",
+            help=f"play with N judges, N confederates and N programs (default: {SIZE})",
+        )
         parser.add_argument(
             "--seconds",
             type=int,
+            metavar="S",
             help=f"the length of a round (default: {SECONDS}, or {GUEST_SECONDS} with --guest)",
         )
-        parser.add_argument("--kills", type=int, default=0, help="times to kill the server")
+        parser.add_argument(
+            "--kills", type=int, default=0, metavar="K", help="kill the server K times meanwhile"
+        )
         parser.add_argument(
             "--guest",
             metavar="'COMMAND {link}'",
@@ -41,8 +49,9 @@ class Command(ParlourCommand):
     def handle(self, *arguments: str, **options: Any) -> None:
         if options["guest"] is not None and "{link}" not in options["guest"]:
             raise UserError("--guest: write {link} where the command takes the seat's link.")
-        if options["guest"] and options["open"] is not None:
-            raise UserError("--guest plays in a contest, so it cannot go with --open.")
+        for name in ("guest", "size"):
+            if options[name] is not None and options["open"] is not None:
+                raise UserError(f"--{name} is for a contest, so it cannot go with --open.")
         if options["seconds"] is None:
             options["seconds"] = GUEST_SECONDS if options["guest"] else SECONDS
         for name, (least, most) in LIMITS.items():
@@ -70,8 +79,8 @@ class Command(ParlourCommand):
                 stop(child)
 
     def rehearse(self, options: dict[str, Any]) -> None:
-        from judging.rehearsal.contest import rehearse
-        from judging.rehearsal.study import StudyTally, rehearse_study
+        from judging.rehearsal.contest import rehearse_contest
+        from judging.rehearsal.study import rehearse_study
 
         follow_parent()
         call_command("migrate", verbosity=0)
@@ -80,22 +89,7 @@ class Command(ParlourCommand):
             tally = (
                 rehearse_study(options["open"], *common)
                 if options["open"]
-                else rehearse(options["size"], *common, options["guest"])
+                else rehearse_contest(options["size"] or SIZE, *common, options["guest"])
             )
-        text = (
-            f"Simulated people played {tally.pairings} pairings, with {tally.verdicts} verdicts.\n"
-            f"Edits: {tally.edits_sent:,} sent, {tally.edits_stored:,} stored,"
-            f" {tally.edits_delivered:,} delivered."
-        )
-        if isinstance(tally, StudyTally):
-            endings = ", ".join(f"{count} {ending}" for ending, count in tally.endings.items())
-            text += f"\n{tally.arrivals} arrived: {endings}. Left waiting: {tally.left_waiting}."
-        elif tally.guest_lines:
-            text += "\n  ".join(["\nThe judges read this from your program:", *tally.guest_lines])
-        elif options["guest"]:
-            text += "\nYour program finished no line. If it is only slow, raise --seconds."
-        self.report(options, asdict(tally), text)
-        if isinstance(tally, StudyTally) and tally.has_failed_someone:
-            raise UserError("the rehearsal left someone waiting.")
-        if not tally.is_flawless:
-            raise UserError("the rehearsal lost or garbled something.")
+        self.report(options, asdict(tally), tally.summary())
+        tally.check()
