@@ -1,6 +1,6 @@
 """What the control room of an open study shows."""
 
-from collections import Count, F
+from collections import Counter
 from typing import Any
 
 from django.db.models import Count, F, QuerySet
