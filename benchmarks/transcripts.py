@@ -1,4 +1,4 @@
-"""Times reading, importing, replaying, searching and exporting, through the command and Chromium.
+"""Times a million keys through the command and the import page, and a replay in Chromium.
 
 The keys are simulated: 25-minute rounds of 11,000 keys, as many as the busiest round of 2012.
 """
@@ -11,7 +11,6 @@ import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from functools import partial
 from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import median
@@ -121,21 +120,12 @@ def _use_pages(page: Page, url: str, log: Path) -> dict[str, float]:
         page.goto(f"{url}/1/replay/")
         return float(page.evaluate(OPENING))
 
-    def fetching(path: str) -> float:
-        fetch = "async (url) => (await (await fetch(url)).arrayBuffer()).byteLength"
-        return seconds(partial(page.evaluate, fetch, url + path))
-
     page.goto(f"{url}/import/")
     page.set_input_files("#files", log)
     figures = {"upload_and_preview_seconds": seconds(preview), "import_seconds": seconds(confirm)}
     figures["replay_opens_ms"] = median(opening() for _ in range(REPEATS))
     jumps = page.evaluate(SCRUBBING)
-    figures |= {"scrub_median_ms": median(jumps), "scrub_p95_ms": jumps[94]}
-    for name, path in [("read", "/1/"), ("browse", "/"), ("search", "/?q=sunday+music")]:
-        figures[f"{name}_page_ms"] = 1000 * median(fetching(path) for _ in range(REPEATS))
-    for name in ("text", "csv", "jsonl", "loebner"):
-        figures[f"export_{name}_seconds"] = fetching(f"/export/?format={name}")
-    return figures
+    return figures | {"scrub_median_ms": median(jumps), "scrub_p95_ms": jumps[94]}
 
 
 def main() -> None:

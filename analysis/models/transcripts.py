@@ -90,6 +90,10 @@ class Dialogue(models.Model):
     def __str__(self) -> str:
         return f"{self.transcript}, {self.side}" if self.side else str(self.transcript)
 
+    @property
+    def played_by(self) -> str:
+        return self.partner_name or (self.transcript.program if self.partner == "program" else "")
+
 
 class Utterance(models.Model):
     """A numbered line. Its row and number may change until its dialogue is frozen."""
@@ -121,6 +125,10 @@ class Utterance(models.Model):
 
     def get_absolute_url(self) -> str:
         page = reverse("transcript", args=[self.dialogue.transcript_id])
-        if self.number > LINES_A_PAGE:
-            page += f"?page={(self.number - 1) // LINES_A_PAGE + 1}"
-        return f"{page}#line-{self.dialogue_id}-{self.number}"
+        return page + line_address(self.dialogue_id, self.number)
+
+
+def line_address(dialogue_id: int, number: int) -> str:
+    """What follows the address of a transcript's page, to show this line."""
+    page = (number - 1) // LINES_A_PAGE + 1
+    return f"{f'?page={page}' if page > 1 else ''}#line-{dialogue_id}-{number}"

@@ -45,7 +45,7 @@ def _editing(dialogue: Dialogue, version: str) -> Iterator[list[Line]]:
         replace_lines(dialogue, lines)
 
 
-def merge_target(lines: list[Line], position: int) -> int | None:
+def join_target(lines: list[Line], position: int) -> int | None:
     """The same speaker's previous utterance, which the line at this position can be joined to."""
     line = lines[position]
     for at in range(position - 1, -1, -1):
@@ -58,7 +58,7 @@ def merge_target(lines: list[Line], position: int) -> int | None:
 def merge_line(dialogue: Dialogue, version: str, number: int) -> int:
     """Joins a line to its speaker's previous one, and returns that one's number."""
     with _editing(dialogue, version) as lines:
-        target = merge_target(lines, number - 1) if 0 < number <= len(lines) else None
+        target = join_target(lines, number - 1) if 0 < number <= len(lines) else None
         if target is None:
             raise UserError(f"Line {number} has no line above that it can be joined to.")
         above, line = lines[target], lines.pop(number - 1)
@@ -90,7 +90,7 @@ def split_line(dialogue: Dialogue, version: str, number: int, broken: str) -> No
 
 
 def _retime(keys: Keys, head: Line, tail: Line) -> None:
-    """Finds the cut among the keys by counting characters, except spaces, which merging adds."""
+    """Finds the cut among the keys by counting characters, except spaces, which joining adds."""
     typist = next(code for code, speaker in SPEAKERS.items() if speaker == head.speaker)
     visible = [key for key in typed_by(keys, typist).keys if not keys.text[key].isspace()]
     cut = bisect_left(visible, head.first_key or 0) + len("".join(head.text.split()))
@@ -120,8 +120,8 @@ def apply_rule(
                 replace_lines(dialogue, cut_into_lines(keys, Rule(**rule)))
                 changed += 1
     kept = len(pks) - changed
-    left = f" {kept:,} stayed, being frozen by a study or edited by hand." if kept else ""
-    return f"Cut {changed:,} conversation{pluralize(changed)} afresh.{left}"
+    left = f" {kept:,} stayed as before: frozen by a study, or edited by hand." if kept else ""
+    return f"Applied the rule to {changed:,} conversation{pluralize(changed)}.{left}"
 
 
 @transaction.atomic
@@ -130,6 +130,19 @@ def set_partner(dialogue: Dialogue, kind: str) -> None:
         raise UserError("The contest itself says who sat where.")
     if not Dialogue.objects.filter(pk=dialogue.pk, frozen=False).update(partner=kind):
         raise UserError(FROZEN)
+    # In a key log the program's name stands apart from the sides, and stays as it is.
+    if dialogue.keys is None and (kind == "program") != (dialogue.partner == "program"):
+        _set_partner(dialogue, kind, dialogue.played_by)
+
+
+def _set_partner(dialogue: Dialogue, kind: str, name: str) -> None:
+    """Exports keep a program's name, so a person's must not be left in its place."""
+    transcript = dialogue.transcript
+    if "program" in (kind, dialogue.partner):
+        transcript.program = name if kind == "program" else ""
+    dialogue.partner, dialogue.partner_name = kind, "" if kind == "program" else name
+    transcript.save(update_fields=["judge", "program"])
+    dialogue.save(update_fields=["partner", "partner_name"])
 
 
 def swap_speakers(dialogue: Dialogue, version: str) -> None:
@@ -139,16 +152,19 @@ def swap_speakers(dialogue: Dialogue, version: str) -> None:
             raise UserError("A key log itself says who the judge is.")
         for line in lines:
             line.speaker = "partner" if line.speaker == "judge" else "judge"
-        transcript = dialogue.transcript
-        transcript.judge, dialogue.partner_name = dialogue.partner_name, transcript.judge
-        transcript.save(update_fields=["judge"])
-        dialogue.save(update_fields=["partner_name"])
+        judge, dialogue.transcript.judge = dialogue.transcript.judge, dialogue.played_by
+        # That the other party was taken for a program says nothing of this one.
+        _set_partner(dialogue, "human" if dialogue.partner == "human" else "", judge)
+
+
+def deletable(transcripts: QuerySet[Transcript]) -> QuerySet[Transcript]:
+    """Live rounds stay with their contest, and frozen lines with their study."""
+    return transcripts.filter(pairing=None).exclude(dialogues__frozen=True)
 
 
 @transaction.atomic
 def delete_transcripts(transcripts: QuerySet[Transcript]) -> int:
-    """Live rounds stay with their contest, and frozen lines with their study."""
-    removable = transcripts.filter(pairing=None).exclude(dialogues__frozen=True)
+    removable = deletable(transcripts)
     files = set(removable.values_list("file", flat=True))
     _, counts = removable.delete()
     ImportedFile.objects.filter(pk__in=files - {None}, transcripts=None).only("pk").delete()

@@ -66,12 +66,14 @@ class RuleForm(forms.Form):
         help_text="It goes to the party whose turn it was. 0 turns this off.",
     )
     blank_lines = forms.BooleanField(
-        label="Count blank lines as utterances",
+        label="Count blank lines",
         required=False,
         help_text="One blank line after a finished line only ends the turn, and never counts.",
     )
     discard_hand_edits = forms.BooleanField(
-        label="Also where lines were merged or split by hand, undoing that", required=False
+        label="Undo joins and splits made by hand",
+        required=False,
+        help_text="Otherwise conversations that have any are left as they are.",
     )
 
 

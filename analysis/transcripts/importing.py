@@ -145,7 +145,7 @@ def _in_groups(records: list[Record]) -> Iterator[list[Record]]:
     size = 0
     for record in records:
         group.append(record)
-        size += 1 + sum(len(pane.lines or []) for pane in record.panes)
+        size += 1 + sum(len(pane.lines) for pane in record.panes)
         if size >= LINES_A_TRANSACTION:
             yield group
             group, size = [], 0
@@ -155,7 +155,7 @@ def _in_groups(records: list[Record]) -> Iterator[list[Record]]:
 
 def _preview(user: User, reading: Reading) -> dict[str, Any]:
     records = reading.records
-    lines = [line for record in records for pane in record.panes for line in pane.lines or []]
+    lines = [line for record in records for pane in record.panes for line in pane.lines]
     cast = sorted(reading.cast, key=lambda speaker: not speaker.guessed)[:PREVIEW_SPEAKERS]
     for speaker in cast:
         speaker.sample = speaker.sample[:PREVIEW_CHARS]
@@ -165,6 +165,7 @@ def _preview(user: User, reading: Reading) -> dict[str, Any]:
         "lines": len(lines),
         "labelled": sum(bool(line.labels) for line in lines),
         "cast": msgspec.to_builtins(cast),
+        "is_guess": any(speaker.guessed for speaker in cast),
         "more_speakers": len(reading.cast) - len(cast),
         "samples": [_sample(record) for record in records[:PREVIEW_TRANSCRIPTS]],
         "more_transcripts": max(0, len(records) - PREVIEW_TRANSCRIPTS),
@@ -177,10 +178,10 @@ def _sample(record: Record) -> dict[str, Any]:
         {
             "side": pane.side,
             "partner": pane.partner or "partner",
-            "count": len(pane.lines or []),
+            "count": len(pane.lines),
             "lines": [
                 {"speaker": line.speaker, "text": line.text[:PREVIEW_CHARS]}
-                for line in (pane.lines or [])[:PREVIEW_LINES]
+                for line in pane.lines[:PREVIEW_LINES]
             ],
         }
         for pane in record.panes

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.db.models import QuerySet
 
-from analysis.transcripts.edits import TimedEdit, keys_of, record_of_round
+from analysis.transcripts.live_keys import TimedEdit, keys_of, record_of_round
 from analysis.transcripts.records import Pane, fingerprint
 from analysis.transcripts.store import save_records
 from analysis.transcripts.work import BYTES_A_KEY, do_or_queue, library_subject, unfinished_job

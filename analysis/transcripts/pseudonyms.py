@@ -34,7 +34,7 @@ def pseudonymised(
             if pane.partner != "program":
                 name, role = pane.partner_name, "Confederate" if pane.partner else "Partner"
                 pane.partner_name = renamed[name] = pseudonym(role, name)
-            for line in pane.lines or []:
+            for line in pane.lines:
                 name = line.name
                 line.name = renamed[name] = pseudonym("Speaker", name)
                 line.labels = {pseudonym("Rater", who): tag for who, tag in line.labels.items()}

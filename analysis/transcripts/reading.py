@@ -83,7 +83,7 @@ def read_transcripts(content: bytes, name: str, roles: Mapping[str, Role] | None
             pane.lines = lines_of(pane)
     for speaker in source.cast.values():
         speaker.name, speaker.sample = storable(speaker.name), storable(speaker.sample)
-    notes = list(source.notes) or ([] if records else ["The file holds no conversation."])
+    notes = list(source.notes.values()) or ([] if records else ["The file holds no conversation."])
     if len(notes) > MAX_NOTES:
         notes = [*notes[: MAX_NOTES - 1], f"There are {len(notes) - MAX_NOTES + 1} more notes."]
     return Reading(
@@ -132,6 +132,6 @@ def _tidy(record: Record) -> None:
         pane.partner_name = detail(pane.partner_name)
         if pane.keys:
             pane.keys.text = storable(pane.keys.text)
-        for line in pane.lines or []:
+        for line in pane.lines:
             line.text, line.name = storable(line.text), detail(line.name)
             line.labels = {storable(who): storable(label) for who, label in line.labels.items()}

@@ -60,13 +60,13 @@ class Line(Struct, omit_defaults=True):
 
 
 class Pane(Struct):
-    """One conversation. Where it has keys, `lines` is None until the rule has been applied."""
+    """One conversation. Where it has keys, `lines` is empty until the rule has been applied."""
 
     side: Side = ""
     partner: PartnerKind | None = None
     partner_name: str = ""
     keys: Keys | None = None
-    lines: list[Line] | None = None
+    lines: list[Line] = []
     rule: Rule = Rule()
     hand_edited: bool = False
 
@@ -97,8 +97,7 @@ def fingerprint(record: Record) -> str:
     """
     keys = [pane.keys for pane in record.panes if pane.keys and pane.keys.text]
     lines = [
-        [(line.text, list(line.labels.values())) for line in pane.lines or []]
-        for pane in record.panes
+        [(line.text, list(line.labels.values())) for line in pane.lines] for pane in record.panes
     ]
     identity: object = keys or [record.edition, record.round, record.program, lines]
     return sha256(json.encode([identity, record.started])).hexdigest()

@@ -19,7 +19,7 @@ def playable_keys(pane: Pane) -> Keys:
     """Where only whole lines are known, each appears at once, at its time."""
     if pane.keys:
         return pane.keys
-    lines = [line for line in pane.lines or [] if not line.pause]
+    lines = [line for line in pane.lines if not line.pause]
     if all(line.start is None for line in lines):
         return Keys()
     times: list[int] = []
@@ -42,7 +42,7 @@ def script_of(record: Record) -> dict[str, Any]:
                 "times": keys.times,
                 "typists": keys.typists,
                 "text": keys.text,
-                "lines": [_cue(line) for line in pane.lines or []],
+                "lines": [_cue(line) for line in pane.lines],
             }
             for pane, keys in panes
         ],

@@ -1,4 +1,4 @@
-"""The one rule that turns keys into utterances and pauses. docs/transcripts.md states it."""
+"""The one rule that turns keys into utterances and pauses. docs/methods.md states it."""
 
 import re
 from bisect import bisect_left
@@ -61,9 +61,7 @@ def typed_by(keys: Keys, typist: str, silence: float = 0) -> Typed:
 
 
 def lines_of(pane: Pane) -> list[Line]:
-    if pane.lines is None and pane.keys:
-        return cut_into_lines(pane.keys, pane.rule)
-    return pane.lines or []
+    return cut_into_lines(pane.keys, pane.rule) if pane.keys and not pane.lines else pane.lines
 
 
 def cut_into_lines(keys: Keys, rule: Rule) -> list[Line]:

@@ -39,7 +39,7 @@ def clock(milliseconds: int) -> str:
     )
 
 
-def speaker_label(pane: Pane, line: Line) -> str:
+def _speaker_label(pane: Pane, line: Line) -> str:
     return "Judge" if line.speaker == "judge" else (pane.partner or "partner").capitalize()
 
 
@@ -60,7 +60,7 @@ def as_text(records: Iterable[Record]) -> Iterator[str]:
             yield "\n"
             for number, line in enumerate(lines_of(pane), 1):
                 time = "" if line.start is None else f"[{clock(line.start)}] "
-                name = line.name or speaker_label(pane, line)
+                name = line.name or _speaker_label(pane, line)
                 yield f"{number:4}. {time}{name}: {_printable(line.text)}".rstrip() + "\n"
             yield "\n"
 
@@ -127,7 +127,7 @@ class Writer(NamedTuple):
 
 WRITERS = {
     "text": Writer("Readable text", "txt", as_text),
-    "csv": Writer("CSV, a row a line", "csv", as_csv),
+    "csv": Writer("CSV, for a spreadsheet", "csv", as_csv),
     "jsonl": Writer("JSON Lines, exact to the key", "jsonl", as_json_lines, True),
     "loebner": Writer("2009 key log, for the Loebner Player", "log", as_loebner_2009, True),
 }

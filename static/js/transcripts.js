@@ -6,7 +6,7 @@ if (selection) {
   const all = label.textContent;
   const countTicked = () => {
     const ticked = selection.querySelectorAll(":checked").length;
-    label.textContent = ticked ? `${ticked} chosen of ${all}` : all;
+    label.textContent = ticked ? `With the ${ticked} ticked:` : all;
   };
   selection.addEventListener("change", countTicked);
   addEventListener("pageshow", countTicked);

@@ -121,6 +121,6 @@ def _described(record: Record, pane: Pane) -> dict[str, Any]:
                 "name": line.name or None,
                 "labels": line.labels,
             }
-            for number, line in enumerate(pane.lines or [], 1)
+            for number, line in enumerate(pane.lines, 1)
         ],
     }

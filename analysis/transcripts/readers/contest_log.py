@@ -1,10 +1,10 @@
-"""A contest's log of every edit, as its organiser downloads it. See docs/log.md."""
+"""A contest's log of every edit, as its organiser downloads it. See docs/formats.md."""
 
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from analysis.transcripts.edits import TimedEdit, keys_of, record_of_round
+from analysis.transcripts.live_keys import TimedEdit, keys_of, record_of_round
 from analysis.transcripts.readers.json_lines import decoded_lines, first_object, require_version
 from analysis.transcripts.readers.source import Source
 from analysis.transcripts.records import Milliseconds, Pane, PartnerKind, Record, Side, Speaker

@@ -75,7 +75,12 @@ def _salvage(source: Source, error: json.JSONDecodeError) -> dict[str, Any]:
 
 def _record(source: Source, dialogue: Dialogue) -> Record:
     turns = [
-        Turn(turn.speaker, turn.utterance.strip(), str(turn.time), _labels(turn.annotations or []))
+        Turn(
+            turn.speaker,
+            turn.utterance.strip(),
+            "" if turn.time is None else str(turn.time),
+            _labels(turn.annotations or []),
+        )
         for turn in dialogue.turns
     ]
     record = record_of(source, turns)

@@ -8,19 +8,14 @@ from typing import NamedTuple
 from analysis.transcripts.readers.loebner_headers import HEADER, Header, is_header, read_header
 from analysis.transcripts.readers.loebner_sittings import JUDGE_NAMES, Sitting, record_of_sitting
 from analysis.transcripts.readers.source import Source, quoted
-from analysis.transcripts.records import (
-    JUDGE,
-    PARTNER,
-    Record,
-    Side,
-)
+from analysis.transcripts.records import JUDGE, PARTNER, Record, Side
 from bots.keynames import LONG_NAMES, key_named
 
 FORMAT = "Loebner key log"
 
 # From 2012 a line has one time. Before, it has two, and the first is when the judge saw the key.
 TIMED_LINE = re.compile(
-    r"\s*[Jj](\w{0,12})\s+(\d{1,18})\s+(?:\S+\s+(?=(?i:local|remote)\s))?(.*)", re.ASCII
+    r"\s*[Jj](\w{0,12})\s+(\d{1,18})\s+(?:\S++\s++(?=(?i:local|remote)\s))?(.*)", re.ASCII
 )
 STROKE = re.compile(r"(?:(\S.{0,80}?)[ \t]+)??(left|right)(?:[ \t]+(\S*)[ \t]*)?$", re.IGNORECASE)
 BEGINS_LIKE_A_KEY = re.compile(r"\s*J(\d+\b|\s+\d|\s*$)")
@@ -78,31 +73,31 @@ def _read_sittings(source: Source) -> list[Sitting]:
     stroke_of = cache(_stroke)
     for number, line in enumerate(_whole_lines(source), 1):
         match = TIMED_LINE.match(line)
-        if not match or not (stroke := stroke_of(match[3])):
+        judge, digits, rest = match.groups() if match else ("", "", "")
+        if not (stroke := stroke_of(rest)):
             if line.strip():
                 between.append((number, line))
             continue
         if between:
-            if following := _header_among(source, between, header, is_first=not sittings):
-                if following.restarts(header):
-                    source.note(f"The judge's program was restarted at line {between[0][0]}.")
-                    for sitting in seated.values():
-                        for column in sitting.sides.values():
-                            column.end_open_lines()
-                else:
-                    header, seated = following, {}
+            following = _header_among(source, between, header, is_first=not sittings)
+            if following and following.restarts(header):
+                source.note(f"The judge’s program was restarted at line {between[0][0]}.")
+                for interrupted in seated.values():
+                    interrupted.end_open_lines()
+            elif following:
+                header, seated = following, {}
             between = []
         typist, name, side, key_name, key = stroke
         if key is None:
             ignored[key_name] += 1
             continue
-        judge, time = match[1], _milliseconds(match[2])
-        if judge not in seated:
-            seated[judge] = Sitting(header, judge or header.judge, time)
-            sittings.append(seated[judge])
-        seated[judge].strike(time, typist, name, side, key)
-        if seated[judge].latest > LONGEST_SITTING_MS:
-            raise source.error(number, "this key's time is years after the first. Mend the line.")
+        time = _milliseconds(digits)
+        if not (sitting := seated.get(judge)):
+            sittings.append(sitting := Sitting(header, judge or header.judge, time))
+            seated[judge] = sitting
+        sitting.strike(time, typist, name, side, key)
+        if sitting.latest > LONGEST_SITTING_MS:
+            raise source.error(number, "this key’s time is years after the first. Mend the line.")
     _header_among(source, between, header, is_first=not sittings)
     if ignored:
         names = ", ".join(f"{name[:20]} ({count})" for name, count in ignored.most_common(8))
@@ -139,7 +134,7 @@ def _unreadable(source: Source, number: int, line: str) -> Exception:
     return source.error(
         number,
         f"{quoted(line)} is neither a header nor a key, which needs a judge, a time, a typist, "
-        "left or right, and the key's name. Mend or delete the line.",
+        "left or right, and the key’s name. Mend or delete the line.",
     )
 
 

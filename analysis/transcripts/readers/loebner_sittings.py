@@ -39,13 +39,6 @@ class Column:
     def has_human(self) -> bool:
         return any(name.lower() in HUMAN_NAMES for name in self.names)
 
-    def end_open_lines(self) -> None:
-        for typist, key in dict(zip(self.typists, self.text, strict=True)).items():
-            if key != NEWLINE:
-                self.times.append(self.times[-1])
-                self.typists.append(typist)
-                self.text.append(NEWLINE)
-
 
 @dataclass
 class Sitting:
@@ -67,6 +60,14 @@ class Sitting:
         column.typists.append(typist)
         column.text.append(key)
         column.names.add(name)
+
+    def end_open_lines(self) -> None:
+        for column in self.sides.values():
+            for typist, key in dict(zip(column.typists, column.text, strict=True)).items():
+                if key != NEWLINE:
+                    column.times.append(column.times[-1])
+                    column.typists.append(typist)
+                    column.text.append(NEWLINE)
 
 
 def record_of_sitting(source: Source, sitting: Sitting, label: str) -> Record:

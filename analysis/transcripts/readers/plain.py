@@ -5,13 +5,15 @@ from collections import Counter
 from typing import NamedTuple
 
 from analysis.transcripts.readers.source import Source, quoted
+from analysis.transcripts.readers.times import DATE
 from analysis.transcripts.readers.turns import Turn, record_of, role_in_name
 from analysis.transcripts.records import Record
 
 FORMAT = "Plain dialogue"
 
-DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
-TIME = rf"(?:{DATE}[,T]? ?)?\d{{1,3}}:\d\d(?::\d\d)?(?:[.,]\d+)?Z?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
+TIME = (
+    rf"(?:{DATE}(?:[,T]| at)? ?)?\d{{1,3}}:\d\d(?::\d\d)?(?:[.,]\d+)?Z?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
+)
 IN_NAME = r"[^\s:：,;!?\"“<>\[\]*=]"
 EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 # "Smith, John", or up to six words, which may be a handle or a telephone number.
@@ -22,8 +24,9 @@ NAME = (
 # Not the colon of an address, or of a time such as 10:30.
 COLON = r"(?: {0,40}[:：](?!//)(?!(?<=\d:)\d\d)(?:\*\*)?|\t)"
 TURN = re.compile(
-    r"(?P<bullet>[>•-] |\d{1,5}[.)]?\s+)?"  # A quoting mark, a bullet or a line number.
-    rf"(?:[\[(]?(?P<before>{TIME})(?:, {DATE})?[\])]?\s*(?:[-–|]\s+)?)?"
+    # A quoting mark, a bullet or a line number.
+    rf"(?P<bullet>[>•-] |(?!{DATE})\d{{1,5}}[.)]?\s+)?"
+    rf"(?:[\[(]?(?P<before>{TIME}(?:, {DATE})?)[\])]?\s*(?:[-–|]\s+)?)?"
     rf"(?:<(?P<nick>[^\s<>]{{1,30}})>\s|(?:\*\*|\[)?(?P<name>{NAME})(?:\*\*|\])?"
     rf"(?: ?[\[(](?P<after>{TIME})[\])]{COLON}?| (?P<bare>{TIME}){COLON}"
     rf"|{COLON}(?: ?\[(?P<last>{TIME})\])?))"

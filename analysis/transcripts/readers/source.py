@@ -29,7 +29,7 @@ class Source:
     def __init__(self, content: bytes, name: str, roles: Mapping[str, Role] | None = None) -> None:
         self.content = content if is_workbook(content) else without_broken_end(content)
         self.name = name
-        self.notes: dict[str, None] = {}
+        self.notes: dict[str, str] = {}
         if len(self.content) < len(content):
             self.note_cut_off(self.text.count("\n") + 1)
         self.cast: dict[str, Casting] = {}
@@ -55,9 +55,9 @@ class Source:
         """The file's own word on a speaker, which the user's choice overrules."""
         self._roles.setdefault(name.casefold(), role)
 
-    def note(self, message: str) -> None:
-        """Tells the user something, once."""
-        self.notes[message] = None
+    def note(self, message: str, topic: str = "") -> None:
+        """Tells the user something once. Of the notes on one topic, only the first is kept."""
+        self.notes.setdefault(topic or message, message)
 
     def note_cut_off(self, line: int) -> None:
         self.note(f"The file is cut off in the middle of line {line}. All before that was read.")

@@ -1,12 +1,11 @@
-"""From turns with speakers' names to a transcript: who is the judge, and when each line came."""
+"""From turns with speakers' names to a transcript, deciding who is the judge."""
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date
 
 from analysis.transcripts.readers.source import Casting, Role, Source
+from analysis.transcripts.readers.times import offsets
 from analysis.transcripts.records import PAUSE_TEXT, Line, Pane, PartnerKind, Record, as_kind
 
 ROLE_WORDS: dict[Role, str] = {
@@ -18,11 +17,6 @@ ROLE_WORDS: dict[Role, str] = {
 }
 ROLE_OF_WORD = {word: role for role, words in ROLE_WORDS.items() for word in words.split()}
 PROGRAM_NAME = re.compile(r"eliza|parry|megahal|mitsuku|gpt|(?<!ab)(?<!tal)bot\b", re.IGNORECASE)
-
-CLOCK = re.compile(r"(\d{1,3}):(\d\d)(?::(\d\d))?(?:[.,](\d{1,3})\d*)?(?:\s?([ap])\.?m\b)?", re.I)
-ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-SECONDS = re.compile(r"\d{1,10}(?:[.,]\d+)?")
-HALF_A_DAY_MS = 12 * 3_600_000
 
 
 @dataclass(slots=True)
@@ -57,7 +51,7 @@ def record_of(source: Source, turns: Sequence[Turn], partner: PartnerKind | None
         source.note("A conversation has several partners. They share one pane, under their names.")
 
     lines = []
-    for turn, time in zip(turns, _offsets([turn.time for turn in turns]), strict=True):
+    for turn, time in zip(turns, offsets(source, [turn.time for turn in turns]), strict=True):
         is_judge = roles[key := turn.name.casefold()] == "judge"
         is_pause = turn.text.casefold() == PAUSE_TEXT
         lines.append(
@@ -112,36 +106,3 @@ def _cast(source: Source, turns: dict[str, Turn], partner: PartnerKind | None) -
         if partner and role == "partner":
             roles[key] = partner
     return roles
-
-
-def _offsets(stamps: list[str]) -> list[int | None]:
-    """Milliseconds since the first time that can be read. They never fall."""
-    clocks = [CLOCK.search(stamp) for stamp in stamps]
-    short = [int(clock[1]) for clock in clocks if clock and not clock[3] and not clock[5]]
-    # 14:05 is a time of day, but a series that starts at 0:05 or reaches 24:00 is a stopwatch.
-    is_stopwatch = bool(short) and (short[0] == 0 or max(short) > 23)
-    offsets: list[int | None] = []
-    origin, latest = None, 0
-    for stamp, clock in zip(stamps, clocks, strict=True):
-        time = _milliseconds(stamp, clock, is_stopwatch)
-        if time is not None:
-            origin = time if origin is None else origin
-            if time - origin < latest - HALF_A_DAY_MS:
-                origin -= 2 * HALF_A_DAY_MS
-            time = latest = max(latest, time - origin)
-        offsets.append(time)
-    return offsets
-
-
-def _milliseconds(stamp: str, clock: re.Match[str] | None, is_stopwatch: bool) -> int | None:
-    if clock is None:
-        return round(float(stamp.replace(",", ".")) * 1000) if SECONDS.fullmatch(stamp) else None
-    hours, minutes, seconds = int(clock[1]), int(clock[2]), int(clock[3] or 0)
-    if is_stopwatch and not clock[3]:
-        hours, minutes, seconds = 0, hours, minutes
-    if clock[5]:
-        hours = hours % 12 + (12 if clock[5] in "pP" else 0)
-    if day := ISO_DATE.search(stamp):
-        with suppress(ValueError):
-            hours += 24 * (date.fromisoformat(day[0]) - date(1970, 1, 1)).days
-    return ((hours * 60 + minutes) * 60 + seconds) * 1000 + int((clock[4] or "").ljust(3, "0"))

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from analysis.downloads import download
 from analysis.models import Dialogue, Utterance
-from analysis.transcripts.editing import apply_rule, delete_transcripts
+from analysis.transcripts.editing import apply_rule, deletable, delete_transcripts
 from analysis.transcripts.exporting import export
 from analysis.transcripts.forms import DetailsForm, ExportForm, RuleForm
 from analysis.transcripts.live import catch_up
@@ -68,8 +68,8 @@ def _action_page(
     request: HttpRequest, selection: Selection, name: str, **context: Any
 ) -> HttpResponse:
     transcripts = selection.transcripts()
-    context |= {"count": transcripts.count(), "first": transcripts[:3], "back": _back(selection)}
-    return render(request, f"analysis/transcripts/{name}.html", context)
+    chosen = {"count": transcripts.count(), "first": transcripts[:3], "back": _back(selection)}
+    return render(request, f"analysis/transcripts/{name}.html", chosen | context)
 
 
 def _back(selection: Selection) -> str:
@@ -86,7 +86,10 @@ def edit_details(request: HttpRequest) -> HttpResponse:
         return _action_page(request, selection, "details", form=form)
     changes = form.changes()
     count = transcripts.update(**changes) if changes else 0
-    messages.success(request, f"Changed {count:,} transcript{pluralize(count)}.")
+    outcome = (
+        f"Changed {count:,} transcript{pluralize(count)}." if count else "Nothing was changed."
+    )
+    messages.success(request, outcome)
     # A filter on a name that has just changed would find nothing.
     selection.filters.update({k: v for k, v in changes.items() if k in selection.filters})
     return redirect(_back(selection))
@@ -103,7 +106,7 @@ def edit_rule(request: HttpRequest) -> HttpResponse:
     rule = dict(form.cleaned_data)
     stored_bytes = keyed.aggregate(size=Sum(Length("keys"), default=0))["size"]
     outcome = do_or_queue(
-        "Cutting keys into lines",
+        "Applying the line rule",
         apply_rule,
         user,
         library_subject(user),
@@ -134,11 +137,13 @@ def export_transcripts(request: HttpRequest) -> HttpResponseBase:
 
 def delete(request: HttpRequest) -> HttpResponse:
     selection = Selection.from_query(organiser(request), request.GET)
-    transcripts = selection.transcripts()
+    transcripts = deletable(selection.transcripts())
     # The count confirms that the filters still mean what the user saw.
-    if request.POST.get("count") != str(total := transcripts.count()):
-        return _action_page(request, selection, "delete")
+    if request.POST.get("count") != str(count := transcripts.count()):
+        kept = selection.transcripts().count() - count
+        return _action_page(
+            request, selection, "delete", count=count, first=transcripts[:3], kept=kept
+        )
     count = delete_transcripts(transcripts)
-    kept = f" {total - count:,} stayed with their contest or study." if total > count else ""
-    messages.success(request, f"Deleted {count:,} transcript{pluralize(count)}.{kept}")
+    messages.success(request, f"Deleted {count:,} transcript{pluralize(count)}.")
     return redirect("transcripts")

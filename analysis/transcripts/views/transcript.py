@@ -1,14 +1,17 @@
 """One transcript: reading it, editing its lines, replaying it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from analysis.models import Dialogue, Transcript
-from analysis.models.transcripts import LINES_A_PAGE
+from analysis.models import Dialogue
+from analysis.models.transcripts import LINES_A_PAGE, line_address
 from analysis.transcripts import editing
 from analysis.transcripts.records import Line, Pane, Record, as_kind
 from analysis.transcripts.replay import rhythms_of, script_of
@@ -31,19 +34,15 @@ def _open(
     return record, {
         "transcript": transcript,
         "panes": [
-            {"dialogue": dialogue, "pane": pane, "partner": _partner_name(transcript, dialogue)}
+            {"dialogue": dialogue, "pane": pane}
             for dialogue, pane in zip(dialogues, record.panes, strict=True)
         ],
         "has_keys": dialogues.filter(keys__isnull=False).exists(),
-        "has_times": any(x.start is not None for pane in record.panes for x in pane.lines or []),
+        "has_times": any(x.start is not None for pane in record.panes for x in pane.lines),
         # Before the reveal, the organiser may be judging too, or showing the page to a room.
         "is_secret": request.COOKIES.get("identities") == "hidden"
         or (transcript.contest and transcript.contest.stage != Stage.REVEALED),
     }
-
-
-def _partner_name(transcript: Transcript, dialogue: Dialogue) -> str:
-    return dialogue.partner_name or (transcript.program if dialogue.partner == "program" else "")
 
 
 def _number(text: str | None) -> int:
@@ -52,24 +51,27 @@ def _number(text: str | None) -> int:
 
 def read(request: HttpRequest, transcript_id: int, editable: bool = False) -> HttpResponse:
     record, context = _open(request, transcript_id)
-    longest = max(len(pane.lines or []) for pane in record.panes)
-    pages = range(1, (longest - 1) // LINES_A_PAGE + 2)
-    page = max(1, min(_number(request.GET.get("page")), len(pages)))
+    positions = range(max(len(pane.lines) for pane in record.panes))
+    page = Paginator(positions, LINES_A_PAGE).get_page(request.GET.get("page"))
     for shown in context["panes"]:
         pane: Pane = shown["pane"]
         can_edit = editable and not shown["dialogue"].frozen
-        shown["lines"] = _shown_lines(pane.lines or [], page, can_edit)
-        shown["version"] = editing.version_of(pane.lines or []) if can_edit else ""
+        shown["lines"] = _shown_lines(pane.lines, page.object_list, can_edit)
+        shown["version"] = editing.version_of(pane.lines) if can_edit else ""
         shown["splitting"] = _number(request.GET.get(f"split-{shown['dialogue'].pk}"))
-    context |= {"editable": editable, "pages": pages, "page": page}
+    context |= {"editable": editable, "page": page}
     return render(request, "analysis/transcripts/read.html", context)
 
 
-def _shown_lines(lines: list[Line], page: int, can_edit: bool) -> list[dict[str, Any]]:
+def _shown_lines(
+    lines: list[Line], positions: Iterable[int], can_edit: bool
+) -> list[dict[str, Any]]:
     shown = []
-    for at in range((page - 1) * LINES_A_PAGE, min(page * LINES_A_PAGE, len(lines))):
+    for at in positions:
+        if at >= len(lines):
+            break
         line = lines[at]
-        target = editing.merge_target(lines, at) if can_edit else None
+        target = editing.join_target(lines, at) if can_edit else None
         shown.append(
             {
                 "number": at + 1,
@@ -92,24 +94,30 @@ def edit_lines(request: HttpRequest, transcript_id: int) -> HttpResponse:
         pk=_number(post.get("dialogue")),
         transcript__in=transcripts_of(organiser(request)).filter(pk=transcript_id),
     )
-    version, place = post.get("version", ""), ""
+    place = ""
     with refusals_as_messages(request):
-        if "join" in post:
-            number = editing.merge_line(dialogue, version, _number(post["join"]))
-        elif "split" in post:
-            number = _number(post["split"])
-            editing.split_line(dialogue, version, number, post.get("broken", ""))
-        elif "swap" in post:
-            editing.swap_speakers(dialogue, version)
-            number = 0
-        elif "set_partner" in post:
-            editing.set_partner(dialogue, as_kind(post.get("partner")) or "")
-            number = 0
+        if number := _edit(dialogue, post):
+            place = line_address(dialogue.pk, number)
         else:
-            raise UserError("Choose a line to join or split.")
-        if number:
-            place = f"?page={(number - 1) // LINES_A_PAGE + 1}#line-{dialogue.pk}-{number}"
+            messages.success(request, "Saved.")
     return redirect(reverse("transcript-lines", args=[transcript_id]) + place)
+
+
+def _edit(dialogue: Dialogue, post: QueryDict) -> int | None:
+    """The number of the line to show next, if one line changed."""
+    version = post.get("version", "")
+    if "join" in post:
+        return editing.merge_line(dialogue, version, _number(post["join"]))
+    if "split" in post:
+        editing.split_line(dialogue, version, _number(post["split"]), post.get("broken", ""))
+        return _number(post["split"])
+    if "swap" in post:
+        editing.swap_speakers(dialogue, version)
+    elif "set_partner" in post:
+        editing.set_partner(dialogue, as_kind(post.get("partner")) or "")
+    else:
+        raise UserError("Choose a line to join or split.")
+    return None
 
 
 def replay(request: HttpRequest, transcript_id: int) -> HttpResponse:

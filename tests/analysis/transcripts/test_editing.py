@@ -65,7 +65,7 @@ def test_frozen_lines_keep_their_rows_whatever_is_tried(organiser, organiser_cli
     with pytest.raises(UserError, match="frozen"):
         editing.merge_line(dialogue, version(dialogue), 3)
     organiser_client.post("/transcripts/rule/", RULE | {"discard_hand_edits": "on"})
-    organiser_client.post("/transcripts/delete/", {"count": 1})
+    assert editing.delete_transcripts(Transcript.objects.all()) == 0
     assert list(dialogue.utterances.values()) == rows
 
 
@@ -95,6 +95,33 @@ def test_judge_and_partner_can_be_swapped(organiser):
     editing.swap_speakers(dialogue, version(dialogue))
     assert [line.speaker for line in stored_lines(dialogue)] == ["partner", "judge"]
     assert (Transcript.objects.get().judge, Dialogue.objects.get().partner_name) == ("Bob", "Ann")
+
+
+def test_a_person_taken_for_a_program_is_not_named_in_an_export_once_corrected(
+    organiser, organiser_client
+):
+    swapped, changed = (stored(organiser, f"Ann: {n}\nEliza Day: b") for n in (1, 2))
+    editing.swap_speakers(swapped, version(swapped))
+    editing.set_partner(changed, "human")
+    assert "Eliza" not in body_of(organiser_client.get("/transcripts/export/?format=jsonl"))
+    assert [(x.transcript.judge, x.played_by) for x in Dialogue.objects.all()] == [
+        ("Eliza Day", "Ann"),
+        ("Ann", "Eliza Day"),
+    ]
+
+
+def test_a_partner_who_turns_out_to_be_a_program_can_be_found_as_one(organiser):
+    editing.set_partner(stored(organiser, "Ann: a\nBob: b"), "program")
+    assert Transcript.objects.get().program == "Bob"
+
+
+def test_deleting_counts_only_what_will_go(organiser, organiser_client):
+    editing.freeze_dialogues(stored(organiser, ROUND).transcript.dialogues.all())
+    assert "Nothing to delete" in organiser_client.get("/transcripts/delete/").text
+    stored(organiser, "Ann: a\nBob: b")
+    page = organiser_client.get("/transcripts/delete/").text
+    assert "Delete 1 transcript<" in page
+    assert "Another 1 will stay" in page
 
 
 def test_a_file_goes_with_its_last_transcript(organiser_client):

@@ -53,6 +53,12 @@ def test_the_user_says_who_is_the_judge(organiser_client):
     assert "nothing new" in upload(organiser_client, {"b.txt": CHAT}).text
 
 
+def test_files_with_a_guess_come_first_in_the_preview(organiser_client):
+    page = upload(organiser_client, {"a.log": ROUND, "b.txt": CHAT})
+    assert "a guess in 1 file, shown first" in page.text
+    assert page.text.index("b.txt") < page.text.index("a.log")
+
+
 def test_an_unreadable_file_is_named_and_stores_nothing_but_the_rest_come_in(organiser_client):
     page = upload(organiser_client, {"bad.log": ROUND + "oops\nmore\n", "b.txt": CHAT})
     assert f"bad.log, line {ROUND.count(chr(10)) + 1}: “oops”" in page.text

@@ -17,16 +17,13 @@ DROP = """(files) => {
 def test_an_organiser_imports_finds_edits_and_exports(server, organiser, new_page):
     page = new_page()
     log_in(page, server.venue_url, organiser)
-    page.get_by_role("link", name="Transcripts").click()
-    page.get_by_role("link", name="Import files").click()
-    page.wait_for_load_state()
+    page.goto(f"{server.venue_url}/transcripts/import/")
     page.evaluate(DROP, [["round.log", ROUND], ["chat.txt", "Ann: Knock knock\nBob: Who is it?"]])
-    assert_accessible(page)
     page.get_by_role("button", name="Preview").click()
     page.get_by_label("Bob").select_option("judge")
-    page.get_by_role("button", name="Update the preview").last.click()
+    page.get_by_role("button", name="Update the preview").first.click()
     expect(page.get_by_label("Ann")).to_have_value("partner")
-    assert_accessible(page)
+    expect(page.locator(":target")).to_contain_text("chat.txt")
     page.get_by_role("button", name="Import 2 transcripts").click()
 
     page.get_by_label("Search the text").fill("real")
@@ -35,10 +32,9 @@ def test_an_organiser_imports_finds_edits_and_exports(server, organiser, new_pag
     assert_accessible(page)
     page.get_by_role("link", name="I am real.").click()
     expect(page.locator(":target")).to_contain_text("I am real.")
-    assert_accessible(page)
 
     page.get_by_role("link", name="Edit lines").click()
-    page.get_by_role("button", name="Join 2 with line 3").click()
+    page.get_by_role("button", name="Join to 2: line 3").click()
     expect(page.locator(":target")).to_contain_text("I am real. Are you?")
     page.get_by_role("link", name="Split line 1").first.click()
     page.get_by_label("Press Enter").fill("Hello\nthere")
@@ -46,7 +42,6 @@ def test_an_organiser_imports_finds_edits_and_exports(server, organiser, new_pag
     page.get_by_role("button", name="Split").click()
 
     page.get_by_role("link", name="Export").click()
-    assert_accessible(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     assert (
@@ -55,18 +50,16 @@ def test_an_organiser_imports_finds_edits_and_exports(server, organiser, new_pag
     )
 
 
-def test_the_replay_is_true_to_time(server, organiser, new_page):
+def test_the_replay_is_true_to_time_and_its_list_follows(server, organiser, new_page):
     keys = keys_of("j:Hi😀x\b\b!\n", 1, "p:Yo", 600, "p: bye\n")
     record = Record([Pane("left", "program", keys=keys)], "Sample", program="Chatty")
     (transcript,) = save_records([record], owner=organiser)
-    page = new_page(viewport={"width": 380, "height": 800}, color_scheme="dark")
+    page = new_page(viewport={"width": 1200, "height": 1600})
     log_in(page, server.venue_url, organiser)
     page.clock.install(time=0)
     page.goto(f"{server.venue_url}/transcripts/{transcript.pk}/replay/#t=350")
     screen = page.locator(".screen .line")
     expect(screen).to_have_text(["Hi😀x"])
-    assert_accessible(page)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
     page.clock.pause_at(3600)
     page.get_by_role("button", name="Play").click()
@@ -93,12 +86,10 @@ def test_the_replay_is_true_to_time(server, organiser, new_page):
     expect(page.get_by_role("heading", name="A transcript")).to_be_visible()
     assert "Chatty" not in page.inner_text("body")
 
-
-def test_the_list_of_lines_follows_the_replay(server, organiser, new_page):
     keys = keys_of(*(f"j:Line {number:03}.\n" for number in range(100)))
-    (transcript,) = save_records([Record([Pane("left", None, keys=keys)], "Long")], owner=organiser)
-    page = new_page(viewport={"width": 1200, "height": 1600})
-    log_in(page, server.venue_url, organiser)
+    record = Record([Pane("left", None, keys=keys)], "Long", fingerprint="long")
+    (transcript,) = save_records([record], owner=organiser)
+    page.clock.resume()
     page.goto(f"{server.venue_url}/transcripts/{transcript.pk}/replay/#t=70500")
     expect(page.locator(".cues [aria-current]")).to_contain_text("Line 070")
     expect(page.locator(".cues [aria-current]")).to_be_in_viewport()

@@ -3,7 +3,7 @@ import pytest
 from analysis.downloads import json_lines
 from analysis.log import log_records
 from analysis.models import Transcript
-from analysis.transcripts.edits import TimedEdit, keys_of
+from analysis.transcripts.live_keys import TimedEdit, keys_of
 from analysis.transcripts.store import load_records
 from judging.models import Edit
 from judging.rounds import start_round

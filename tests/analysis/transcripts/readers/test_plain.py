@@ -174,6 +174,39 @@ def test_times_count_from_the_first_line(times, seconds):
     assert [(x.start, x.pause) for x in pane.lines] == [(0, False), (seconds * 1000, True)]
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("2023-12-31 00:05", "2024-01-02 01:05"),
+        ("31/12/2023, 00:05", "02/01/2024, 01:05"),
+        ("12/31/23, 12:05 AM", "1/2/24, 1:05 AM"),
+        ("31.12.23, 00:05:00", "02.01.24, 01:05:00"),
+        ("00:05, 31/12/2023", "01:05, 02/01/2024"),
+        ("Dec 31, 2023 at 12:05 am", "Jan 2, 2024 at 1:05 am"),
+        ("31 December 2023 00:05", "2 January 2024 01:05"),
+    ],
+)
+@pytest.mark.parametrize("form", ["[{}] Ann: a\n[{}] Bob: b", "time;who;text\n{};J;a\n{};P;b\n"])
+def test_dates_count_however_they_are_written(form, first, second):
+    reading = read(form.format(first, second))
+    assert [line.start for line in reading.records[0].panes[0].lines] == [0, 49 * 3_600_000]
+    assert reading.notes == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "start", "note"),
+    [
+        ("1/2/24 9:00", "2/2/24 9:00", 24 * 3_600_000, "day or the month"),
+        ("40/40/24 9:00", "41/40/24 9:01", 60_000, "Dates such as “40/40/24”"),
+        ("noon", "teatime", None, "Times such as “noon”"),
+    ],
+)
+def test_a_doubtful_date_or_time_is_reported_once(first, second, start, note):
+    reading = read(f"time,who,text\n{first},J,a\n{second},P,b\n")
+    assert reading.records[0].panes[0].lines[1].start == start
+    assert [note in given for given in reading.notes] == [True]
+
+
 words = st.lists(st.text("abcÉ😀'?,.", min_size=1), min_size=1, max_size=8)
 
 
