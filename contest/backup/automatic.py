@@ -1,7 +1,9 @@
-"""A backup after each round. Rounds that close in quick succession share one."""
+"""A backup after each round, and during other work. Causes in quick succession share one."""
 
 from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
+from time import time
 
 from django.conf import settings
 from django.db.models import Max, Q
@@ -24,13 +26,20 @@ SHORTEST_REST, LONGEST_REST = timedelta(seconds=20), timedelta(hours=1)
 # The rest is this many times as long as the last backup took, which bounds their share of a core.
 REST_FACTOR = 20
 REST_AFTER_FAILURE = timedelta(minutes=5)
+LONGEST_UNSAVED = timedelta(minutes=10)
 
 
 def back_up_if_due() -> None:
     """For the worker to call every few seconds. Of several workers, one at a time looks."""
     with suppress(Timeout), FileLock(settings.DATA_HOME / "backup-due.lock", blocking=False):
-        if _is_rested() and _unsaved(ROUND_ENDS | ERASURES):
-            _start(Occasion.ROUND)
+        if _is_rested() and (_has_overdue_work() or _unsaved(ROUND_ENDS | ERASURES)):
+            _start(Occasion.AUTOMATIC)
+
+
+def note_work_to_save() -> None:
+    """For work that leaves no audit event, such as tagging. It is cheap enough for every save."""
+    with suppress(FileExistsError):
+        _work_note().touch(exist_ok=False)
 
 
 def request_backup() -> Job:
@@ -40,6 +49,7 @@ def request_backup() -> Job:
 
 def back_up(progress: Progress, occasion: str, covers: int) -> str:
     """The job. `covers` is the last audit event from before it: once done, those are saved."""
+    _work_note().unlink(missing_ok=True)
     if _unsaved(ERASURES & Q(pk__lte=covers)):
         shelf.discard_all_but(shelf.add_backup(Occasion.ERASURE, progress))
     else:
@@ -63,6 +73,19 @@ def _start(occasion: Occasion) -> Job:
     return start_job(
         TITLE, back_up, owner=None, subject=SUBJECT, occasion=occasion.value, covers=_last_event()
     )
+
+
+def _work_note() -> Path:
+    return settings.DATA_HOME / "backup-wanted"
+
+
+def _has_overdue_work() -> bool:
+    """A backup that failed had already taken the note, so it counts too."""
+    with suppress(FileNotFoundError):
+        if time() - _work_note().stat().st_mtime >= LONGEST_UNSAVED.total_seconds():
+            return True
+    job = latest_job(SUBJECT)
+    return job is not None and job.state == Job.State.FAILED
 
 
 def _last_event() -> int:

@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
 from django.db import Error, connection, transaction
+from django.db.models import Model
 from django.utils import timezone
 from filelock import FileLock
 from msgspec import json
@@ -59,29 +60,41 @@ def _pack(packed: ZipFile, progress: Progress) -> Manifest:
             _check_readable(migrations)
             models = schema.models_after(migrations)
             entries = set(models["contest.participant"]._base_manager.values_list("pk", flat=True))
-            tables = {
-                label: Table(list(fields_of(model)), model._base_manager.count())
-                for label, model in models.items()
-            }
-            done, total = 0, sum(table.rows for table in tables.values())
-            for label, model in models.items():
-                with packed.open(archive.table_member(label), "w", force_zip64=True) as member:
-                    for rows in dump_rows(model, member):
-                        done += rows
-                        progress(SHARE_FOR_ROWS * done / total, "Saving the database")
-        paths = (path.relative_to(held) for path in sorted(held.rglob("*")) if path.is_file())
-        # A removed entry's files would pass to whichever entry took its number after a restore.
-        files = [path.as_posix() for path in paths if int(path.parts[1]) in entries]
-        for done, name in enumerate(files):
-            progress(SHARE_FOR_ROWS + (1 - SHARE_FOR_ROWS) * done / len(files), "Saving uploads")
-            with (held / name).open("rb") as file, packed.open(name, "w", force_zip64=True) as copy:
-                shutil.copyfileobj(file, copy)
+            tables = _pack_tables(packed, models, progress)
+        files = _pack_uploads(packed, held, entries, progress)
     release = version("turing-parlour")
     manifest = Manifest(
         archive.FORMAT, archive.VERSION, release, made_at, migrations, tables, files
     )
     packed.writestr(archive.MANIFEST, json.encode(manifest))
     return manifest
+
+
+def _pack_tables(
+    packed: ZipFile, models: dict[str, type[Model]], progress: Progress
+) -> dict[str, Table]:
+    tables = {
+        label: Table(list(fields_of(model)), model._base_manager.count())
+        for label, model in models.items()
+    }
+    done, total = 0, sum(table.rows for table in tables.values())
+    for label, model in models.items():
+        with packed.open(archive.table_member(label), "w", force_zip64=True) as member:
+            for rows in dump_rows(model, member):
+                done += rows
+                progress(SHARE_FOR_ROWS * done / total, "Saving the database")
+    return tables
+
+
+def _pack_uploads(packed: ZipFile, held: Path, entries: set[int], progress: Progress) -> list[str]:
+    paths = (path.relative_to(held) for path in sorted(held.rglob("*")) if path.is_file())
+    # A removed entry's files would pass to whichever entry took its number after a restore.
+    names = [path.as_posix() for path in paths if int(path.parts[1]) in entries]
+    for done, name in enumerate(names):
+        progress(SHARE_FOR_ROWS + (1 - SHARE_FOR_ROWS) * done / len(names), "Saving uploads")
+        with (held / name).open("rb") as file, packed.open(name, "w", force_zip64=True) as copy:
+            shutil.copyfileobj(file, copy)
+    return names
 
 
 def _check_readable(migrations: list[schema.Migration]) -> None:

@@ -24,7 +24,7 @@ SPARE_BYTES = 200 * 2**20
 
 
 class Occasion(TextChoices):
-    ROUND = "round", "After a round"
+    AUTOMATIC = "automatic", "Automatic"
     REQUEST = "request", "On request"
     ERASURE = "erasure", "After an erasure"
     RESTORE = "before-restore", "Before a restore"

@@ -1,5 +1,6 @@
 import os
 import shutil
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 from django.db.models import F
 
 from contest.backup import shelf
-from contest.backup.automatic import back_up_if_due, request_backup
+from contest.backup.automatic import back_up_if_due, note_work_to_save, request_backup
 from contest.backup.shelf import Backup, Occasion, worth_keeping
 from contest.changes import changing
 from contest.models import Job
@@ -35,13 +36,21 @@ def test_a_round_is_backed_up_once_and_rounds_in_quick_succession_share_one(swee
     contest = make_contest()
     assert sweep() == []
     play_round(contest)
-    assert [backup.occasion for backup in sweep()] == [Occasion.ROUND]
+    assert [backup.occasion for backup in sweep()] == [Occasion.AUTOMATIC]
     for _ in range(3):
         play_round(make_contest())
         assert len(sweep(seconds=1)) == 1
     latest, _ = sweep(minutes=10)
     assert members_of(latest.path)["tables/judging.round.jsonl"].count(b"\n") == 4
     assert len(sweep(days=1)) == 2
+
+
+def test_other_work_is_backed_up_ten_minutes_after_it_began_however_long_it_goes_on(sweep, home):
+    note_work_to_save()
+    assert sweep() == []
+    os.utime(home / "backup-wanted", (0, time.time() - 600))
+    note_work_to_save()
+    assert len(sweep()) == len(sweep(days=1)) == 1
 
 
 def test_a_slow_backup_is_followed_by_a_longer_rest(sweep):
@@ -79,14 +88,14 @@ def test_a_nearly_full_disk_is_left_to_the_log_and_tried_again_later(sweep, monk
 
 def test_each_backup_thins_out_the_older_ones(sweep):
     shelf.folder().mkdir()
-    (shelf.folder() / "parlour-2001-01-01-000000.000000-round.zip").touch()
+    (shelf.folder() / "parlour-2001-01-01-000000.000000-automatic.zip").touch()
     (shelf.folder() / ".parlour-of-a-killed-worker.zip.draft").touch()
     request_backup()
     [new] = sweep()
     assert list(shelf.folder().iterdir()) == [new.path]
 
 
-def made(ago, occasion=Occasion.ROUND, size=1):
+def made(ago, occasion=Occasion.AUTOMATIC, size=1):
     return Backup(Path(str(ago)), NOW - ago, occasion, size, timedelta())
 
 
