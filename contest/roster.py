@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from itertools import islice
 from typing import NamedTuple
 
 from django.db import transaction
@@ -11,7 +13,7 @@ from bots.teletype import UNTYPABLE
 from contest.files.sheets import Sheet, read_sheets
 from contest.files.tables import MissingColumnError, Table, column_key, parse_table
 from contest.models import Contest, Role
-from contest.people import MAX_NAME_CHARS, MAX_OF_A_ROLE, add_participants, names_in
+from contest.people import MAX_NAME_CHARS, MAX_OF_A_ROLE, add_participants
 
 MAX_LIST_BYTES = 2**20
 MAX_ROWS = 1_000
@@ -22,14 +24,14 @@ LAST_NAME = ("last name", "surname", "family name")
 ROLE = ("role", "part", "type")
 SURELY_A_HEADER = {"role", "email", "id"}
 ROLE_WORDS = {
-    word + plural: role
+    word: role
     for role, words in {
-        Role.JUDGE: ("judge", "interrogator"),
-        Role.CONFEDERATE: ("confederate", "human", "hiddenhuman", "witness"),
-        Role.PROGRAM: ("program", "bot", "entry", "entrant"),
+        Role.JUDGE: "judge judges interrogator interrogators",
+        Role.CONFEDERATE: "confederate confederates human humans hiddenhuman hiddenhumans"
+        " witness witnesses",
+        Role.PROGRAM: "program programs programme bot bots entry entries entrant entrants",
     }.items()
-    for word in words
-    for plural in ("", "s")
+    for word in words.split()
 }
 
 
@@ -45,13 +47,13 @@ class Listed(NamedTuple):
 def read_roster(contest: Contest, content: bytes, name: str, usual_role: Role) -> list[Listed]:
     if len(content) > MAX_LIST_BYTES:
         raise UserError(f"{name}: a list may have {MAX_LIST_BYTES >> 20} MB at most.")
-    rows = list(_rows(content, name))
+    rows = list(islice(_rows(content, name), MAX_ROWS + 1))
     if not rows:
         raise UserError(f"{name}: there are no names in it.")
     if len(rows) > MAX_ROWS:
         raise UserError(f"{name}: a list may have {MAX_ROWS:,} rows at most.")
     known = {(one.name.casefold(), one.role) for one in contest.participants.all()}
-    taken, counts = names_in(contest), Counter(role for _, role in known)
+    taken, counts = {name for name, _ in known}, Counter(role for _, role in known)
     listed = []
     for line, typed, word in rows:
         person = " ".join(typed.split())
@@ -60,8 +62,10 @@ def read_roster(contest: Contest, content: bytes, name: str, usual_role: Role) -
             listed.append(Listed(line, person, role, is_known=True))
             continue
         counts[role or ""] += 1
-        problem = _problem(person, taken) if role else f"“{word[:30]}” is not a role."
-        if role and counts[role] > MAX_OF_A_ROLE:
+        problem = _problem(person, taken)
+        if not role:
+            problem = f"“{word[:30]}” is not a role. Use judge, confederate or program."
+        elif counts[role] > MAX_OF_A_ROLE:
             problem = f"A contest has room for {MAX_OF_A_ROLE} {role}s."
         listed.append(Listed(line, person, role, problem))
         taken.add(person.casefold())
@@ -83,17 +87,13 @@ def _rows(content: bytes, name: str) -> Iterator[tuple[int, str, str]]:
     try:
         table = parse_table(content, name, [WHOLE_NAME + FIRST_NAME + LAST_NAME])
     except MissingColumnError:
-        sheet = _first_sheet(content, name)
+        sheet = read_sheets(content, name)[0]
         if SURELY_A_HEADER.intersection(map(column_key, sheet.rows[0].cells)):
             raise
         return _rows_without_a_header(sheet, name)
     if _is_headed_by_a_person(table):
-        return _rows_without_a_header(_first_sheet(content, name), name)
+        return _rows_without_a_header(read_sheets(content, name)[0], name)
     return _rows_of(table)
-
-
-def _first_sheet(content: bytes, name: str) -> Sheet:
-    return next(sheet for sheet in read_sheets(content, name, False) if sheet.rows)
 
 
 def _is_headed_by_a_person(table: Table) -> bool:
@@ -116,10 +116,11 @@ def _rows_of(table: Table) -> Iterator[tuple[int, str, str]]:
 
 def _rows_without_a_header(sheet: Sheet, name: str) -> Iterator[tuple[int, str, str]]:
     """A name on each row, with a role before or after it if it has one."""
+    has_roles = any(column_key(cell) in ROLE_WORDS for row in sheet.rows for cell in row.cells)
     for line, cells in sheet.rows:
         filled = [cell for cell in cells if cell]
-        ends = [at for at in (-1, 0) if len(filled) > 1 and column_key(filled[at]) in ROLE_WORDS]
-        word = filled.pop(ends[0]) if ends else ""
+        place = _place_of_role(filled, has_roles)
+        word = "" if place is None else filled.pop(place)
         # A comma may belong to the name, as in "Turing, Alan". Other columns could be anything.
         if len(filled) > (2 if sheet.separator == "," else 1):
             raise UserError(
@@ -127,6 +128,23 @@ def _rows_without_a_header(sheet: Sheet, name: str) -> Iterator[tuple[int, str, 
                 " Add a first row that calls one column “name”, and another “role” if there is one."
             )
         yield line, ", ".join(filled), word
+
+
+def _place_of_role(cells: list[str], list_has_roles: bool) -> int | None:
+    """A wrong role counts, so that it is reported. But "Smith, Jude" may well be a name."""
+    ends = (-1, 0) if len(cells) > 1 else ()
+    for at in ends:
+        if column_key(cells[at]) in ROLE_WORDS:
+            return at
+    for at in ends:
+        clues = (list_has_roles, cells[at].islower(), _resembles_a_role(column_key(cells[at])))
+        if sum(clues) >= 2:
+            return at
+    return None
+
+
+def _resembles_a_role(word: str) -> bool:
+    return len(word) > len("bot") and bool(get_close_matches(word, ROLE_WORDS, cutoff=0.8))
 
 
 @transaction.atomic

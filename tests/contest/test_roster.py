@@ -44,10 +44,18 @@ def test_a_comma_may_belong_to_a_name_but_unnamed_columns_are_not_guessed_at(con
         ("Ray, Zoë", "judge"),
         ("Bo, Al", "confederate"),
     ]
+    assert read(contest, "Ray, Jude") == [("Ray, Jude", "judge")]
     with pytest.raises(UserError, match="line 1: it is not clear which cell is the name"):
         read(contest, "Zoë Ray\tz@example.org\tRoom 4")
     with pytest.raises(UserError, match="no column is called “name”"):
         read(contest, "Role,Email\njudge,z@example.org")
+
+
+@pytest.mark.parametrize("text", ["Al Bo, jugde", "Zoë,judge\nAl Bo,Confedrate", "humna\tAl Bo"])
+def test_a_misspelt_role_is_reported_and_is_no_part_of_the_name(contest, text):
+    name, problem = read(contest, text)[-1]
+    assert name == "Al Bo"
+    assert "is not a role" in problem
 
 
 def test_each_bad_row_is_told_why(contest):
@@ -101,4 +109,5 @@ def test_each_sheet_has_the_venues_address_and_one_name(organiser, organiser_cli
 
 def test_a_row_that_calls_someone_a_student_is_no_header_and_hides_nobody(contest):
     listed = read_roster(contest, b"Ann,judge\nBo,student\nCy,human", "The list", Role.JUDGE)
-    assert [row.name for row in listed] == ["Ann", "Bo, student", "Cy"]
+    assert [row.name for row in listed] == ["Ann", "Bo", "Cy"]
+    assert "“student” is not a role" in listed[1].problem
