@@ -36,7 +36,7 @@ def _format_choices(formats: Iterable[Format]) -> list[tuple[str, str]]:
 
 
 class ContestForm(forms.Form):
-    name = forms.CharField(max_length=120, help_text="Judges and confederates will see it.")
+    name = forms.CharField(max_length=120, help_text="Everyone who takes part will see it.")
     format_key = forms.ChoiceField(
         label="Format",
         initial="loebner",
@@ -45,11 +45,12 @@ class ContestForm(forms.Form):
     )
     typing = forms.ChoiceField(
         label="What the other side sees",
+        help_text="Whole messages remove typing as a clue. They are usual only in Three-party.",
         required=False,
         choices=[
-            ("", "As the format has it: whole messages in Three-party, else every key"),
+            ("", "As is usual in the format"),
             ("keys", "Every key, as it is typed"),
-            ("messages", "Whole messages, which removes typing as a clue"),
+            ("messages", "Whole messages"),
         ],
     )
     round_minutes = forms.FloatField(
@@ -62,19 +63,11 @@ class ContestForm(forms.Form):
     self_paced = forms.BooleanField(
         label="Start each round by itself, once everyone in it is ready", required=False
     )
-    release_delay_ms = forms.IntegerField(
-        label="Delay before a judge sees a key, in milliseconds",
-        min_value=100,
-        max_value=3000,
-        initial=300,
-        help_text="It hides network stalls, which only people suffer. Raise it on a poor network.",
-    )
 
     def __init__(self, *arguments: Any, is_open_study: bool = False, **options: Any) -> None:
         super().__init__(*arguments, **options)
         if is_open_study:
             del self.fields["self_paced"]
-            self.fields["name"].help_text = "Everyone who joins will see it."
             self.fields["round_minutes"].label = "Minutes in a game"
             formats = cast(forms.ChoiceField, self.fields["format_key"])
             formats.choices = _format_choices(OPEN_FORMATS)
@@ -89,6 +82,12 @@ class ContestForm(forms.Form):
 
 
 class SettingsForm(ContestForm):
+    release_delay_ms = forms.IntegerField(
+        label="Delay before a judge sees a key, in milliseconds",
+        min_value=100,
+        max_value=3000,
+        help_text="It hides network stalls, which only people suffer. Raise it on a poor network.",
+    )
     judge_instructions = _instructions_field("What judges read while they wait")
     confederate_instructions = _instructions_field("What confederates read while they wait")
 

@@ -10,9 +10,14 @@ from bots.engine import BUILT_INS
 from contest.formats import FORMATS
 from contest.formats.format import Format
 
+# Letters and digits, less those that look alike.
+UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+
 
 def new_token() -> str:
-    return secrets.token_urlsafe(18)
+    """123 random bits, in a form that can be typed from a printed sheet."""
+    groups = ("".join(secrets.choice(UNMISTAKABLE) for _ in range(5)) for _ in range(5))
+    return "-".join(groups)
 
 
 def new_seed() -> int:
@@ -108,6 +113,11 @@ class Participant(models.Model):
     @property
     def is_connected(self) -> bool:
         return self.connected_until is not None and self.connected_until > timezone.now()
+
+    @property
+    def instructions(self) -> list[str]:
+        lines = self.contest.instructions_for(self.role).splitlines()
+        return [line for line in lines if line.strip()]
 
     @property
     def engine_label(self) -> str:

@@ -9,7 +9,6 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils import timezone
 
 from bots.errors import UserError
@@ -35,11 +34,7 @@ def is_administrator(user: User) -> bool:
 
 
 def invitation_path() -> str:
-    return path_of(_invite(None))
-
-
-def path_of(invitation: Invitation) -> str:
-    return reverse("welcome", args=[invitation.token])
+    return _invite(None).get_absolute_url()
 
 
 def open_invitations() -> QuerySet[Invitation]:
@@ -67,7 +62,7 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
     if not open_invitations().filter(pk=invitation.pk).delete()[0]:
         raise UserError("This invitation is used or out of date.")
     if user.pk is None:
-        if not count_organisers():
+        if not accounts().exists():
             # Each start has printed a link, and they may be lying about in logs.
             Invitation.objects.all().delete()
         user.save()

@@ -4,7 +4,7 @@ from contest.schedule.seating import one_of_each
 FORMAT = Format(
     key="loebner",
     label="Loebner",
-    description="Judges face a human and a program side by side, and rank them all at the end.",
+    description="Judges pick the human from a human and a program, then rank all they met.",
     seat=one_of_each,
     panes=2,
     question="which",

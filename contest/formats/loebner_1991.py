@@ -4,7 +4,7 @@ from contest.schedule.seating import one_at_a_time
 FORMAT = Format(
     key="loebner-1991",
     label="Loebner 1991",
-    description="Judges meet every player in turn, rank them, and mark where the humans end.",
+    description="Judges meet every player in turn, rank them, and say how many were human.",
     seat=one_at_a_time,
     panes=1,
     question=None,

@@ -4,7 +4,7 @@ from contest.schedule.seating import one_of_each
 FORMAT = Format(
     key="three-party",
     label="Three-party",
-    description="Judges pick the human from a human and a program; the best win rate comes first.",
+    description="Judges face a human and a program side by side, and pick the human.",
     seat=one_of_each,
     panes=2,
     question="which",
@@ -14,5 +14,5 @@ FORMAT = Format(
     judge_instructions="""\
 You will chat with two hidden partners, side by side. One is a human and one is a program.
 Ask what you like, of either or both.
-After each round, say which was the human, how sure you are, and why.""",
+Afterwards, say which was the human, how sure you are, and why.""",
 )

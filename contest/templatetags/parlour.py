@@ -2,7 +2,10 @@ from django import template
 from django.http import HttpRequest
 from django.utils.safestring import mark_safe
 
+from contest.organisers import is_administrator
+
 register = template.Library()
+register.filter(is_administrator)
 
 
 @register.filter

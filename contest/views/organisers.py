@@ -1,16 +1,13 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from contest.access import organiser, own_contest, refusals_as_messages
-from contest.links import reaches_other_devices, shareable_url
 from contest.organisers import (
     invite_to_contest,
     open_invitations,
-    path_of,
     remove_organiser,
     withdraw_invitation,
 )
@@ -23,15 +20,14 @@ def organisers(request: HttpRequest, contest_id: int) -> HttpResponse:
         with refusals_as_messages(request):
             invite_to_contest(contest, organiser(request))
         return redirect("organisers", contest.pk)
-    # Every visitor to a demo can be its guest.
     invitations = open_invitations().filter(contest=contest)
     if not organiser(request).has_usable_password():
+        # Every visitor to a demo can be its guest.
         invitations = invitations.none()
     context = {
         "contest": contest,
         "organisers": contest.organisers.order_by("username"),
-        "invitations": [(it, shareable_url(request, path_of(it))) for it in invitations],
-        "reaches_other_devices": reaches_other_devices(request),
+        "invitations": invitations,
     }
     return render(request, "contest/organisers.html", context)
 
@@ -55,14 +51,7 @@ def remove(request: HttpRequest, contest_id: int, user_id: int) -> HttpResponse:
             return redirect("contests")
         messages.success(
             request,
-            "They are removed, and unused invitations are withdrawn. They may have seen"
-            " participants’ links, which you can revoke under People.",
+            "They are removed, and unused invitations are withdrawn. They keep any annotation study"
+            " that they made. They may have seen people’s links, which you can revoke under People.",
         )
     return redirect("organisers", contest.pk)
-
-
-urlpatterns = [
-    path("", organisers, name="organisers"),
-    path("<int:user_id>/remove/", remove, name="remove-organiser"),
-    path("invitations/<int:invitation_id>/withdraw/", withdraw, name="withdraw-invitation"),
-]

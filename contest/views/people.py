@@ -12,7 +12,6 @@ from bots.engine import BUILT_INS
 from bots.errors import UserError
 from contest.access import own_contest, own_participant, refusals_as_messages
 from contest.forms import NamesForm, ProgramForm
-from contest.links import qr_code, reaches_other_devices, shareable_url
 from contest.models import Contest, Role
 from contest.people import add_participants, names_in, remove_participant, replace_link
 
@@ -21,24 +20,16 @@ from contest.people import add_participants, names_in, remove_participant, repla
 def people(request: HttpRequest, contest_id: int) -> HttpResponse:
     contest = own_contest(request, contest_id)
     everyone = list(contest.participants.all())
-    groups = []
+    groups: list[dict[str, object]] = []
     for role in [Role.PROGRAM] if contest.is_open_study else Role:
         form_class = ProgramForm if role == Role.PROGRAM else NamesForm
         form = form_class(request.POST if request.POST.get("role") == role else None, prefix=role)
         if form.is_valid() and _add(request, contest, role, form):
             return redirect(reverse("people", args=[contest.pk], fragment=f"{role}s"))
-        members = [
-            (member, shareable_url(request, member.get_absolute_url()))
-            for member in everyone
-            if member.role == role
-        ]
+        members = [member for member in everyone if member.role == role]
         groups.append({"role": role, "form": form, "members": members})
-    context = {
-        "contest": contest,
-        "groups": groups,
-        "is_complete": all(group["members"] for group in groups),
-        "reaches_other_devices": reaches_other_devices(request),
-    }
+    lacking = [group["role"] for group in groups if not group["members"]]
+    context = {"contest": contest, "groups": groups, "lacking": lacking}
     return render(request, "contest/people.html", context)
 
 
@@ -67,14 +58,7 @@ def link(request: HttpRequest, participant_id: int) -> HttpResponse:
         replace_link(member, request.user)
         messages.success(request, f"The old link no longer works. Give {member} this one.")
         return redirect("link", member.pk)
-    url = shareable_url(request, member.get_absolute_url())
-    context = {
-        "contest": member.contest,
-        "member": member,
-        "url": url,
-        "qr_code": qr_code(url) if reaches_other_devices(request) else None,
-    }
-    return render(request, "contest/link.html", context)
+    return render(request, "contest/link.html", {"contest": member.contest, "member": member})
 
 
 @require_POST

@@ -6,12 +6,12 @@ from io import StringIO
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 
 from bots.errors import UserError
 from contest.access import own_contest
 from contest.forms import RosterForm
-from contest.links import qr_code, reaches_other_devices, shareable_url
 from contest.models import Role
 from contest.roster import MAX_LIST_BYTES, Listed, add_roster, read_roster
 
@@ -28,7 +28,7 @@ def add_list(request: HttpRequest, contest_id: int) -> HttpResponse:
             listed = read_roster(contest, content, name, Role(form.cleaned_data["role"]))
             if request.POST.get("action") == "add":
                 added = add_roster(contest, request.user, listed)
-                messages.success(request, f"{added} added to the contest.")
+                messages.success(request, f"Added {added} name{pluralize(added)} to the contest.")
                 return redirect("people", contest.pk)
         except UserError as error:
             form.add_error(None, str(error))
@@ -54,16 +54,8 @@ def _as_csv(listed: list[Listed]) -> str:
 def sheets(request: HttpRequest, contest_id: int) -> HttpResponse:
     contest = own_contest(request, contest_id)
     people = contest.participants.filter(engine="", has_left=False).exclude(role=Role.PROGRAM)
-    links = [
-        (person, shareable_url(request, person.get_absolute_url()))
-        for person in ([] if contest.is_open_study else people.order_by("-role", "pk"))
-    ]
     context = {
         "contest": contest,
-        "sheets": [
-            (person, url, qr_code(url), contest.instructions_for(person.role).splitlines())
-            for person, url in links
-        ],
-        "reaches_other_devices": reaches_other_devices(request),
+        "people": [] if contest.is_open_study else people.order_by("-role", "pk"),
     }
     return render(request, "contest/sheets.html", context)

@@ -1,11 +1,9 @@
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from contest.access import own_contest, refusals_as_messages
-from contest.links import qr_code, reaches_other_devices, shareable_url
 from contest.models import Contest, Stage
 from judging.audience.programme import make_projector_link, revoke_projector_link
 from judging.audience.reveal import reveal_of
@@ -33,8 +31,4 @@ def projector(request: HttpRequest, contest_id: int) -> HttpResponse:
         with refusals_as_messages(request):
             (revoke_projector_link if revoking else make_projector_link)(contest, request.user)
         return redirect("projector", contest.pk)
-    context: dict[str, object] = {"contest": contest}
-    if contest.watch_token:
-        context["url"] = url = shareable_url(request, reverse("watch", args=[contest.watch_token]))
-        context["qr_code"] = qr_code(url) if reaches_other_devices(request) else None
-    return render(request, "judging/audience/projector.html", context)
+    return render(request, "judging/audience/projector.html", {"contest": contest})

@@ -7,7 +7,6 @@ from django.views.decorators.cache import never_cache
 
 from contest.access import organiser
 from contest.entries.setup import preparation
-from contest.links import qr_code, reaches_other_devices, shareable_url
 from contest.models import Role
 from judging.demo.game import game_with_stand_in, is_unplayed, latest_game, unplayed_game
 from judging.demo.guests import demo_guest
@@ -31,8 +30,5 @@ def demo(request: HttpRequest) -> HttpResponse:
             game.organisers.add(organiser(request))
             return redirect(game)
     seats = {member.role: member for member in game.participants.all()}
-    context: dict[str, object] = {**seats, "is_unplayed": is_unplayed(game)}
-    context["job"] = preparation("megahal")
-    if reaches_other_devices(request) and (confederate := seats.get(Role.CONFEDERATE)):
-        context["qr_code"] = qr_code(shareable_url(request, confederate.get_absolute_url()))
+    context = {**seats, "is_unplayed": is_unplayed(game), "job": preparation("megahal")}
     return render(request, "judging/demo.html", context)

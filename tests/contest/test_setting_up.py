@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -23,7 +25,7 @@ def test_a_new_contest_belongs_to_its_organiser(
     page = organiser_client.post(reverse("new-contest"), CHOICES | choices, follow=True)
     contest = organiser.contests.get()
     assert (contest.round_seconds, contest.whole_messages) == (150, whole_messages)
-    assert "Add at least one judge" in page.text
+    assert "Add at least one judge, one confederate and one program." in page.text
 
 
 def test_an_organiser_sees_only_their_own_contests(organiser_client, organiser):
@@ -62,6 +64,11 @@ def test_a_name_cannot_be_in_a_contest_twice(organiser_client, organiser):
     assert "“first JUDGE” would be in the contest twice" in page
     assert "Another" in page
     assert contest.participants.count() == 3
+
+
+def test_a_link_can_be_typed_from_paper(db):
+    for person in seats_of(make_contest()):
+        assert re.fullmatch(r"([a-hjkmnp-z2-9]{5}-){4}[a-hjkmnp-z2-9]{5}", person.token)
 
 
 def test_a_revoked_link_leads_nowhere(organiser_client, organiser, client):
