@@ -20,7 +20,7 @@ class VerdictForm(forms.Form):
         label="How sure are you?", choices=CONFIDENCES, coerce=int, widget=forms.RadioSelect
     )
     reason = forms.CharField(
-        label="What made you think so?",
+        label="What made you think so? (optional)",
         required=False,
         max_length=4_000,
         widget=forms.Textarea(attrs={"rows": 2, "dir": "auto"}),
@@ -97,7 +97,7 @@ class EnteredVerdictForm(VerdictForm):
         super().__init__(format_, data, prefix="verdict")
         del self.fields["round"]
         self.fields["confidence"].label = "How sure was the judge?"
-        self.fields["reason"].label = "The judge’s reason"
+        self.fields["reason"].label = "The judge’s reason (optional)"
         self.fields["note"] = _note_field()
 
 

@@ -62,40 +62,43 @@ def tables_of(contest: Contest, rounds: Iterable[Round]) -> list[tuple[Round, li
 
 def overview_of(contest: Contest) -> dict[str, Any]:
     everyone = list(contest.participants.all())
-    judges = [member for member in everyone if member.role == Role.JUDGE]
+    judges = [player for player in everyone if player.role == Role.JUDGE]
     judged = Pairing.objects.filter(round__contest=contest, void_reason="").exclude(verdicts=None)
     given = Counter(judged.values_list("judge", flat=True))
     owed = Counter(owed_verdicts(judges).values_list("judge", flat=True))
     unranked = owed_ballots(judges)
     ranked = standing_ballots(contest).keys() - unranked
-    overview: dict[str, Any] = {
+    round_ = current_round(contest) if contest.stage == Stage.PLAYING else None
+    return {
         "round_count": contest.rounds.count(),
         "judges": [JudgeProgress(j, given[j.pk], owed[j.pk], j.pk in ranked) for j in judges],
-        "partners": [member for member in everyone if member.role != Role.JUDGE],
+        "partners": [player for player in everyone if player.role != Role.JUDGE],
         "unfinished_judges": [j for j in judges if j.pk in unranked or owed[j.pk]],
-        "callers": [member for member in everyone if member.wants_help],
+        "callers": [player for player in everyone if player.wants_help],
+        **(_overview_of_round(round_) if round_ else {}),
     }
-    if contest.stage == Stage.PLAYING and (round_ := current_round(contest)):
-        [(_, tables)] = tables_of(contest, [round_])
-        overview |= {"round": round_, "tables": tables}
-        seated = {
-            player: table
-            for table in tables
-            for player in (table.judge, *table.partners)
-            if not table.void_reason
-        }
-        overview["missing"] = [pair for pair in seated.items() if not pair[0].is_connected]
-        if round_.ends_at:
-            overview["remaining_ms"] = max(0, unix_ms(round_.ends_at) - now_ms())
-            quiet = _silent_in(contest)
-            overview["silent"] = [
-                (player, table)
-                for player, table in seated.items()
-                if player.pk in quiet and player.is_connected
-            ]
-        else:
-            overview["hold_ups"] = hold_ups(round_)
-    return overview
+
+
+def _overview_of_round(round_: Round) -> dict[str, Any]:
+    [(_, tables)] = tables_of(round_.contest, [round_])
+    overview: dict[str, Any] = {"round": round_, "tables": tables}
+    if not round_.ends_at:
+        return overview | {"hold_ups": hold_ups(round_)}
+    seated = {
+        player: table
+        for table in tables
+        for player in (table.judge, *table.partners)
+        if not table.void_reason
+    }
+    silent = _silent_in(round_.contest)
+    return overview | {
+        "remaining_ms": max(0, unix_ms(round_.ends_at) - now_ms()),
+        "troubled": [
+            (player, table)
+            for player, table in seated.items()
+            if not player.is_connected or player.pk in silent
+        ],
+    }
 
 
 def _silent_in(contest: Contest) -> set[int]:

@@ -1,3 +1,5 @@
+"""Whether a round can start."""
+
 from django.db.models import Q
 
 from contest.models import Participant
@@ -5,8 +7,8 @@ from judging.models import Conversation, Round
 from judging.steps import owed_verdicts
 
 
-def hold_ups(round_: Round) -> list[str]:
-    """Why the round should not start yet, a sentence for each cause."""
+def hold_ups(round_: Round) -> list[Participant]:
+    """Whom it waits for: those who are not connected, then judges who owe a verdict."""
     pairings = round_.pairings.filter(void_reason="")
     partners = Conversation.objects.filter(pairing__in=pairings)
     if round_.contest.format.question != "which":
@@ -20,10 +22,5 @@ def hold_ups(round_: Round) -> list[str]:
         Q(pk__in=pairings.values("judge")) | Q(pk__in=partners.values("partner")), has_left=False
     )
     slow_judges = set(owed_verdicts(players).values_list("judge", flat=True))
-    return [
-        f"{player} has not given a verdict."
-        if player.is_connected
-        else f"{player} is not connected."
-        for player in players
-        if not player.is_connected or player.pk in slow_judges
-    ]
+    absent = [player for player in players if not player.is_connected]
+    return absent + [one for one in players if one.pk in slow_judges and one not in absent]

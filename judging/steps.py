@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import cast
+from typing import NamedTuple, cast
 
-from django.db.models import Exists, Min, OuterRef, QuerySet
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 
 from bots.protocol import State, Step
 from contest.formats import FORMATS
@@ -58,39 +58,47 @@ def state_of_member(member: Member) -> State:
     return State(cast(Step, member.step), member.games_begun, member.is_warned)
 
 
-def _scheduled_states(participants: Collection[Participant]) -> dict[int, State]:
-    judges = [member for member in participants if member.role == Role.JUDGE]
-    partners = [member for member in participants if member.role != Role.JUDGE]
-    pairings = Pairing.objects.filter(judge__in=judges, round__closed_at=None, void_reason="")
-    conversations = Conversation.objects.filter(
-        partner__in=partners, pairing__round__closed_at=None, pairing__void_reason=""
+class _Turn(NamedTuple):
+    """The number of a player's next round, and of any that is running or paused."""
+
+    coming: int
+    running: int | None
+    paused: int | None
+
+
+def _turns(seat: str, players: Collection[Participant]) -> dict[int, _Turn]:
+    """By id, for those with a round left. `seat` is the way from a pairing to its player."""
+    rows = (
+        Pairing.objects.filter(round__closed_at=None, void_reason="", **{f"{seat}__in": players})
+        .values_list(seat)
+        .annotate(
+            coming=Min("round__number"),
+            running=Min("round__number", filter=Q(round__started_at__isnull=False)),
+            paused=Min("round__number", filter=Q(round__time_left__isnull=False)),
+        )
     )
+    return {pk: _Turn(*numbers) for pk, *numbers in rows}
 
-    def first_rounds(rows: QuerySet[Pairing]) -> dict[int, int]:
-        return dict(rows.values_list("judge").annotate(Min("round__number")).order_by())
 
-    def first_turns(**round_is: bool) -> dict[int, int]:
-        theirs = conversations.filter(**{f"pairing__round__{k}": v for k, v in round_is.items()})
-        return first_rounds(
-            pairings.filter(**{f"round__{k}": v for k, v in round_is.items()})
-        ) | dict(theirs.values_list("partner").annotate(Min("pairing__round__number")))
+def _scheduled_states(participants: Collection[Participant]) -> dict[int, State]:
+    judges = [player for player in participants if player.role == Role.JUDGE]
+    partners = [player for player in participants if player.role != Role.JUDGE]
+    turns = _turns("judge", judges) | _turns("conversations__partner", partners)
+    owed = dict(owed_verdicts(judges).values_list("judge").annotate(Min("round__number")))
+    unranked = owed_ballots([judge for judge in judges if judge.pk not in turns])
 
-    coming = first_turns()
-    running = first_turns(started_at__isnull=False)
-    paused = first_turns(time_left__isnull=False)
-    owed = first_rounds(owed_verdicts(judges))
-    unranked = owed_ballots([judge for judge in judges if judge.pk not in coming])
+    def state_of(player: Participant) -> State:
+        contest, turn = player.contest, turns.get(player.pk)
+        if contest.is_locked:
+            return State("revealed" if contest.stage == Stage.REVEALED else "done", None)
+        if turn and turn.running:
+            return State("paused" if turn.paused else "chat", turn.running)
+        if player.pk in owed:
+            return State("verdict", owed[player.pk])
+        if turn:
+            return State("wait", turn.coming)
+        if contest.stage == Stage.SETUP or contest.is_open_study:
+            return State("wait", None)
+        return State("ballot" if player.pk in unranked else "done", None)
 
-    def state_of(member: Participant) -> State:
-        if member.contest.is_locked:
-            return State("revealed" if member.contest.stage == Stage.REVEALED else "done", None)
-        if member.pk in running:
-            return State("paused" if member.pk in paused else "chat", running[member.pk])
-        if member.pk in owed:
-            return State("verdict", owed[member.pk])
-        is_on_call = member.contest.stage == Stage.SETUP or member.contest.is_open_study
-        if member.pk in coming or is_on_call:
-            return State("wait", coming.get(member.pk))
-        return State("ballot" if member.pk in unranked else "done", None)
-
-    return {member.pk: state_of(member) for member in participants}
+    return {player.pk: state_of(player) for player in participants}

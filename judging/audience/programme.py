@@ -68,32 +68,32 @@ def programme_for(token: str) -> Programme | None:
         counting = Pairing.objects.filter(round__contest=contest, void_reason="")
         begun = contest.rounds.filter(pairings__in=counting).exclude(started_at=None)
         round_ = begun.order_by("started_at").last()
-        return _programme(contest, round_, counting.filter(round=round_ or 0), may_reveal=True)
+        status = "revealed" if contest.stage == Stage.REVEALED else _status_of(round_)
+        return _programme(contest, round_, counting.filter(round=round_ or 0), status)
     try:
         pairing_id, _, user_id = _signer().unsign(token, ORGANISERS_LINK_LIFE).partition("-")
     except BadSignature:
         return None
     own = Pairing.objects.filter(pk=int(pairing_id), round__contest__organisers=int(user_id))
-    pairing = own.select_related("round__contest").first()
-    return _programme(pairing.round.contest, pairing.round, own) if pairing else None
+    if not (pairing := own.select_related("round__contest").first()):
+        return None
+    status = "over" if pairing.void_reason else _status_of(pairing.round)
+    return _programme(pairing.round.contest, pairing.round, own, status)
 
 
 def _programme(
-    contest: Contest, round_: Round | None, pairings: QuerySet[Pairing], may_reveal: bool = False
+    contest: Contest, round_: Round | None, pairings: QuerySet[Pairing], status: Status
 ) -> Programme:
     numbers = table_numbers(contest)
     tables = defaultdict(list)
-    conversations = Conversation.objects.filter(pairing__in=pairings)
-    for judge, pk in conversations.order_by("pairing__judge", "side").values_list(
-        "pairing__judge", "pk"
-    ):
+    panes = Conversation.objects.filter(pairing__in=pairings).order_by("pairing__judge", "side")
+    for judge, pk in panes.values_list("pairing__judge", "pk"):
         tables[numbers[judge]].append(pk)
-    is_revealed = may_reveal and contest.stage == Stage.REVEALED
     return Programme(
         contest.pk,
         contest.release_delay_ms,
         contest.whole_messages,
-        "revealed" if is_revealed else _status_of(round_),
+        status,
         round_.number if round_ else None,
         unix_ms(round_.ends_at) if round_ and round_.ends_at else None,
         dict(tables),

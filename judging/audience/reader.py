@@ -52,15 +52,13 @@ class Reader:
         return json.encode({"type": "keys", "keys": keys}) if keys else None, scene
 
     def _follow_contest(self) -> bool:
-        previous = self._programme
-        if previous:
+        """Returns whether the programme has changed."""
+        if previous := self._programme:
             contest = Contest.objects.filter(pk=previous.contest_id)
-            seen, self._revision = (
-                self._revision,
-                contest.values_list("revision", flat=True).first(),
-            )
-            if seen is not None and seen == self._revision:
+            revision = contest.values_list("revision", flat=True).first()
+            if revision is not None and revision == self._revision:
                 return False
+            self._revision = revision
         self._programme = programme = programme_for(self._token)
         if programme is None:
             raise LinkGone

@@ -29,7 +29,8 @@ def pairing(request: HttpRequest, pairing_id: int) -> HttpResponse:
         if void_form.is_valid():
             void_pairing(pairing, user, void_form.cleaned_data["reason"])
         if action == "replay" or (void_form.is_valid() and void_form.cleaned_data.get("replay")):
-            messages.success(request, f"{replay_pairing(pairing, user)} is the replay.")
+            number = replay_pairing(pairing, user).number
+            messages.success(request, f"It will be played again in round {number}.")
         if verdict_form.is_valid() and contest.format.question:
             typed, sides = verdict_form.cleaned_data, verdict_form.human_sides()
             number, entry = pairing.round.number, Entry(str(user), typed["note"])

@@ -31,12 +31,14 @@ def player(request: HttpRequest, participant_id: int) -> HttpResponse:
                 return redirect("link", newcomer.pk)
             case "drop":
                 drop_out(player, request.user)
+                messages.success(request, f"The contest goes on without {player}.")
                 return redirect("control-room", contest.pk)
             case "helped":
                 answer_call(player, request.user)
                 return redirect("control-room", contest.pk)
             case "erase":
                 erase_person(player, request.user)
+                messages.success(request, "Their data is erased.")
                 return redirect("player", player.pk)
     pairings = pairings_of(player).select_related("round").order_by("round__number")
     context = {"contest": contest, "player": player, "form": form, "pairings": pairings}

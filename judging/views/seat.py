@@ -55,7 +55,7 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
         "has_simulated_people": me.contest.participants.filter(simulated=True).exists(),
         "may_end_early": in_study or may_end_early(me),
         "sides": list(Side)[: me.contest.format.panes] if me.role == Role.JUDGE else [],
-        "instructions": me.contest.instructions_for(me.role).splitlines(),
+        "instructions": me.instructions,
         "max_line_chars": MAX_LINE_CHARS,
     }
     if in_study:
@@ -107,8 +107,12 @@ def _scene(me: Participant, state: State, form: Form | None) -> dict[str, Any]:
             return {"form": form, "cards": list(zip(form, transcripts, strict=False))}
         case "revealed":
             return {"outcomes": outcomes_for(me)}
-    begun = pairings_of(me).exclude(round__started_at=None)
-    latest = begun.order_by("round__started_at").values_list("round__number", "void_reason").last()
-    # The reason is kept back: "the confederate's laptop died" would say a lot.
-    void_round = latest[0] if latest and latest[1] else None
-    return {"round_count": me.contest.rounds.count(), "void_round": void_round}
+    begun = pairings_of(me).exclude(round__started_at=None).select_related("round")
+    latest = begun.order_by("round__started_at").last()
+    scene: dict[str, Any] = {"round_count": me.contest.rounds.count()}
+    if latest and latest.void_reason:
+        # The reason is kept back: "the confederate's laptop died" would say a lot.
+        scene["void_round"] = latest.round.number
+    elif latest and latest.judge_id == me.pk and latest.verdicts.exists():
+        scene["judged_round"] = latest.round.number
+    return scene

@@ -57,6 +57,15 @@ def test_an_unsuspecting_judge_reads_of_programs_only_afterwards(client):
     assert FORMATS["unsuspecting"].debrief in client.get(link).text
 
 
+def test_a_judge_is_told_that_their_verdict_is_saved_and_a_confederate_is_not(client):
+    contest = make_contest(programs=2)
+    judge, human, _ = seats_of(contest)
+    play_round(contest)
+    answer(client, judge)
+    assert "Your verdict on round 1 is saved" in client.get(judge.get_absolute_url()).text
+    assert "is saved" not in client.get(human.get_absolute_url()).text
+
+
 def test_a_second_verdict_is_a_new_version(client):
     contest = make_contest()
     play_round(contest)

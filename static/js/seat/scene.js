@@ -31,7 +31,7 @@ async function fetchScene(state) {
 }
 
 function setTitle() {
-  const heading = scene().hidden ? "Your round has begun" : scene().querySelector("h1").textContent;
+  const heading = scene().hidden ? "Your chat has begun" : scene().querySelector("h1").textContent;
   document.title = `${heading} · Parlour`;
 }
 
@@ -41,14 +41,23 @@ function restoreDraft() {
   const draft = recall("draft");
   if (draft?.scene !== nameOf(scene().dataset)) remember("draft", null);
   else for (const [name, value] of draft.fields) if (form?.elements[name]) form.elements[name].value = value;
+  markSharedRanks();
+}
+
+/** Arrow keys step through every rank on the way, so choosing one must not take it from another. */
+function markSharedRanks() {
+  const ranks = [...scene().querySelectorAll(".ballot select")];
+  for (const rank of ranks) {
+    const isShared = rank.value && ranks.some((other) => other !== rank && other.value === rank.value);
+    rank.setCustomValidity(isShared ? `Two conversations have rank ${rank.value}. Change one.` : "");
+    rank.ariaInvalid = isShared ? "true" : null;
+    rank.closest(".caption").querySelector(".problem").textContent = isShared ? "Another has this rank too." : "";
+  }
 }
 
 document.addEventListener("input", ({ target }) => {
   if (!target.form || !scene().contains(target)) return;
-  // A rank belongs to one conversation, so choosing it takes it from whichever had it.
-  for (const other of target.matches("select") ? target.form.querySelectorAll("select") : []) {
-    if (other !== target && other.value === target.value) other.value = "";
-  }
+  markSharedRanks();
   remember("draft", { scene: nameOf(scene().dataset), fields: [...new FormData(target.form)] });
 });
 

@@ -11,6 +11,7 @@ async function signal(action) {
 document.addEventListener("submit", async (event) => {
   if (!("quiet" in event.target.dataset)) return;
   event.preventDefault();
+  document.querySelector(".chat:not([hidden]) textarea")?.focus();
   const wasHeard = await signal(event.submitter.value);
   const confirmation = event.target.querySelector("[role=status]");
   if (!confirmation) return;

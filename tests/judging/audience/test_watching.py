@@ -82,12 +82,15 @@ def test_the_projector_names_nobody_until_the_reveal_and_then_only_programs(clie
 def test_a_void_pairing_leaves_the_projector_while_its_organiser_can_still_read_it():
     organiser = make_organiser()
     contest = with_projector(make_contest(organiser))
-    play_round(contest, [(0, "Something rude")])
+    start_round(contest, 1, "a test")
     pairing = Pairing.objects.get()
+    type_lines(pairing.conversations.first(), [(0, "Something rude")])
     void_pairing(pairing, organiser, "Abuse")
     token = token_for(pairing, organiser)
     assert b"rude" not in Reader(contest.watch_token).advance(2**50, True)[1]
-    assert b"rude" in Reader(token).advance(2**50, True)[1]
+    scene = Reader(token).advance(2**50, True)[1]
+    assert b"rude" in scene
+    assert json.loads(scene)["status"] == "over"
     for wrong in (token_for(pairing, make_organiser()), f"9{token}", ""):
         with pytest.raises(LinkGone):
             Reader(wrong).advance(0, True)

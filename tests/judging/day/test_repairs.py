@@ -75,9 +75,8 @@ def test_an_outage_after_a_round_was_ended_delays_its_closing_and_reopens_nothin
 def test_no_round_waits_for_a_player_who_has_played_their_last():
     contest = make_contest(programs=["Planted"], humans=["Planted too"], format_key="viva-voce")
     done = play_round(contest).pairings.get().conversations.get().partner
-    causes = hold_ups(current_round(contest))
-    assert f"{done} is not connected." not in causes
-    assert sum("Planted" in cause for cause in causes) == 1
+    awaited = hold_ups(current_round(contest))
+    assert set(awaited) == set(contest.participants.all()) - {done}
 
 
 def test_an_unsuspecting_judge_is_asked_once_all_that_is_left_is_void():
@@ -106,7 +105,7 @@ def test_a_substitute_takes_only_what_has_not_begun_and_the_judge_cannot_tell(cl
     assert client.get(judge.get_absolute_url()).text == before
     assert list(conversations_of(judge).values_list("key", "side")) == keys
     assert (newcomer.conversations.count(), absentee.conversations.count()) == (1, 0)
-    assert not any("absentee" in cause for cause in hold_ups(current_round(contest)))
+    assert absentee not in hold_ups(current_round(contest))
 
     start_round(contest, 1, "a test")
     second = substitute(judge, "a test", "Second judge")
