@@ -1,55 +1,28 @@
 """Every setting has a default that is right for one computer. See docs/settings.md."""
 
 import re
-import secrets
-from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from urllib.parse import urlsplit
 
-import environ
-from django.core.exceptions import ImproperlyConfigured
-from platformdirs import user_data_path
+from contest.site import environment
+from contest.site.environment import variable
 
-env = environ.Env()
-
-DATA_HOME = (
-    Path(env("PARLOUR_HOME", default="") or user_data_path("parlour")).expanduser().resolve()
-)
-DATA_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-BOT_HOME = Path(env("PARLOUR_BOT_HOME", default="") or DATA_HOME).expanduser().resolve()
-
-
-def stored_secret(path: Path) -> str:
-    if not path.exists():
-        # Linked into place whole, so that processes that start together read the same secret.
-        with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            path.hardlink_to(draft.name)
-    return path.read_text()
-
-
-SECRET_KEY = env("PARLOUR_SECRET", default="") or stored_secret(DATA_HOME / "secret")
+DATA_HOME = environment.data_home()
+BOT_HOME = environment.folder("PARLOUR_BOT_HOME", DATA_HOME)
+SECRET_KEY = variable("PARLOUR_SECRET") or environment.stored_secret(DATA_HOME / "secret")
 DEBUG = False
 DEMO = False
 
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS = LOOPBACK_HOSTS + [host.strip() for host in env.list("PARLOUR_HOSTS", default=[])]
-PUBLIC_URL = env("PARLOUR_URL", default="").strip().rstrip("/").lower()
+ALLOWED_HOSTS = LOOPBACK_HOSTS + variable("PARLOUR_HOSTS").replace(",", " ").split()
+PUBLIC_URL = environment.public_url()
 if PUBLIC_URL:
-    if not (public := re.fullmatch(r"https?://([\w.-]+|\[[\w:]+\])(:\d+)?", PUBLIC_URL)):
-        raise ImproperlyConfigured(
-            f"PARLOUR_URL is {PUBLIC_URL}, but must be like https://example.org, with no path"
-        )
-    ALLOWED_HOSTS.append(public[1])
+    ALLOWED_HOSTS.append(re.sub(r":\d+$", "", urlsplit(PUBLIC_URL).netloc))
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 
 # Parlour speaks no TLS itself, so an https address means that a proxy stands in front.
 BEHIND_TLS = PUBLIC_URL.startswith("https://")
-try:
-    PROXIES = int(env("PARLOUR_PROXIES", default="") or BEHIND_TLS)
-except ValueError:
-    raise ImproperlyConfigured("PARLOUR_PROXIES must be a number, such as 1") from None
+PROXIES = int(variable("PARLOUR_PROXIES", "[0-9]+", "1") or BEHIND_TLS)
 if BEHIND_TLS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -60,21 +33,9 @@ if BEHIND_TLS:
     # sites of the same domain, so it is for the domain's owner to choose, in the proxy.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
-DATABASES = {
-    "default": env.db_url("DATABASE_URL")
-    if env("DATABASE_URL", default="")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_HOME / "parlour.sqlite3"}
-}
-if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
-    DATABASES["default"]["OPTIONS"] = {
-        # FULL, so that an acknowledged key survives a power cut and not only a crash.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        # Otherwise a transaction that reads and then writes fails at once on a busy database.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-    }
+DATABASES = {"default": environment.database(DATA_HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-REDIS_URL = env("REDIS_URL", default="")
+REDIS_URL = variable("REDIS_URL", "rediss?://.+", "redis://host")
 
 INSTALLED_APPS = [
     # Highest first, so that an app can extend a command of the one beneath it.

@@ -1,5 +1,7 @@
 import pytest
+from django.core.management import get_commands
 
+from contest.site.cli import CONTENTS
 from tests.servers import parlour
 
 
@@ -10,9 +12,24 @@ def test_an_https_address_is_all_that_the_deployment_checks_need(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("PARLOUR_URL", "https://example.org/parlour"), ("PARLOUR_PROXIES", "yes")]
+    ("name", "value"),
+    [
+        ("PARLOUR_URL", "https://example.org/parlour"),
+        ("PARLOUR_PROXIES", "yes"),
+        ("PARLOUR_HOME", "/dev/null/home"),
+        ("DATABASE_URL", "mysql://user:swordfish@127.0.0.1/parlour"),
+        ("REDIS_URL", "127.0.0.1:6379"),
+    ],
 )
 def test_a_bad_setting_stops_the_start_with_one_line_that_names_it(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
     [line] = parlour("check").stderr.splitlines()
-    assert line.startswith(f"parlour: {name} ")
+    assert name in line
+    assert "swordfish" not in line
+
+
+def test_the_front_page_lists_every_command():
+    ours = [
+        name for name, app in get_commands().items() if app in ("contest", "judging", "analysis")
+    ]
+    assert sorted(name for names in CONTENTS.values() for name in names) == sorted(ours)
