@@ -7,10 +7,14 @@ from analysis.agreement.ratings import Integers, Mask, Ratings
 NO_MAJORITY = -1
 
 
+def votes_needed(raters: int) -> int:
+    return raters // 2 + 1
+
+
 def majority(ratings: Ratings) -> Integers:
     """The category that more than half of the whole panel chose, or NO_MAJORITY."""
     chosen = np.full(len(ratings.codes), NO_MAJORITY)
-    items, categories = np.nonzero(ratings.votes * 2 > ratings.raters)
+    items, categories = np.nonzero(ratings.votes >= votes_needed(ratings.raters))
     chosen[items] = categories
     return chosen
 

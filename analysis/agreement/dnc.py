@@ -12,9 +12,6 @@ class Tally:
     utterances: int = 0
     features: Counter[str] = field(default_factory=Counter)
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.utterances + other.utterances, self.features + other.features)
-
     @property
     def tagged(self) -> int:
         return self.features.total()
@@ -35,24 +32,26 @@ class Tally:
 
 @dataclass
 class Degrees:
-    """Of one dialogue, or of several pooled: adding these adds their counts."""
+    """Of one dialogue, or of several pooled."""
 
     partner: Tally = field(default_factory=Tally)
     judge: Tally = field(default_factory=Tally)
 
-    def __add__(self, other: "Degrees") -> "Degrees":
-        return Degrees(self.partner + other.partner, self.judge + other.judge)
+    @property
+    def by_speaker(self) -> dict[str, Tally]:
+        return {"Partner": self.partner, "Judge": self.judge}
 
     @property
     def overall(self) -> Tally:
-        return self.partner + self.judge
+        partner, judge = self.partner, self.judge
+        return Tally(partner.utterances + judge.utterances, partner.features + judge.features)
 
     def structure(self) -> dict[str, int]:
         """In the paper's notation: "TCJ" is a topic change by the judge, "TCP" by the partner."""
         return {
-            code + speaker[0].upper(): count
-            for speaker in SPEAKERS
-            for code, count, _ in getattr(self, speaker).structure()
+            code + speaker[0]: count
+            for speaker, tally in self.by_speaker.items()
+            for code, count, _ in tally.structure()
         }
 
 
@@ -68,4 +67,10 @@ def degrees_of(lines: Iterable[tuple[str, str]]) -> Degrees:
 
 
 def pooled(parts: Iterable[Degrees]) -> Degrees:
-    return sum(parts, Degrees())
+    """Counts are added, so a long dialogue weighs more than a short one."""
+    whole = Degrees()
+    for part in parts:
+        for total, tally in ((whole.partner, part.partner), (whole.judge, part.judge)):
+            total.utterances += tally.utterances
+            total.features.update(tally.features)
+    return whole

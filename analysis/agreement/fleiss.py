@@ -28,6 +28,10 @@ class Kappa:
     reason: str | None = None
 
     @property
+    def dropped(self) -> int:
+        return self.items - self.complete_items
+
+    @property
     def band(self) -> str | None:
         return None if self.value is None else band_of(self.value)
 
@@ -44,10 +48,10 @@ def fleiss_kappa(
     kappa = Kappa(len(complete), len(votes))
     if raters < 2:
         kappa.reason = "agreement needs at least two raters"
-    elif not len(votes):
-        kappa.reason = (
-            "no item has a rating from every rater" if kappa.items else "there are no items"
-        )
+    elif not kappa.items:
+        kappa.reason = "there are no items"
+    elif not kappa.complete_items:
+        kappa.reason = "no item has a rating from every rater"
     elif votes.shape[1] == 1:
         kappa.raw_agreement = 1.0
         kappa.reason = "every rating is the same, so chance alone would agree as well"
@@ -58,11 +62,13 @@ def fleiss_kappa(
         kappa.value = float(_kappa(totals, raters))
         kappa.z = kappa.value / _error_under_chance(totals, raters)
         kappa.p = erfc(abs(kappa.z) / sqrt(2))
-        if resamples:
-            units, unit = (_tallies(patterns), frequencies), "item"
-            if dialogues is not None and (pooled := _by_dialogue(votes, dialogues[complete])):
-                units, unit = pooled, "dialogue"
-            _add_interval(kappa, resampled_totals(*units, resamples), raters, unit)
+        if resamples and kappa.complete_items < 2:
+            kappa.reason = "an interval needs at least two items"
+        elif resamples:
+            by_dialogue = dialogues is not None and _by_dialogue(votes, dialogues[complete])
+            units = by_dialogue or (_tallies(patterns), frequencies)
+            kappa.interval = _interval(resampled_totals(*units, resamples), raters)
+            kappa.resampled = "dialogue" if by_dialogue else "item"
     return kappa
 
 
@@ -99,12 +105,13 @@ def _by_dialogue(votes: Integers, dialogues: Integers) -> tuple[Integers, Intege
     return distinct_rows(np.column_stack(sums).astype(np.int64))
 
 
-def _add_interval(kappa: Kappa, totals: NDArray, raters: int, unit: str) -> None:
-    defined = totals[np.count_nonzero(totals[:, 1:], axis=1) > 1]
-    if kappa.complete_items < 2:
-        kappa.reason = "an interval needs at least two items"
-    elif len(defined) * 2 < len(totals):
-        kappa.reason = "there is no interval, as most resamples hold one category only"
-    else:
-        low, high = np.quantile(_kappa(defined, raters), [0.025, 0.975])
-        kappa.interval, kappa.resampled = (float(low), float(high)), unit
+def _interval(totals: Integers, raters: int) -> tuple[float, float]:
+    """A resample with one category has no kappa, and counts against both ends.
+
+    Were those left out, a tag given to a single item would get an interval of almost no width.
+    """
+    kappas = _kappa(totals[np.count_nonzero(totals[:, 1:], axis=1) > 1], raters)
+    undefined, least_possible = len(totals) - len(kappas), -1 / (raters - 1)
+    low = np.quantile(np.append(kappas, [least_possible] * undefined), 0.025)
+    high = np.quantile(np.append(kappas, [1.0] * undefined), 0.975)
+    return float(low), float(high)

@@ -54,8 +54,6 @@ class Ratings:
         return Ratings(np.delete(self.codes, rater, axis=1), self.categories)
 
     def one_against_rest(self, category: str) -> "Ratings":
-        code = (
-            self.categories.index(category) if category in self.categories else len(self.categories)
-        )
-        codes = np.where(self.codes == MISSING, MISSING, self.codes != code)
-        return Ratings(codes, (category, f"not {category}"))
+        is_other = np.array([name != category for name in self.categories], int)
+        # MISSING, as an index, picks the last entry.
+        return Ratings(np.append(is_other, MISSING)[self.codes], (category, f"not {category}"))

@@ -2,16 +2,24 @@
 
 import re
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, groupby
+from operator import itemgetter
+from typing import NamedTuple
 
 import msgspec
 from django.db.models import Q
 
 from analysis.annotation.scores import contest_scores
-from analysis.models import Study
+from analysis.models import Dialogue, Study, Utterance
 from analysis.transcripts.records import Rule
 
 UNNAMED = "Unnamed"
+
+
+class Said(NamedTuple):
+    speaker: str
+    text: str
+    pause: bool
 
 
 @dataclass
@@ -20,7 +28,7 @@ class Entry:
 
     number: int
     item_id: int
-    dialogue_id: int
+    lines: list[Said]
     span: slice
     edition: str
     round: str
@@ -44,33 +52,22 @@ class Entry:
         return self.program or UNNAMED
 
 
-def _numbered(judges: list[str]) -> dict[str, str]:
-    """One who is "Judge 3" in the transcripts must not be "Judge 1" in the report."""
-    names = dict.fromkeys(filter(None, judges))
-    kept = {name: name for name in names if re.fullmatch(r"Judge \d+", name)}
-    unused = (alias for number in count(1) if (alias := f"Judge {number}") not in kept)
-    return {name: kept.get(name) or next(unused) for name in names}
-
-
 def entries_of(study: Study) -> list[Entry]:
-    items = list(study.items.select_related("dialogue__transcript").defer("dialogue__keys"))
     was_cut = Q(dialogue__keys__isnull=False) | Q(had_keys=True)
-    keyed = set(study.items.filter(was_cut).values_list("pk", flat=True))
+    chosen = study.items.select_related("dialogue__transcript").defer("dialogue__keys")
+    items = list(chosen.annotate(was_cut=was_cut))
+    lines = _lines_by_dialogue(study)
     scores = contest_scores(item.dialogue.transcript.contest_id for item in items)
     judges = _numbered([item.dialogue.transcript.judge for item in items])
     entries, start = [], 0
     for number, item in enumerate(items, 1):
         dialogue, transcript = item.dialogue, item.dialogue.transcript
-        own_name = dialogue.partner_name if dialogue.partner == "program" else ""
-        # Only where two programs took part does the pane's name say more than the transcript's.
-        is_one_of_two = own_name and own_name in transcript.program.split(" and ")
-        program = own_name if is_one_of_two else transcript.program or own_name
-        score = transcript.score
+        program, score = _program_in(dialogue), transcript.score
         entries.append(
             Entry(
                 number=number,
                 item_id=item.pk,
-                dialogue_id=dialogue.pk,
+                lines=lines[dialogue.pk],
                 span=slice(start, start := start + item.lines),
                 edition=transcript.edition,
                 round=transcript.round,
@@ -79,9 +76,30 @@ def entries_of(study: Study) -> list[Entry]:
                 partner=dialogue.partner,
                 score=scores.get((transcript.contest_id, program)) if score is None else score,
                 simulated=transcript.simulated,
-                rule=msgspec.convert(dialogue.rule, Rule) if item.pk in keyed else None,
+                rule=msgspec.convert(dialogue.rule, Rule) if item.was_cut else None,
                 hand_edited=dialogue.hand_edited,
                 rulings=item.rulings,
             )
         )
     return entries
+
+
+def _lines_by_dialogue(study: Study) -> dict[int, list[Said]]:
+    utterances = Utterance.objects.filter(dialogue__in=study.items.values("dialogue"))
+    rows = utterances.values_list("dialogue", *Said._fields)
+    return {pk: [Said._make(row[1:]) for row in own] for pk, own in groupby(rows, itemgetter(0))}
+
+
+def _program_in(dialogue: Dialogue) -> str:
+    """Only where two programs took part does the pane's name say more than the transcript's."""
+    program = dialogue.transcript.program
+    own_name = dialogue.partner_name if dialogue.partner == "program" else ""
+    return own_name if own_name and own_name in program.split(" and ") else program or own_name
+
+
+def _numbered(judges: list[str]) -> dict[str, str]:
+    """One who is "Judge 3" in the transcripts must not be "Judge 1" in the report."""
+    names = dict.fromkeys(filter(None, judges))
+    kept = {name: name for name in names if re.fullmatch(r"Judge \d+", name)}
+    unused = (alias for number in count(1) if (alias := f"Judge {number}") not in kept)
+    return {name: kept.get(name) or next(unused) for name in names}

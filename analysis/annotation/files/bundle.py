@@ -12,7 +12,7 @@ from analysis.annotation.panel import MAX_ANNOTATORS
 from analysis.annotation.practice import parse_practice
 from analysis.annotation.sample import entries_of
 from analysis.annotation.studies import check_size
-from analysis.models import Sheet, Study, Utterance
+from analysis.models import Sheet, Study
 from analysis.transcripts.records import MAX_DETAIL_CHARS, Rule, Speaker
 from bots.errors import UserError
 from contest.files.text import decode_text
@@ -76,19 +76,13 @@ class Bundle(Header):
 def write_bundle(study: Study) -> bytes:
     annotators = list(study.annotators.values("pk", *Member.__struct_fields__))
     number_of = {one.pop("pk"): number for number, one in enumerate(annotators, 1)}
-    lines, sheets = defaultdict(list), defaultdict(list)
-    utterances = Utterance.objects.filter(dialogue__study_items__study=study)
-    for dialogue, *line in utterances.values_list("dialogue", "speaker", "text", "pause"):
-        lines[dialogue].append(line)
+    sheets = defaultdict(list)
     stored = Sheet.objects.filter(item__study=study).order_by("annotator")
     for sheet in stored.values("item", *Work.__struct_fields__):
         sheets[sheet.pop("item")].append(sheet | {"annotator": number_of[sheet["annotator"]]})
-    details = [
-        name for name in BundledDialogue.__struct_fields__ if name not in ("lines", "sheets")
-    ]
+    details = [name for name in BundledDialogue.__struct_fields__ if name != "sheets"]
     dialogues = [
-        {name: getattr(entry, name) for name in details}
-        | {"lines": lines[entry.dialogue_id], "sheets": sheets[entry.item_id]}
+        {name: getattr(entry, name) for name in details} | {"sheets": sheets[entry.item_id]}
         for entry in entries_of(study)
     ]
     described = {name: getattr(study, name) for name in ("name", *SETTINGS)}
@@ -131,21 +125,19 @@ def _check(bundle: Bundle) -> None:
         check_codebook(bundle.codebook)
         parse_practice(bundle.practice, bundle.codebook)
     for number, dialogue in enumerate(bundle.dialogues, 1):
-        lines, sheets = range(1, len(dialogue.lines) + 1), dialogue.sheets
-        owners = {sheet.annotator for sheet in sheets}
-        faults = {
-            "a tag that is not in the codebook": not known.issuperset(dialogue.rulings.values())
-            or any(set(sheet.tags) - known - {""} for sheet in sheets),
-            "tags, notes or rulings that do not fit its lines": any(
-                at not in lines for at in dialogue.rulings
-            )
-            or any(
-                len(sheet.tags) != len(lines) or any(at not in lines for at in sheet.notes)
-                for sheet in sheets
-            ),
-            "an unknown or repeated annotator": len(owners) < len(sheets)
-            or not all(1 <= owner <= len(bundle.annotators) for owner in owners),
-        }
-        for fault, found in faults.items():
-            if found:
-                raise UserError(f"Dialogue {number} has {fault}.")
+        if fault := _fault_in(dialogue, known, len(bundle.annotators)):
+            raise UserError(f"Dialogue {number} has {fault}.")
+
+
+def _fault_in(dialogue: BundledDialogue, known_tags: set[str], annotators: int) -> str | None:
+    size, sheets = len(dialogue.lines), dialogue.sheets
+    tags = {tag for sheet in sheets for tag in sheet.tags if tag}
+    numbers = set(dialogue.rulings).union(*(sheet.notes for sheet in sheets))
+    owners = {sheet.annotator for sheet in sheets}
+    if not tags.union(dialogue.rulings.values()) <= known_tags:
+        return "a tag that is not in the codebook"
+    if any(len(sheet.tags) != size for sheet in sheets) or not all(1 <= n <= size for n in numbers):
+        return "tags, notes or rulings that do not fit its lines"
+    if len(owners) < len(sheets) or not all(1 <= owner <= annotators for owner in owners):
+        return "an unknown or repeated annotator"
+    return None

@@ -28,7 +28,7 @@ def _about_lines(data: StudyData) -> Iterator[list[Cell]]:
     simulated = "yes" if data.study.is_simulated else "no"
     for entry in data.entries:
         details = [entry.edition, entry.round, entry.program, entry.partner, simulated]
-        for number, line in enumerate(data.lines[entry.span], 1):
+        for number, line in enumerate(entry.lines, 1):
             yield [entry.number, number, *details, line.speaker, line.text]
 
 

@@ -1,8 +1,6 @@
 """Everything that was tagged in a study, read in a fixed number of queries."""
 
-from collections import defaultdict
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,13 +9,7 @@ from analysis.agreement.ratings import MISSING, Integers, Ratings
 from analysis.annotation.codebook import NO_TAG
 from analysis.annotation.panel import aliases
 from analysis.annotation.sample import entries_of
-from analysis.models import Sheet, Study, Utterance
-
-
-class Said(NamedTuple):
-    speaker: str
-    text: str
-    pause: bool
+from analysis.models import Sheet, Study
 
 
 class StudyData:
@@ -34,16 +26,9 @@ class StudyData:
         self._sheets = Sheet.objects.filter(
             annotator__in=list(self.panel), item__in=[entry.item_id for entry in self.entries]
         )
-        self.lines = self._read_lines()
+        self.lines = [line for entry in self.entries for line in entry.lines]
         self.ratings, finished = self._read_ratings()
         self.unfinished = 0 if study.is_imported else len(self.entries) * len(self.panel) - finished
-
-    def _read_lines(self) -> list[Said]:
-        lines = defaultdict(list)
-        utterances = Utterance.objects.filter(dialogue__study_items__study=self.study)
-        for dialogue, *said in utterances.values_list("dialogue", *Said._fields):
-            lines[dialogue].append(Said(*said))
-        return [line for entry in self.entries for line in lines[entry.dialogue_id]]
 
     def _read_ratings(self) -> tuple[Ratings, int]:
         categories = sorted([NO_TAG, *self.codes])
@@ -62,7 +47,7 @@ class StudyData:
 
     @cached_property
     def entry_of_line(self) -> Integers:
-        sizes = [entry.span.stop - entry.span.start for entry in self.entries]
+        sizes = [len(entry.lines) for entry in self.entries]
         return np.repeat(np.arange(len(sizes)), sizes)
 
     @cached_property

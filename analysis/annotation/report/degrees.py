@@ -1,19 +1,21 @@
 """The tables of DNC that a study and a file have in common."""
 
-from analysis.agreement.dnc import SPEAKERS, Degrees, Tally
-from analysis.tables import Cell, Column, Table
+from analysis.agreement.dnc import Degrees, Tally
+from analysis.tables import Cell, Column
 
-DNC_COLUMNS = [
-    f"{who} {what}" for who in ("Partner", "Judge", "Dialogue") for what in ("n", "N", "DNC")
-]
+WHOSE = ("Partner", "Judge", "Dialogue")
+# The degrees come before their counts, so that a narrow screen shows them first.
+DNC_COLUMNS = [f"{who} DNC" for who in WHOSE] + [f"{who} {n}" for who in WHOSE for n in "nN"]
 DNC_NOTE = (
     "n is the utterances with an agreed feature; N is all of that speaker’s, pauses included."
 )
 SHARE = Column("Share", 0, "percent")
+STRUCTURE_COLUMNS: list[Column | str] = ["Speaker", "Feature", "n", SHARE]
 
 
 def dnc_cells(degrees: Degrees) -> list[Cell]:
-    return [*degrees.partner.figures, *degrees.judge.figures, *degrees.overall.figures]
+    tallies = (degrees.partner, degrees.judge, degrees.overall)
+    return [*(it.dnc for it in tallies), *(n for it in tallies for n in (it.tagged, it.utterances))]
 
 
 def commonest(tally: Tally) -> str:
@@ -24,10 +26,9 @@ def commonest(tally: Tally) -> str:
     return "; ".join(shown) or "none"
 
 
-def structure_table(title: str, degrees: Degrees) -> Table:
-    rows: list[list[Cell]] = [
-        [speaker.capitalize(), *feature]
-        for speaker in SPEAKERS
-        for feature in getattr(degrees, speaker).structure()
+def structure_rows(degrees: Degrees) -> list[list[Cell]]:
+    return [
+        [speaker, *feature]
+        for speaker, tally in degrees.by_speaker.items()
+        for feature in tally.structure()
     ]
-    return Table(title, ["Speaker", "Feature", "n", SHARE], rows)

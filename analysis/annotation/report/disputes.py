@@ -8,8 +8,8 @@ import numpy as np
 from analysis.agreement.consensus import contested, disputed
 from analysis.agreement.ratings import MISSING
 from analysis.annotation.codebook import allowed_tags
-from analysis.annotation.report.data import Said, StudyData
-from analysis.annotation.sample import Entry
+from analysis.annotation.report.data import StudyData
+from analysis.annotation.sample import Entry, Said
 
 LINES_OF_CONTEXT = 3
 

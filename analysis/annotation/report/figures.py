@@ -14,7 +14,7 @@ def structure_figures(results: Results) -> list[Figure]:
     """The paper's Figures 2 to 5: for each program, both speakers' features."""
     figures = []
     for pool in results.pools:
-        counts = {"Partner": pool.degrees.partner.features, "Judge": pool.degrees.judge.features}
+        counts = {speaker: it.features for speaker, it in pool.degrees.by_speaker.items()}
         figures += _bars(pool.title + marks(results), results.data.codes, counts)
     return figures
 

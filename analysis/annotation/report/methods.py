@@ -1,152 +1,161 @@
 """A paragraph for a paper's methods section, with every setting that bears on the numbers."""
 
 from collections import Counter
+from collections.abc import Iterator
 from importlib.metadata import version
 
 from django.template.defaultfilters import pluralize
+from django.utils.text import get_text_list
 
 from analysis.agreement.bootstrap import SEED
+from analysis.agreement.consensus import votes_needed
 from analysis.agreement.fleiss import ENOUGH_DIALOGUES
 from analysis.annotation.report.results import Results
 from analysis.models import Study
 from analysis.rounding import rounded
 from analysis.transcripts.records import Rule
 
+SOFTWARE = f"Parlour {version('turing-parlour')}"
+
 
 def methods_paragraph(results: Results) -> str:
-    parts = (_warnings, _sample, _cutting, _tagging, _consensus, _agreement)
-    sentences = [sentence for part in parts for sentence in part(results) if sentence]
-    return " ".join([*sentences, f"The software was Parlour {version('turing-parlour')}."])
+    source = _labels if results.study.is_imported else _tagging
+    parts = (_warnings, _sample, source, _consensus, _kappa, _alpha)
+    sentences = [sentence for part in parts for sentence in part(results)]
+    return " ".join([*sentences, f"The software was {SOFTWARE}."])
 
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{pluralize(number)}"
 
 
-def _warnings(results: Results) -> list[str]:
+def _warnings(results: Results) -> Iterator[str]:
     data = results.data
-    return [
-        "This study is simulated, in whole or in part, and is no evidence about people."
-        * results.study.is_simulated,
-        f"The results are provisional: {data.unfinished:,} of "
-        f"{len(data.entries) * len(data.panel):,} readings of a dialogue are unfinished."
-        if data.unfinished
-        else "",
-    ]
+    if results.study.is_simulated:
+        yield "This study is simulated, in whole or in part, and is no evidence about people."
+    if data.unfinished:
+        yield (
+            f"The results are provisional: {data.unfinished:,} of "
+            f"{len(data.entries) * len(data.panel):,} readings of a dialogue are unfinished."
+        )
 
 
-def _sample(results: Results) -> list[str]:
+def _sample(results: Results) -> Iterator[str]:
     entries, lines = results.data.entries, results.data.lines
     humans = sum(entry.is_human for entry in entries)
-    return [
+    yield (
         f"The sample was {_count(len(entries), 'dialogue')}, {humans or 'none'} of them with a "
         f"hidden human, and {_count(len(lines), 'utterance')}, including "
         f"{_count(sum(line.pause for line in lines), 'pause')}."
-    ]
-
-
-def _cutting(results: Results) -> list[str]:
-    entries = results.data.entries
-    rules = Counter(entry.rule for entry in entries)
-    sentences = [f"In {_count(n, 'dialogue')}, {_rule(rule)}." for rule, n in rules.items()]
+    )
+    for rule, dialogues in Counter(entry.rule for entry in entries).items():
+        which = "each dialogue" if dialogues == len(entries) else _count(dialogues, "dialogue")
+        yield f"In {which}, {_cutting(rule)}."
     if edited := sum(entry.hand_edited for entry in entries):
-        sentences.append(f"Lines were then edited by hand in {_count(edited, 'dialogue')}.")
-    return sentences
+        yield f"Lines were then edited by hand in {_count(edited, 'dialogue')}."
 
 
-def _rule(rule: Rule | None) -> str:
+def _cutting(rule: Rule | None) -> str:
     if rule is None:
         return "the lines were taken as they stood in the source"
-    ends = ["at Return", "at the end of a sentence" * rule.sentences]
-    ends.append(f"after {rule.silence:g} s of silence" if rule.silence else "")
+    ends = ["at Return"]
+    if rule.sentences:
+        ends.append("at the end of a sentence")
+    if rule.silence:
+        ends.append(f"after {rule.silence:g} s of silence")
     pauses = (
         f"a silence of {rule.pause:g} s became a pause" if rule.pause else "no pauses were marked"
     )
     blanks = "counted" if rule.blank_lines else "left out"
-    return (
-        f"keys were cut into utterances {' or '.join(filter(None, ends))}; {pauses}, and blank "
-        f"lines were {blanks}"
-    )
+    return f"an utterance ended {get_text_list(ends)}; {pauses}, and blank lines were {blanks}"
 
 
-def _tagging(results: Results) -> list[str]:
+def _labels(results: Results) -> Iterator[str]:
     study, data = results.study, results.data
-    left = f"The tags of {_count(data.dropped, 'other')}, who left the panel, were not used."
-    if study.is_imported:
-        slots = "; raters differed between dialogues, so they are treated as interchangeable"
-        return [
-            f"The labels ({', '.join(data.codes)}) came with the data, up to {len(data.panel)} for "
-            f"an utterance{slots * (study.origin == Study.Origin.SLOTS)}.",
-            study.provenance,
-            left * bool(data.dropped),
-        ]
+    yield (
+        f"The labels ({', '.join(data.codes)}) came with the data, up to {len(data.panel)} for "
+        "an utterance."
+    )
+    if study.origin == Study.Origin.SLOTS:
+        yield "Raters differed between dialogues, so they were treated as interchangeable."
+    yield study.provenance
+
+
+def _tagging(results: Results) -> Iterator[str]:
+    study = results.study
     features = "; ".join(
-        f"{one.code}, {one.name.lower()}" + f" ({one.scope.lower()})" * (one.applies_to != "any")
+        f"{one.code}, {one.name.lower()}"
+        + ("" if one.applies_to == "any" else f" ({one.scope.lower()})")
         for one in study.features
     )
-    practised = study.annotators.filter(dropped=False, practised=True).count()
-    return [
-        f"A panel of {_count(len(data.panel), 'annotator')} gave each utterance at most one "
-        f"feature: {features}.",
-        "Each had the dialogues in a random order of their own, and the software showed them "
-        "neither one another’s tags, nor any statistics, nor the partner’s identity or score.",
-        f"Known names in the text were {'masked' if study.mask_names else 'not masked'}.",
-        "They were given written guidelines." * bool(study.guidelines.strip()),
-        f"A practice dialogue, which was not analysed, was completed by {practised} of them."
-        if study.practice.strip()
-        else "There was no practice dialogue.",
-        left * bool(data.dropped),
-        "A line left blank counted as no tag once its annotator had finished the dialogue, and "
-        "until then as missing.",
-    ]
-
-
-def _consensus(results: Results) -> list[str]:
-    panel, rulings = len(results.data.panel), len(results.data.rulings)
-    ruled = f"An adjudicator ruled on {_count(rulings, 'utterance')}"
-    use = (
-        "DNC uses these rulings, and agreement does not"
-        if results.adjudicated
-        else "no figure uses these rulings"
+    yield (
+        f"A panel of {_count(len(results.data.panel), 'annotator')} gave each utterance at most "
+        f"one feature: {features}. Each had the dialogues in a random order of their own, and the "
+        "software showed them neither one another’s tags, nor any statistics, nor the partner’s "
+        "identity or score."
     )
-    return [
-        f"An utterance had a feature if at least {panel // 2 + 1} of {panel} chose it.",
+    yield f"Known names in the text were {'masked' if study.mask_names else 'not masked'}."
+    if study.guidelines.strip():
+        yield "Annotators were given written guidelines."
+    if study.practice.strip():
+        practised = study.annotators.filter(dropped=False, practised=True).count()
+        yield f"A practice dialogue, which was not analysed, was completed by {practised} of them."
+    else:
+        yield "There was no practice dialogue."
+    yield (
+        "A line left blank counted as no tag once its annotator had finished the dialogue, and "
+        "until then as missing."
+    )
+
+
+def _consensus(results: Results) -> Iterator[str]:
+    data, panel = results.data, len(results.data.panel)
+    if data.dropped:
+        yield f"The tags of {_count(data.dropped, 'annotator')} who left the panel were not used."
+    yield (
+        f"An utterance had a feature if at least {votes_needed(panel)} of {panel} chose it. "
         "The degree of non-cooperation (DNC) is the number of such utterances divided by all of "
-        "that speaker’s, pauses included, with counts pooled over rounds.",
-        f"{ruled}; {use}." * bool(rulings),
-        f"A {results.better} contest score is better."
-        * any(pool.score is not None for pool in results.pools),
-    ]
+        "that speaker’s, pauses included, with counts pooled over rounds."
+    )
+    if data.rulings:
+        users = "DNC, but not agreement," if results.adjudicated else "no figure"
+        ruled = _count(len(data.rulings), "utterance")
+        yield f"An adjudicator ruled on {ruled}; {users} uses these rulings."
+    if any(pool.score is not None for pool in results.pools):
+        yield f"A {results.better} contest score is better."
 
 
-def _agreement(results: Results) -> list[str]:
-    agreement = results.agreement
-    kappa, alpha = agreement.kappa, agreement.alpha
-    dropped = kappa.items - kappa.complete_items
-    unit = "dialogues" if kappa.resampled == "dialogue" else "utterances"
-    scope = (
+def _kappa(results: Results) -> Iterator[str]:
+    kappa = results.agreement.kappa
+    dropped = f" ({kappa.dropped:,} dropped)" if kappa.dropped else ""
+    subject = (
         "Fleiss’ kappa, with “no tag” as a category, on the "
-        f"{_count(kappa.complete_items, 'utterance')} that everyone rated ({dropped:,} dropped)"
+        f"{_count(kappa.complete_items, 'utterance')} that everyone rated{dropped},"
     )
     if kappa.value is None:
-        sentences = [f"{scope}, was undefined: {kappa.reason}."]
-    else:
-        low, high = (rounded(end, 2) for end in kappa.interval or (0, 0))
-        interval = f", 95% interval {low} to {high}" * bool(kappa.interval)
-        sentences = [
-            f"{scope}, was {rounded(kappa.value, 2)}{interval}: {kappa.band} agreement in the "
-            "terms of Viera and Garrett (2005), read after rounding to two places."
-        ]
+        yield f"{subject} was undefined: {kappa.reason}."
+        return
+    yield (
+        f"{subject} was {rounded(kappa.value, 2)}: {kappa.band} agreement in the terms of Viera "
+        "and Garrett (2005), read after rounding to two places."
+    )
     if kappa.interval:
-        sentences.append(
-            f"Intervals are percentiles of {agreement.resamples:,} bootstrap resamples "
+        low, high = (rounded(end, 2) for end in kappa.interval)
+        unit = "dialogues" if kappa.resampled == "dialogue" else "utterances"
+        # Pasted into LaTeX, a per cent sign would silently cut off the rest of the paragraph.
+        yield (
+            f"Its 95 per cent interval was {low} to {high}. "
+            f"Intervals are percentiles of {results.agreement.resamples:,} bootstrap resamples "
             f"(seed {SEED}) of whole dialogues where there are at least {ENOUGH_DIALOGUES}, and "
             f"otherwise of utterances; this one resampled {unit}. "
             "The z test is two-sided, against chance, and takes utterances to be independent."
         )
+
+
+def _alpha(results: Results) -> Iterator[str]:
+    alpha = results.agreement.alpha
     value = f"undefined: {alpha.reason}" if alpha.value is None else rounded(alpha.value, 2)
-    return [
-        *sentences,
+    yield (
         f"Krippendorff’s nominal alpha, on the {_count(alpha.items, 'utterance')} with two ratings "
-        f"or more, was {value}.",
-    ]
+        f"or more, was {value}."
+    )

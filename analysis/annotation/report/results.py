@@ -10,14 +10,23 @@ import numpy as np
 
 from analysis.agreement.dnc import SPEAKERS, Degrees, degrees_of, pooled
 from analysis.agreement.fleiss import Kappa
+from analysis.agreement.summary import Agreement
 from analysis.annotation.codebook import NO_TAG
-from analysis.annotation.report.agreement import Agreement
 from analysis.annotation.report.data import StudyData
 from analysis.annotation.sample import UNNAMED, Entry
 from analysis.models import Study
 
+# What kappa can be grouped by, and the heading for each.
+GROUPINGS = {
+    "edition": "Edition",
+    "player": "Program",
+    "judge": "Judge",
+    "round": "Round",
+    "speaker": "Speaker",
+}
 
-def natural(text: str) -> list[str | int]:
+
+def _natural(text: str) -> list[str | int]:
     """A key that sorts round 2 before round 10."""
     return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+)", text))]
 
@@ -50,8 +59,9 @@ class Pool:
 
 
 class Results:
-    def __init__(self, study: Study, grouping: str = "edition", adjudicated: bool = False) -> None:
-        self.study, self.grouping, self.adjudicated = study, grouping, adjudicated
+    def __init__(self, study: Study, grouping: str = "", adjudicated: bool = False) -> None:
+        self.study, self.adjudicated = study, adjudicated
+        self.grouping = grouping if grouping in GROUPINGS else "edition"
         self.data = data = StudyData(study)
         self._speakers = np.array([line.speaker for line in data.lines], str)
         is_rated = data.ratings.votes.sum(axis=1) > 0
@@ -76,19 +86,18 @@ class Results:
             speakers = self._speakers[self._is_item]
             return {one.capitalize(): self.agreement.kappa_of(speakers == one) for one in SPEAKERS}
         names = [getattr(entry, self.grouping) or UNNAMED for entry in self.data.entries]
-        ordered = {name: at for at, name in enumerate(sorted(set(names), key=natural))}
+        ordered = {name: at for at, name in enumerate(sorted(set(names), key=_natural))}
         groups = np.array([ordered[name] for name in names], int)[self.agreement.dialogues]
         return {name: self.agreement.kappa_of(groups == at) for name, at in ordered.items()}
 
     @cached_property
     def by_dialogue(self) -> dict[int, Degrees]:
         """By the entry's number."""
-        lines = self.data.lines
         tags = self.data.adjudicated if self.adjudicated else self.data.majority
         return {
             entry.number: degrees_of(
                 (line.speaker, tag)
-                for line, tag in zip(lines[entry.span], tags[entry.span], strict=True)
+                for line, tag in zip(entry.lines, tags[entry.span], strict=True)
                 if line.speaker not in self.unrated_speakers
             )
             for entry in self.data.entries
@@ -98,7 +107,7 @@ class Results:
     def pools(self) -> list[Pool]:
         """Edition by edition, the best program first, and the humans last."""
         members = defaultdict(list)
-        for entry in sorted(self.data.entries, key=lambda entry: natural(entry.round)):
+        for entry in sorted(self.data.entries, key=lambda entry: _natural(entry.round)):
             members[entry.edition, entry.player].append(entry)
         pools = [
             Pool(edition, player, own, pooled(self.by_dialogue[entry.number] for entry in own))
@@ -106,7 +115,12 @@ class Results:
         ]
         return sorted(
             pools,
-            key=lambda it: (natural(it.edition), it.is_human, self._merit(it), natural(it.player)),
+            key=lambda it: (
+                _natural(it.edition),
+                it.is_human,
+                self._merit(it),
+                _natural(it.player),
+            ),
         )
 
     @property

@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from analysis.agreement.dnc import Tally, pooled
-from analysis.annotation.report.agreement import kappa_table
+from analysis.agreement.dnc import pooled
+from analysis.annotation.report.agreement import agreement_tables, kappa_table
 from analysis.annotation.report.degrees import (
     DNC_COLUMNS,
     DNC_NOTE,
-    SHARE,
+    STRUCTURE_COLUMNS,
     commonest,
     dnc_cells,
+    structure_rows,
 )
-from analysis.annotation.report.results import Pool, Results
+from analysis.annotation.report.results import GROUPINGS, Results
 from analysis.charts import label
 from analysis.tables import Cell, Column, Table
 
-GROUP_HEADINGS = {"player": "Program"}
 PLAYER: list[Column | str] = ["Edition", "Partner"]
 
 
@@ -29,7 +29,7 @@ def study_tables(results: Results, other: Results | None = None) -> dict[str, Ta
         "pooled": _pooled(results),
         "structure": _structure(results),
         "groups": _groups(results),
-        **results.agreement.tables(),
+        **agreement_tables(results.agreement),
     }
     if other:
         tables["comparison"] = _comparison(results, other)
@@ -72,15 +72,17 @@ def headline(results: Results) -> list[tuple[str, str, str]]:
 
 
 def _dnc_note(results: Results) -> str:
-    notes = [DNC_NOTE, "Rulings replace the majority’s tags." * results.adjudicated]
+    notes = [DNC_NOTE]
+    if results.adjudicated:
+        notes.append("Rulings replace the majority’s tags.")
     notes += [f"Nobody labelled the {who}’s lines." for who in results.unrated_speakers]
-    return " ".join(filter(None, notes))
+    return " ".join(notes)
 
 
 def _sample(results: Results) -> Table:
     rows: list[list[Cell]] = []
     for pool in results.pools:
-        lines = [line for entry in pool.entries for line in results.data.lines[entry.span]]
+        lines = [line for entry in pool.entries for line in entry.lines]
         words = [len(line.text.split()) for line in lines if not line.pause]
         means = [n / len(pool.entries) for n in (len(lines), sum(map(bool, words)), sum(words))]
         rows.append([pool.edition, pool.player, results.rank_of(pool), len(pool.entries), *means])
@@ -94,25 +96,19 @@ def _sample(results: Results) -> Table:
 
 def _rounds(results: Results) -> Table:
     rows: list[list[Cell]] = [
-        [pool.edition, pool.player, it.round, it.number, *dnc_cells(results.by_dialogue[it.number])]
+        [pool.edition, pool.player, it.round, *dnc_cells(results.by_dialogue[it.number]), it.number]
         for pool in results.pools
         for it in pool.entries
     ]
-    columns = [*PLAYER, "Round", "Dialogue", *DNC_COLUMNS]
+    columns = [*PLAYER, "Round", *DNC_COLUMNS, "Dialogue"]
     return Table("DNC by round", columns, rows, _dnc_note(results))
 
 
 def _programs(results: Results) -> Table:
-    rows: list[list[Cell]] = [
-        [
-            it.edition,
-            it.player,
-            *it.degrees.partner.figures,
-            it.score,
-            commonest(it.degrees.partner),
-        ]
-        for it in results.pools
-    ]
+    rows: list[list[Cell]] = []
+    for pool in results.pools:
+        tally = pool.degrees.partner
+        rows.append([pool.edition, pool.player, *tally.figures, pool.score, commonest(tally)])
     columns = [*PLAYER, "n", "N", "DNC", "Score", "Commonest features"]
     note = f"{_dnc_note(results)} Rounds are pooled. A {results.better} score is better."
     return Table("DNC of programs", columns, rows, note)
@@ -135,23 +131,19 @@ def _pooled(results: Results) -> Table:
     return Table("DNC pooled", [*PLAYER, *DNC_COLUMNS], rows, _dnc_note(results))
 
 
-def _tallies(pool: Pool) -> dict[str, Tally]:
-    return {"Partner": pool.degrees.partner, "Judge": pool.degrees.judge}
-
-
 def _structure(results: Results) -> Table:
-    rows: list[list[Cell]] = [
-        [pool.edition, pool.player, speaker, *feature]
+    rows = [
+        [pool.edition, pool.player, *row]
         for pool in results.pools
-        for speaker, tally in _tallies(pool).items()
-        for feature in tally.structure()
+        for row in structure_rows(pool.degrees)
     ]
     note = "A share is of that speaker’s utterances with an agreed feature."
-    return Table("NCF structure", [*PLAYER, "Speaker", "Feature", "n", SHARE], rows, note)
+    return Table("NCF structure", [*PLAYER, *STRUCTURE_COLUMNS], rows, note)
 
 
 def _groups(results: Results) -> Table:
-    heading = GROUP_HEADINGS.get(results.grouping, results.grouping.capitalize())
+    heading = GROUPINGS[results.grouping]
+    # The space keeps a group that is called "Overall" apart from the last row.
     kappas = {name + " " * (name == "Overall"): it for name, it in results.by_group.items()}
     kappas["Overall"] = results.agreement.kappa
     return kappa_table(f"Kappa by {heading.lower()}", heading, kappas)
@@ -160,9 +152,8 @@ def _groups(results: Results) -> Table:
 def _comparison(results: Results, other: Results) -> Table:
     rows: list[list[Cell]] = []
     for ours, theirs in results.shared_with(other):
-        for (speaker, one), two in zip(
-            _tallies(ours).items(), _tallies(theirs).values(), strict=True
-        ):
+        for speaker, one in ours.degrees.by_speaker.items():
+            two = theirs.degrees.by_speaker[speaker]
             gap = None if one.dnc is None or two.dnc is None else one.dnc - two.dnc
             rows.append([ours.edition, ours.player, speaker, *one.figures, *two.figures, gap])
     figures = ["n", "N", "DNC", "Other n", "Other N", "Other DNC", "Difference"]

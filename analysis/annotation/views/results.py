@@ -1,8 +1,9 @@
 """The report, its downloads and the disputed lines. NumPy is loaded on first use."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import TYPE_CHECKING
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.core.signing import BadSignature
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -24,48 +25,39 @@ from contest.access import organiser, refusals_as_messages
 if TYPE_CHECKING:
     from analysis.annotation.report.results import Results
 
-GROUPINGS = {
-    "edition": "Edition",
-    "player": "Program",
-    "judge": "Judge",
-    "round": "Round",
-    "speaker": "Speaker",
-}
 DISPUTES_A_PAGE = 40
+
+View = Callable[..., HttpResponseBase]
+
+
+def once_tagged(view: View) -> View:
+    """Hands the view the organiser's study, unless there is nothing to show or download yet."""
+
+    @wraps(view)
+    def admit(request: HttpRequest, study_id: int, **arguments: str) -> HttpResponseBase:
+        study = own_study(request, study_id)
+        if study.items.filter(sheets__annotator__dropped=False).exists():
+            return view(request, study, **arguments)
+        return render(request, "analysis/annotation/nothing_yet.html", {"study": study})
+
+    return admit
 
 
 def _results(request: HttpRequest, study: Study) -> tuple["Results", "Results | None"]:
     """This study's, and those of the study that it is being compared with."""
     from analysis.annotation.report.results import Results
 
-    grouping = request.GET["by"] if request.GET.get("by") in GROUPINGS else "edition"
-    choices = (grouping, request.GET.get("tags") == "adjudicated")
+    choices = (request.GET.get("by", ""), request.GET.get("tags") == "adjudicated")
+    results = Results(study, *choices)
     other = own_study(request, pk) if (pk := number_in(request.GET.get("with"))) else None
-    return Results(study, *choices), Results(
-        other, *choices
-    ) if other and not other.is_draft else None
+    return results, Results(other, *choices) if other and not other.is_draft else None
 
 
-def _has_nothing(study: Study) -> bool:
-    return study.is_draft or not study.items.filter(sheets__annotator__dropped=False).exists()
+@once_tagged
+def report(request: HttpRequest, study: Study) -> HttpResponse:
+    from analysis.annotation.report import figures, methods, tables
+    from analysis.annotation.report.results import GROUPINGS
 
-
-def _nothing_yet(request: HttpRequest, study: Study) -> HttpResponse:
-    return render(request, "analysis/annotation/nothing_yet.html", {"study": study})
-
-
-def _nothing_to_download(request: HttpRequest, study: Study) -> HttpResponse:
-    messages.error(request, "Nothing has been tagged yet, so the file would be empty.")
-    return redirect("study-report", study.pk)
-
-
-def report(request: HttpRequest, study_id: int) -> HttpResponse:
-    from analysis.annotation.report import figures
-    from analysis.annotation.report.methods import methods_paragraph
-    from analysis.annotation.report.tables import headline, study_tables
-
-    if _has_nothing(study := own_study(request, study_id)):
-        return _nothing_yet(request, study)
     results, other = _results(request, study)
     started = organiser(request).studies.exclude(stage=Study.Stage.DRAFT)
     context = {
@@ -74,49 +66,46 @@ def report(request: HttpRequest, study_id: int) -> HttpResponse:
         "other": other,
         "others": started.exclude(pk=study.pk),
         "groupings": GROUPINGS,
-        "headline": headline(results),
-        "tables": study_tables(results, other),
+        "headline": tables.headline(results),
+        "tables": tables.study_tables(results, other),
         "structure_figures": figures.structure_figures(results),
         "judge_figures": figures.judge_figures(results),
         "score_figures": figures.score_figures(results),
         "comparison_figures": other and figures.comparison_figures(results, other),
-        "methods": methods_paragraph(results),
+        "methods": methods.methods_paragraph(results),
     }
     return render(request, "analysis/annotation/report.html", context)
 
 
-def table_file(request: HttpRequest, study_id: int, key: str, extension: str) -> HttpResponseBase:
+@once_tagged
+def table_file(request: HttpRequest, study: Study, key: str, extension: str) -> HttpResponseBase:
     from analysis.annotation.report.methods import methods_paragraph
     from analysis.annotation.report.tables import marks, study_tables
 
-    if _has_nothing(study := own_study(request, study_id)):
-        return _nothing_to_download(request, study)
     results, other = _results(request, study)
     tables = study_tables(results, other)
     if key in tables:
         return download_tables([tables[key]], f"{study} {tables[key].title}", extension)
     if key != "all":
         raise Http404
-    chosen = list(tables.values())
     if extension == "xlsx":
-        chosen.append(Table("Methods", ["Methods"], [[methods_paragraph(results)]]))
-    return download_tables(chosen, f"{study} tables{marks(results, other)}", extension)
+        tables["methods"] = Table("Methods", ["Methods"], [[methods_paragraph(results)]])
+    title = f"{study} tables{marks(results, other)}"
+    return download_tables(list(tables.values()), title, extension)
 
 
-def ratings_file(request: HttpRequest, study_id: int, shape: str) -> HttpResponseBase:
+@once_tagged
+def ratings_file(request: HttpRequest, study: Study, shape: str) -> HttpResponseBase:
     from analysis.annotation.files.writing import WRITERS
     from analysis.annotation.report.data import StudyData
 
-    if _has_nothing(study := own_study(request, study_id)):
-        return _nothing_to_download(request, study)
     if shape not in WRITERS:
         raise Http404
     return download(WRITERS[shape](StudyData(study)), f"{study} {shape}", "csv")
 
 
-def bundle_file(request: HttpRequest, study_id: int) -> HttpResponse:
-    if _has_nothing(study := own_study(request, study_id)):
-        return _nothing_to_download(request, study)
+@once_tagged
+def bundle_file(request: HttpRequest, study: Study) -> HttpResponse:
     return download_whole(write_bundle(study), f"{study} bundle", "json", "application/json")
 
 
@@ -129,12 +118,11 @@ def figure(request: HttpRequest) -> HttpResponse:
     return svg_response(image, title if "download" in request.GET else "")
 
 
-def disputes(request: HttpRequest, study_id: int) -> HttpResponse:
+@once_tagged
+def disputes(request: HttpRequest, study: Study) -> HttpResponse:
     from analysis.annotation.report.data import StudyData
     from analysis.annotation.report.disputes import dispute_at, lists_of
 
-    if _has_nothing(study := own_study(request, study_id)):
-        return _nothing_yet(request, study)
     data = StudyData(study)
     lists = {slugify(title): (title, lines) for title, lines in lists_of(data).items()}
     shown = request.GET["show"] if request.GET.get("show") in lists else next(iter(lists))

@@ -12,7 +12,7 @@ from contest.commands import ParlourCommand
 
 if TYPE_CHECKING:
     from analysis.agreement.fleiss import Kappa
-    from analysis.annotation.report.agreement import Agreement
+    from analysis.agreement.summary import Agreement
 
 MAX_RESAMPLES = 100_000
 
@@ -32,8 +32,9 @@ class Command(ParlourCommand):
     def handle(self, *arguments: str, **options: Any) -> None:
         import numpy as np
 
+        from analysis.agreement.summary import Agreement
         from analysis.annotation.files.reading import read_matrix
-        from analysis.annotation.report.agreement import Agreement
+        from analysis.annotation.report.agreement import agreement_tables
 
         if not 100 <= options["resamples"] <= MAX_RESAMPLES:
             raise UserError(f"--resamples takes 100 to {MAX_RESAMPLES}.")
@@ -50,7 +51,8 @@ class Command(ParlourCommand):
         )
         print_notes(options, choices)
         heading = f"{agreement.kappa.items:,} items, rated by {', '.join(matrix.raters)}"
-        text = "\n\n".join([heading, *(table.as_text() for table in agreement.tables().values())])
+        tables = agreement_tables(agreement).values()
+        text = "\n\n".join([heading, *(table.as_text() for table in tables)])
         self.report(options, _document(agreement) | {"notes": choices.notes}, text)
 
 

@@ -9,7 +9,13 @@ from analysis.annotation.files.options import (
     features_among,
     print_notes,
 )
-from analysis.annotation.report.degrees import DNC_COLUMNS, DNC_NOTE, dnc_cells, structure_table
+from analysis.annotation.report.degrees import (
+    DNC_COLUMNS,
+    DNC_NOTE,
+    STRUCTURE_COLUMNS,
+    dnc_cells,
+    structure_rows,
+)
 from analysis.tables import Table
 from contest.commands import ParlourCommand
 
@@ -21,7 +27,7 @@ class Command(ParlourCommand):
         add_table_options(parser, "columns dialogue, speaker and text, then a column a rater")
 
     def handle(self, *arguments: str, **options: Any) -> None:
-        from analysis.agreement.consensus import majority_tags
+        from analysis.agreement.consensus import majority_tags, votes_needed
         from analysis.annotation.files.reading import read_dialogues
 
         choices = choices_from(options)
@@ -33,7 +39,7 @@ class Command(ParlourCommand):
         for dialogue, speaker, tag in zip(matrix.dialogues or [], speakers, tags, strict=True):
             lines[dialogue].append((speaker, tag))
         each = {name: degrees_of(own) for name, own in lines.items()}
-        whole, needed = pooled(each.values()), ratings.raters // 2 + 1
+        whole, needed = pooled(each.values()), votes_needed(ratings.raters)
 
         document = _described(whole) | {
             "dialogues": [{"dialogue": name} | _described(it) for name, it in each.items()],
@@ -46,7 +52,7 @@ class Command(ParlourCommand):
         title = f"DNC, where at least {needed} agree among {', '.join(matrix.raters)}"
         tables = [
             Table(title, ["Dialogue", *DNC_COLUMNS], rows, DNC_NOTE),
-            structure_table("NCF structure", whole),
+            Table("NCF structure", STRUCTURE_COLUMNS, structure_rows(whole)),
         ]
         print_notes(options, choices)
         self.report(options, document, "\n\n".join(t.as_text() for t in tables if t.rows))

@@ -116,6 +116,11 @@ def test_the_interval_widens_when_dialogues_differ_and_there_are_enough_to_resam
     assert np.ptp(by_dialogue.interval) > 3 * np.ptp(by_item.interval)
 
 
+def test_a_tag_given_to_one_item_does_not_get_a_narrow_interval():
+    kappa = fleiss_kappa(ratings_of("A A A A B", *["B B B B B"] * 127))
+    assert (kappa.value, kappa.interval) == (approx(0.75, abs=0.01), (-0.25, 1))
+
+
 def test_votes_too_varied_for_one_number_are_still_counted():
     rows = np.array([[9] * 40, [0] * 40, [9] * 40])
     patterns, frequencies = distinct_rows(rows)

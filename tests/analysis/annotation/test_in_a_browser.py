@@ -204,13 +204,13 @@ def test_five_annotators_take_a_study_from_start_to_report(server, new_page, org
     codes = np.array([[" 123".index(key) for key in own["A"] + own["B"]] for own in keys])
     votes = inter_rater.aggregate_raters(codes.T)[0]
     overall = row("kappa", "All")
-    assert (overall[1], overall[4]) == ("14", f"{inter_rater.fleiss_kappa(votes):.2f}")
+    assert (overall[6], overall[1]) == ("14", f"{inter_rater.fleiss_kappa(votes):.2f}")
     alpha = krippendorff.alpha(codes, level_of_measurement="nominal")
-    assert row("alpha", "14")[2] == f"{alpha:.2f}"
+    assert row("alpha", "14")[1] == f"{alpha:.2f}"
     cohen = inter_rater.cohens_kappa(inter_rater.to_table(codes[:2].T)[0]).kappa
-    assert row("pairs", "Annotator 2")[4] == f"{cohen:.2f}"
+    assert row("pairs", "Annotator 2")[2] == f"{cohen:.2f}"
     others = inter_rater.aggregate_raters(codes[1:].T)[0]
-    assert row("without", "Annotator 1")[2] == f"{inter_rater.fleiss_kappa(others):.2f}"
+    assert row("without", "Annotator 1")[1] == f"{inter_rater.fleiss_kappa(others):.2f}"
     agreed = votes[:, 1:].max(axis=1) >= 3
     for name, own in (("Program 8", agreed[:8]), ("Program 6", agreed[8:])):
         for table, lines in (("judges", own[::2]), ("programs", own[1::2])):

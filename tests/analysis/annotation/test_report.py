@@ -174,6 +174,7 @@ def test_all_tables_download_together_and_the_methods_state_the_settings(organis
         "this one resampled utterances",
     ):
         assert setting in methods
+    assert "%" not in methods, "LaTeX would drop all that follows it"
     latex = body_of(organiser_client.get(url + ".tex"))
     assert latex.count(r"\toprule") == len(book.worksheets) - 1 == 13
 

@@ -1,6 +1,7 @@
 """`parlour agreement` and `parlour dnc`, on tables as people save them."""
 
 import json
+import re
 from fractions import Fraction
 from io import StringIO
 
@@ -180,4 +181,4 @@ def test_dnc_matches_the_reference_example(run, shared_data):
 def test_from_a_shell_it_needs_no_set_up_and_prints_readable_tables(tmp_path):
     (tmp_path / "a.csv").write_text(CLEAN)
     done = parlour("agreement", "a.csv", home=tmp_path / "home", cwd=tmp_path)
-    assert "All 4 1 66.7% 0.45" in " ".join(done.stdout.split())
+    assert re.search(r"All +0.45 .* moderate +66.7% +4 +1 ", done.stdout)
