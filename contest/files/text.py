@@ -13,6 +13,8 @@ from bots.errors import UserError
 
 # The first that fits is taken. Free guessing garbles short Western files, and rare characters.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# These decode as text, but what comes out is markup.
+DOCUMENT_SIGNATURES = ("{\\rtf", "%PDF-")
 BLOCK_BYTES = 2**20
 UTF_16_MARKS = (BOM_UTF16_LE, BOM_UTF16_BE)
 
@@ -21,8 +23,8 @@ def decode_text(content: bytes, name: str) -> str:
     """The text of a file as people save it, with "\\n" for every line ending."""
     matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
     match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in (text := str(match)):
-        raise UserError(f"{name}: this is not a text file. Save it as UTF-8 text.")
+    if match is None or "\0" in (text := str(match)) or text.startswith(DOCUMENT_SIGNATURES):
+        raise UserError(f"{name}: this is not a text file. Save it as plain text, in UTF-8.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -17,6 +17,8 @@ DATE_ORDERS = [
 CLOCK = re.compile(r"(\d{1,3}):(\d\d)(?::(\d\d))?(?:[.,](\d{1,3})\d*)?(?:\s?([ap])\.?m\b)?", re.I)
 SECONDS = re.compile(r"\d{1,10}(?:[.,]\d+)?")
 UNIX_MILLISECONDS = re.compile(r"\d{13}")
+# A spreadsheet stores a date as the days since 1900, and shows that number if it loses the format.
+SERIAL_DATE = re.compile(r"[34]\d{4}[.,]\d{4,}")
 DAY_MS = 24 * 3_600_000
 
 
@@ -27,6 +29,9 @@ def offsets(source: Source, stamps: list[str]) -> list[int | None]:
     short = [int(clock[1]) for clock in clocks if clock and not clock[3] and not clock[5]]
     # 14:05 is a time of day, but a series that starts at 0:05 or reaches 24:00 is a stopwatch.
     is_stopwatch = bool(short) and (short[0] == 0 or max(short) > 23) and not days
+    if serial := next(filter(SERIAL_DATE.fullmatch, stamps[:3]), None):
+        cure = "If they are dates, format the column as date and time."
+        source.note(f"Times such as {quoted(serial)} were read as seconds. {cure}", "serial")
     found: list[int | None] = []
     origin, latest, day = None, 0, 0
     for stamp, clock in zip(stamps, clocks, strict=True):

@@ -101,6 +101,7 @@ def test_workbook_values_read_as_they_are_shown():
         (b"a,b\n1,2\n3,well, no\n", "line 3: this row has 3 cells"),
         (b'a,b\n1,"oops\n2,x\n3,"y"\n', "line 2: a quotation mark"),
         (b'a,b\n1,"oops', "line 2: a quotation mark"),
+        (b"{\\rtf1\\ansi a,b}", "Save it as plain text"),
         (b"PK\x03\x04 broken", "not an XLSX workbook"),
     ],
 )

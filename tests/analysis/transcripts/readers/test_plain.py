@@ -198,6 +198,7 @@ def test_dates_count_however_they_are_written(form, first, second):
     [
         ("1/2/24 9:00", "2/2/24 9:00", 24 * 3_600_000, "day or the month"),
         ("40/40/24 9:00", "41/40/24 9:01", 60_000, "Dates such as “40/40/24”"),
+        ("45304.4167", "45305.4167", 1000, "read as seconds"),
         ("noon", "teatime", None, "Times such as “noon”"),
     ],
 )
