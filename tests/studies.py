@@ -47,7 +47,7 @@ def make_study(owner, *scripts, transcripts=None, annotators=3, start=True, **se
 
 def key_of(annotator, dialogue=0):
     """This annotator's key for the study's first, second or later dialogue."""
-    from analysis.annotation.sheets import order_for
+    from analysis.annotation.queues import order_for
 
     item = annotator.study.items.all()[dialogue]
     return next(key for key, pk in order_for(annotator).items() if pk == item.pk)

@@ -4,6 +4,7 @@ from analysis.annotation.codebook import allowed_tags
 from analysis.annotation.studies import holding
 from analysis.models import Study, Utterance
 from bots.errors import UserError
+from contest.backup.automatic import note_work_to_save
 
 
 def rule_on_line(study: Study, item_id: int, number: int, tag: str) -> list[str]:
@@ -21,4 +22,5 @@ def rule_on_line(study: Study, item_id: int, number: int, tag: str) -> list[str]
         else:
             raise UserError(f"The codebook allows only {', '.join(allowed)} on that line.")
         item.save(update_fields=["rulings"])
+    note_work_to_save()
     return allowed

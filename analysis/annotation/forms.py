@@ -2,14 +2,18 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
 from django.http import QueryDict
 
 from analysis.annotation.codebook import APPLIES_TO, MAX_FEATURES, Feature
 from analysis.annotation.labels import likely_no_tag
-from analysis.annotation.panel import MAX_ANNOTATORS
+from analysis.annotation.panel import MAX_ANNOTATORS, add_annotators
 from analysis.annotation.practice import LAYOUT, parse_practice
 from analysis.annotation.presets import DEFAULT_PRESET, preset, preset_titles
-from analysis.models import Study
+from analysis.annotation.scores import is_low_best
+from analysis.annotation.studies import FROZEN_SETTINGS, create_study, dialogues_in
+from analysis.models import Study, Transcript
 from bots.errors import UserError
 from contest.forms import printable
 
@@ -29,17 +33,29 @@ class NewStudyForm(NamedForm):
     codebook = forms.ChoiceField(initial=DEFAULT_PRESET, help_text="You can edit it next.")
     annotators = forms.IntegerField(min_value=1, max_value=MAX_ANNOTATORS, initial=5)
     with_humans = forms.BooleanField(
-        label="Include the judges’ dialogues with hidden humans", required=False
+        label="Also tag the judges’ dialogues with hidden humans",
+        help_text="The report then compares judges with programs and with humans.",
+        required=False,
     )
 
     def __init__(self, owner: User, data: QueryDict | None, **options: Any) -> None:
         super().__init__(data, **options)
+        self._owner = owner
         earlier = Study.objects.filter(owner=owner, origin=Study.Origin.TAGGED)
         self._earlier = {str(study.pk): study for study in earlier}
         copies = [(key, f"A copy from “{study}”") for key, study in self._earlier.items()]
         self.fields["codebook"].choices = [*preset_titles().items(), *copies]  # type: ignore[attr-defined]
 
-    def materials(self) -> dict[str, Any]:
+    @transaction.atomic
+    def create_draft(self, transcripts: QuerySet[Transcript]) -> Study:
+        choices = self.cleaned_data
+        dialogues = dialogues_in(transcripts, choices["with_humans"])
+        settings = self._materials() | {"low_score_is_best": is_low_best(transcripts)}
+        study = create_study(self._owner, choices["name"], dialogues, **settings)
+        add_annotators(study, [""] * choices["annotators"])
+        return study
+
+    def _materials(self) -> dict[str, Any]:
         key = self.cleaned_data["codebook"]
         if study := self._earlier.get(key):
             return {name: getattr(study, name) for name in ("codebook", "guidelines", "practice")}
@@ -63,7 +79,7 @@ class LabelsForm(forms.Form):
 
 
 class SettingsForm(NamedForm):
-    guidelines = _text(8, 20_000, help_text="Annotators read these first.")
+    guidelines = _text(10, 20_000, help_text="Annotators read these first.")
     practice = _text(
         13,
         20_000,
@@ -84,11 +100,11 @@ class SettingsForm(NamedForm):
     def __init__(self, study: Study, data: QueryDict | None) -> None:
         super().__init__(data, initial={name: getattr(study, name) for name in self.base_fields})
         self._features = study.features
-        frozen = [] if study.is_draft else ["guidelines", "practice", "mask_names"]
-        if not study.is_draft and (study.is_imported or not study.mask_names):
-            frozen.append("other_names")
-        for name in frozen:
-            del self.fields[name]
+        if not study.is_draft:
+            for name in FROZEN_SETTINGS:
+                del self.fields[name]
+            if study.is_imported or not study.mask_names:
+                del self.fields["other_names"]
 
     def clean_practice(self) -> str:
         practice: str = self.cleaned_data["practice"]

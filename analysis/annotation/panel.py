@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.db.models import Count, Max, Q, Sum
 
 from analysis.annotation.studies import holding
@@ -23,12 +24,16 @@ class Progress:
     lines_done: int
     last_saved: datetime | None
 
+    @property
+    def saved_ago(self) -> str:
+        return naturaltime(self.last_saved) if self.last_saved else ""
+
 
 def add_annotators(study: Study, names: Sequence[str], simulated: bool = False) -> list[Annotator]:
     """An empty name becomes "Annotator 3"."""
     with holding(study):
         present = study.annotators.count()
-        if study.stage == Study.Stage.CLOSED:
+        if study.is_closed:
             raise UserError("This study is closed, so its panel cannot change.")
         if present + len(names) > MAX_ANNOTATORS:
             raise UserError(f"A study has room for {MAX_ANNOTATORS} annotators.")
@@ -51,7 +56,7 @@ def replace_link(annotator: Annotator) -> None:
 def set_dropped(annotator: Annotator, dropped: bool) -> None:
     """Their link stops working and their tags leave every figure, but nothing is deleted."""
     with holding(study := annotator.study):
-        if study.stage == Study.Stage.CLOSED and not study.is_imported:
+        if study.is_closed and not study.is_imported:
             raise UserError("This study is closed, so its panel cannot change. Reopen it first.")
         if study.is_draft and dropped:
             annotator.delete()
@@ -80,7 +85,7 @@ def aliases(study: Study) -> dict[int, str]:
     """By id: what results and downloads call each annotator."""
     noun = "Slot" if study.origin == Study.Origin.SLOTS else "Annotator"
     return {
-        pk: f"{noun} {number}" + " (simulated)" * simulated
+        pk: f"{noun} {number} (simulated)" if simulated else f"{noun} {number}"
         for number, (pk, simulated) in enumerate(study.annotators.values_list("pk", "simulated"), 1)
     }
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
+from analysis.models import Transcript
 from analysis.rankings.results import result_of
 from contest.models import Contest
 
@@ -17,5 +20,6 @@ def contest_scores(contest_ids: Iterable[int | None]) -> dict[tuple[int | None, 
     }
 
 
-def is_low_best(contests: Iterable[Contest]) -> bool:
+def is_low_best(transcripts: QuerySet[Transcript]) -> bool:
+    contests = Contest.objects.filter(pk__in=transcripts.values("contest"))
     return not any(contest.format.rule == "win-rate" for contest in contests)

@@ -6,7 +6,6 @@ stamp wins. So changes may come twice, late, out of order or from two tabs, with
 
 from collections import defaultdict
 from collections.abc import Sequence
-from hashlib import sha256
 from typing import Annotated, Literal
 
 from django.db import transaction
@@ -15,8 +14,10 @@ from django.utils import timezone
 from msgspec import Meta, Struct
 
 from analysis.annotation.codebook import allowed_tags
+from analysis.annotation.queues import order_for
 from analysis.models import Annotator, Sheet, Study, StudyItem, Utterance
 from bots.errors import UserError
+from contest.backup.automatic import note_work_to_save
 
 PRACTICE = 0
 MAX_NOTE_CHARS = 1_000
@@ -37,17 +38,6 @@ class Save(Struct):
     changes: Annotated[list[Change], Meta(max_length=MAX_CHANGES)]
     # The dialogue on screen, whose state the answer brings up to date.
     showing: int = PRACTICE
-
-
-def order_for(annotator: Annotator) -> dict[int, int]:
-    """From this annotator's key for a dialogue to its item's id, in their own shuffled order.
-
-    A key says nothing of the dialogue, and unlike a position it survives another's erasure.
-    """
-    salt = f"{annotator.study.seed} {annotator.pk}"
-    ids = annotator.study.items.values_list("pk", flat=True)
-    keys = ((int.from_bytes(sha256(f"{salt} {pk}".encode()).digest()[:6]) + 1, pk) for pk in ids)
-    return dict(sorted(keys))
 
 
 def state_of(annotator: Annotator, key: int, item_id: int) -> list[Change]:
@@ -79,6 +69,7 @@ def save_changes(annotator: Annotator, changes: Sequence[Change]) -> int:
         is_open = Study.objects.filter(pk=annotator.study_id, stage=Study.Stage.TAGGING).exists()
         if by_dialogue and not is_open:
             raise UserError("The organiser has closed this study.")
+        transaction.on_commit(note_work_to_save)
         order = order_for(annotator)
         return sum(
             _save(annotator, order[key], own) if key in order else len(own)
@@ -118,7 +109,7 @@ def _is_possible(change: Change, allowed: dict[int, list[str]]) -> bool:
 
 def _value(sheet: Sheet, field: str, line: int) -> str:
     if field == "done":
-        return "yes" * sheet.finished
+        return "yes" if sheet.finished else ""
     return str(sheet.tags[line - 1] if field == "tag" else sheet.notes.get(str(line), ""))
 
 

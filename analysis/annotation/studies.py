@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Count, Exists, F, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from analysis.annotation.codebook import Feature, check_codebook
 from analysis.annotation.practice import parse_practice
@@ -17,6 +18,7 @@ from bots.errors import UserError
 
 MAX_DIALOGUES = 5_000
 MAX_LINES = 200_000
+FROZEN_SETTINGS = {"guidelines", "practice", "mask_names"}
 FROZEN = "Tagging has started, so the codebook, the guidelines and the dialogues are frozen."
 
 
@@ -64,7 +66,7 @@ def set_codebook(study: Study, features: Sequence[Feature]) -> None:
 
 
 def change_settings(study: Study, **settings: Any) -> None:
-    with holding(study, as_draft=not {"guidelines", "practice", "mask_names"}.isdisjoint(settings)):
+    with holding(study, as_draft=not FROZEN_SETTINGS.isdisjoint(settings)):
         Study.objects.filter(pk=study.pk).update(**settings)
 
 
@@ -82,11 +84,15 @@ def start_tagging(study: Study) -> None:
         freeze_items(study, Study.Stage.TAGGING)
 
 
+def lines_now() -> Coalesce:
+    """How many lines an item's dialogue has. In a draft, that can still change."""
+    lines = Utterance.objects.filter(dialogue=OuterRef("dialogue")).order_by().values("dialogue")
+    return Coalesce(Subquery(lines.annotate(count=Count("pk")).values("count")), 0)
+
+
 def freeze_items(study: Study, stage: Study.Stage) -> None:
     freeze_dialogues(Dialogue.objects.filter(study_items__study=study))
-    counted = study.items.annotate(count=Count("dialogue__utterances"))
-    for pk, lines in list(counted.values_list("pk", "count")):
-        StudyItem.objects.filter(pk=pk).update(lines=lines)
+    study.items.update(lines=lines_now())
     study.items.filter(lines=0).delete()
     if not study.items.exists():
         raise UserError("This study has no dialogues left. Start another from the transcripts.")

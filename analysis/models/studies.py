@@ -3,6 +3,7 @@ from functools import cached_property
 import msgspec
 from django.conf import settings
 from django.db import models
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 from django.utils import timezone
 
@@ -49,9 +50,7 @@ class Study(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse(
-            "study-report" if self.stage == self.Stage.CLOSED else "study", args=[self.pk]
-        )
+        return reverse("study-report" if self.is_closed else "study", args=[self.pk])
 
     @property
     def features(self) -> list[Feature]:
@@ -62,15 +61,32 @@ class Study(models.Model):
         return self.stage == self.Stage.DRAFT
 
     @property
+    def is_tagging(self) -> bool:
+        return self.stage == self.Stage.TAGGING
+
+    @property
+    def is_closed(self) -> bool:
+        return self.stage == self.Stage.CLOSED
+
+    @property
     def is_imported(self) -> bool:
         return self.origin != self.Origin.TAGGED
 
+    @property
+    def status(self) -> str:
+        return "Imported labels" if self.is_imported else self.get_stage_display()
+
     @cached_property
     def is_simulated(self) -> bool:
-        return (
-            self.annotators.filter(simulated=True).exists()
-            or self.items.filter(dialogue__transcript__simulated=True).exists()
-        )
+        return Study.objects.filter(has_simulated_part(), pk=self.pk).exists()
+
+
+def has_simulated_part() -> models.Q:
+    """A condition on studies. Annotated as `is_simulated`, it saves a list a query a row."""
+    study = OuterRef("pk")
+    annotators = Annotator.objects.filter(study=study, simulated=True)
+    items = StudyItem.objects.filter(study=study, dialogue__transcript__simulated=True)
+    return models.Q(Exists(annotators) | Exists(items))
 
 
 class StudyItem(models.Model):

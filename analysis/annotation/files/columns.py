@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from unicodedata import normalize
 
 from analysis.downloads import unguarded
@@ -37,7 +38,7 @@ class Choices:
     """What a user says of a file, where it cannot say so itself."""
 
     raters: Sequence[str] = ()
-    missing: Sequence[str] = ()
+    missing: list[str] = field(default_factory=list)
     blank: str = ""
     notes: list[str] = field(default_factory=list)
 
@@ -109,7 +110,7 @@ def _refuse_strangers(table: Table, raters: list[int]) -> None:
         or (len(table.rows) >= FEW_ROWS and {stem(table.header[at])} != series)
     ]
     serials = [at for at in raters if len(labels[at]) == len(table.rows) > 20]
-    for at in serials + strangers * has_panel:
+    for at in serials + (strangers if has_panel else []):
         raise UserError(
             f"{table.name}: column {at + 1}, {quoted(table.header[at])}, does not use the "
             "raters’ labels. Remove it, or list the raters’ columns with --raters."
@@ -118,37 +119,31 @@ def _refuse_strangers(table: Table, raters: list[int]) -> None:
 
 def tidy_labels(name: str, columns: list[list[str]], choices: Choices) -> list[list[str]]:
     """Each label in its commonest spelling, and "" for a missing rating."""
-    found = Counter[str]()
-    for column in columns:
-        found.update(column)
-    missing = {label_key(label) for label in (*ALWAYS_MISSING, *choices.missing)}
+    found = Counter(chain.from_iterable(columns))
     found[choices.blank] += 0
-    usual: dict[str, str] = {}
-    tidy = {}
-    for label in sorted(found, key=lambda label: (-found[label], label)):
-        key = label_key(label)
-        tidy[label] = "" if key in missing else usual.setdefault(key, label)
-    if len(usual.keys() - {""}) > MAX_CATEGORIES:
+    spelling_of = dict.fromkeys(map(label_key, (*ALWAYS_MISSING, *choices.missing)), "")
+    tidy = {
+        label: spelling_of.setdefault(label_key(label), label)
+        for label in sorted(found, key=lambda label: (-found[label], label))
+    }
+    if len(set(tidy.values()) - {""}) > MAX_CATEGORIES:
         raise UserError(
             f"{name}: the ratings hold over {MAX_CATEGORIES} different labels. They must be "
             "categories, not measurements or text. List the raters’ columns with --raters."
         )
-    if changed := [f"{old} as {new or 'missing'}" for old, new in tidy.items() if old != new]:
-        choices.notes.append(f"Read {', '.join(changed[:10])}.")
-    for label in filter(None, map(usual.get, PERHAPS_MISSING)):
-        choices.notes.append(
-            f"{label} was read as a category. If it means missing, add --missing {label}"
-        )
-    uses = Counter[str]()
-    for label, count in found.items():
-        uses[tidy[label]] += count
-    if found.total() > 100 and (strays := [one for one in uses if one and uses[one] == 1]):
-        choices.notes.append(f"Used only once, so perhaps mistyped: {', '.join(strays)[:200]!r}.")
+    choices.notes += _notes_on(tidy, found)
     tidy[""] = tidy[choices.blank]
     return [[tidy[label] for label in column] for column in columns]
 
 
-def note_if_from_r(content: bytes, choices: Choices) -> None:
-    """R puts all text in quotes, and writes a missing value as a bare NA."""
-    if re.match(rb'"[^\r\n]*"\r?\n', content) and b'"NA"' not in content:
-        choices.missing = [*choices.missing, "NA"]
+def _notes_on(tidy: dict[str, str], found: Counter[str]) -> Iterator[str]:
+    if changed := [f"{old} as {new or 'missing'}" for old, new in tidy.items() if old != new]:
+        yield f"Read {', '.join(changed[:10])}."
+    uses = Counter[str]()
+    for label, count in found.items():
+        uses[tidy[label]] += count
+    for label in uses:
+        if label_key(label) in PERHAPS_MISSING:
+            yield f"{label} was read as a category. If it means missing, add --missing {label}"
+    if found.total() > 100 and (strays := [one for one in uses if one and uses[one] == 1]):
+        yield f"Used only once, so perhaps mistyped: {', '.join(strays)[:200]!r}."

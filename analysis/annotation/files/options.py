@@ -27,7 +27,7 @@ def add_table_options(parser: ArgumentParser, layout: str) -> None:
 def choices_from(options: dict[str, Any]) -> Choices:
     raters = [name.strip() for name in (options["raters"] or "").split(",") if name.strip()]
     blank = (options["none"] or "NONE") if options.get("blank_is_none") else ""
-    return Choices(raters, options["missing"], blank)
+    return Choices(raters, list(options["missing"]), blank)
 
 
 def no_tag_among(categories: Sequence[str], options: dict[str, Any]) -> str:

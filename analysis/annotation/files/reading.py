@@ -12,7 +12,6 @@ from analysis.annotation.files.columns import (
     Choices,
     label_key,
     labels_in,
-    note_if_from_r,
     quoted,
     rater_columns,
     stem,
@@ -21,6 +20,8 @@ from analysis.annotation.files.columns import (
 from bots.errors import UserError
 from contest.files.sheets import MAX_TABLE_BYTES
 from contest.files.tables import Column, Table, column_key, parse_table
+from contest.files.text import decode_text
+from contest.files.workbooks import is_workbook
 
 ITEM = ("item", "item id", "subject", "id")
 DIALOGUE = ("dialogue", "dialog", "conversation", "dialogue id")
@@ -90,11 +91,18 @@ def _roles(names: set[str]) -> dict[str, str | None]:
 def _open(path: Path, columns: list[Column], choices: Choices) -> Table:
     with path.open("rb") as file:
         content = file.read(MAX_TABLE_BYTES + 1)
-    note_if_from_r(content, choices)
     table = parse_table(content, str(path), columns)
     if not table.rows:
         raise UserError(f"{path}: there is a header and nothing below it. Add a row for each item.")
+    if any("NA" in row.cells for row in table.rows) and _is_from_r(content, table.name):
+        choices.missing.append("NA")
     return table
+
+
+def _is_from_r(content: bytes, name: str) -> bool:
+    """R puts all text in quotes, and writes a missing value as a bare NA."""
+    text = "" if is_workbook(content) else decode_text(content, name)
+    return bool(re.match(r'".*"\n', text)) and '"NA"' not in text
 
 
 def _cells(table: Table, column: int) -> list[str]:
@@ -146,7 +154,7 @@ def _item_columns(table: Table, choices: Choices) -> set[int]:
     if signs_of_a_rater >= 2 and not DESCRIPTIVE.fullmatch(column_key(table.header[0])):
         choices.notes.append(f"The first column, “{table.header[0]}”, was read as a rater.")
         if all(all(row.cells[1:]) for row in table.rows):
-            choices.missing = [*choices.missing, "NA"]
+            choices.missing.append("NA")
         return set()
     return {0}
 

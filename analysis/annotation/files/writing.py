@@ -1,6 +1,7 @@
 """A study's ratings as CSV, in the three shapes that other tools want."""
 
 import csv
+import re
 from collections.abc import Iterator
 from io import StringIO
 
@@ -62,9 +63,7 @@ def irr_csv(data: StudyData) -> Iterator[str]:
     }
     file = StringIO()
     writer = csv.writer(file)
-    writer.writerow(
-        "_".join(alias.replace("(", "").rstrip(")").split()) for alias in data.panel.values()
-    )
+    writer.writerow("_".join(re.findall(r"\w+", alias)) for alias in data.panel.values())
     writer.writerows([safe[label] for label in labels] for labels in data.labels())
     return iter([file.getvalue()])
 

@@ -1,9 +1,8 @@
 """The list of studies, and the ways to begin one."""
 
 from django.contrib import messages
-from django.contrib.auth.models import User
-from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count
+from django.forms import HiddenInput
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -12,25 +11,24 @@ from analysis.annotation.files.bundle import MAX_BUNDLE_BYTES
 from analysis.annotation.files.restoring import import_bundle, import_subject
 from analysis.annotation.forms import LabelsForm, NewStudyForm
 from analysis.annotation.labels import labels_in, study_of_labels
-from analysis.annotation.panel import add_annotators
 from analysis.annotation.presets import DEFAULT_PRESET
-from analysis.annotation.scores import is_low_best
-from analysis.annotation.studies import create_study, dialogues_in
-from analysis.models import Study, Transcript
+from analysis.annotation.studies import dialogues_in
+from analysis.models.studies import has_simulated_part
 from analysis.transcripts.live import catch_up
 from analysis.transcripts.selection import Selection
 from analysis.transcripts.store import transcripts_of
 from analysis.transcripts.work import library_subject, unfinished_job
 from contest.access import organiser, refusals_as_messages
 from contest.jobs.queue import latest_job
-from contest.models import Contest, Stage
+from contest.models import Stage
 
 
 def studies(request: HttpRequest) -> HttpResponse:
     user = organiser(request)
     job = latest_job(import_subject(user))
+    own = user.studies.annotate(dialogues=Count("items"), is_simulated=has_simulated_part())
     context = {
-        "studies": user.studies.annotate(dialogues=Count("items")).order_by("-pk"),
+        "studies": own.order_by("-pk"),
         "contests": user.contests.filter(stage__in=[Stage.LOCKED, Stage.REVEALED]).order_by("-pk"),
         "has_transcripts": transcripts_of(user).exists(),
         "preset": DEFAULT_PRESET,
@@ -47,40 +45,27 @@ def new_study(request: HttpRequest) -> HttpResponse:
     transcripts = Selection.from_query(user, request.GET).transcripts()
     dialogues = dialogues_in(transcripts, with_humans=True)
     editions = set(transcripts.values_list("edition", flat=True))
-    name = f"Study of {editions.pop() if len(editions) == 1 else ''}".removesuffix(" of ")[:120]
+    edition = editions.pop() if len(editions) == 1 else ""
+    name = f"Study of {edition}"[:120] if edition else "Study"
 
     labels = labels_in(dialogues)
     of_labels = "labels-name" in request.POST
     form = NewStudyForm(user, None if of_labels else request.POST or None, initial={"name": name})
+    if not dialogues.filter(partner="human").exists():
+        form.fields["with_humans"].widget = HiddenInput()
     labels_form = LabelsForm(labels, request.POST if of_labels else None, name)
     with refusals_as_messages(request):
         if not job and form.is_valid():
-            return redirect(_draft(user, form, transcripts))
+            return redirect(form.create_draft(transcripts))
         if not job and labels and labels_form.is_valid():
             return redirect(study_of_labels(user, dialogues=dialogues, **labels_form.cleaned_data))
     context = {
         "job": job,
         "form": form,
         "labels_form": labels_form if labels else None,
-        "dialogues": dialogues.count(),
-        "with_humans": dialogues.filter(partner="human").count(),
+        "transcripts": dialogues.values("transcript").order_by().distinct().count(),
     }
     return render(request, "analysis/annotation/new.html", context)
-
-
-@transaction.atomic
-def _draft(user: User, form: NewStudyForm, transcripts: QuerySet[Transcript]) -> Study:
-    choices = form.cleaned_data
-    contests = Contest.objects.filter(pk__in=transcripts.values("contest"))
-    study = create_study(
-        user,
-        choices["name"],
-        dialogues_in(transcripts, choices["with_humans"]),
-        low_score_is_best=is_low_best(contests),
-        **form.materials(),
-    )
-    add_annotators(study, [""] * choices["annotators"])
-    return study
 
 
 @require_POST

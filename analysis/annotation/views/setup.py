@@ -11,10 +11,9 @@ from django.views.decorators.http import require_POST
 from analysis.annotation import panel, studies
 from analysis.annotation.forms import AnnotatorForm, Codebook, SettingsForm
 from analysis.annotation.views.access import number_in, own_study
-from analysis.models import Annotator, Study
+from analysis.models import Annotator
 from bots.errors import UserError
 from contest.access import organiser, refusals_as_messages
-from contest.links import qr_code, reaches_other_devices, shareable_url
 
 DIALOGUES_A_PAGE = 100
 
@@ -25,14 +24,8 @@ def overview(request: HttpRequest, study_id: int) -> HttpResponse:
     progress = panel.progress_of(study)
     size = study.items.aggregate(dialogues=Count("pk"), lines=Sum("lines", default=0))
     on_panel = [one for one in progress if not one.annotator.dropped]
-    context = size | {
-        "study": study,
-        "rows": [
-            (one, shareable_url(request, one.annotator.get_absolute_url())) for one in progress
-        ],
-        "is_done": on_panel and all(one.finished == size["dialogues"] for one in on_panel),
-        "reaches_other_devices": reaches_other_devices(request),
-    }
+    is_done = on_panel and all(one.finished == size["dialogues"] for one in on_panel)
+    context = size | {"study": study, "progress": progress, "is_done": is_done}
     return render(request, "analysis/annotation/overview.html", context)
 
 
@@ -50,6 +43,7 @@ def act(request: HttpRequest, study_id: int) -> HttpResponse:
                 panel.add_annotators(study, [_name_in(request)])
             case "remove":
                 studies.remove_item(study, number_in(request.POST.get("item")))
+                messages.success(request, "Removed the dialogue. Its transcript is still here.")
                 return redirect("study-dialogues", study.pk)
             case "delete":
                 studies.delete_study(study)
@@ -75,19 +69,17 @@ def annotator(request: HttpRequest, annotator_id: int) -> HttpResponse:
                     panel.rename(member, _name_in(request))
                 case "revoke":
                     panel.replace_link(member)
-                    messages.success(request, f"{member} has a new link. The old one is dead.")
+                    messages.success(
+                        request, f"{member} has a new link. The old one no longer works."
+                    )
                 case "replace":
                     newcomer = panel.replace_annotator(member, _name_in(request))
-                    messages.success(
-                        request, f"{newcomer} replaces {member}. Send them their link."
-                    )
+                    news = f"{newcomer} replaces {member}. Send them their link."
+                    messages.success(request, news)
                 case "drop" | "restore" as action:
                     panel.set_dropped(member, action == "drop")
         return redirect("study", member.study_id)
-    url = shareable_url(request, member.get_absolute_url())
-    context = {"study": member.study, "member": member, "url": url}
-    if reaches_other_devices(request):
-        context["qr_code"] = qr_code(url)
+    context = {"study": member.study, "member": member}
     return render(request, "analysis/annotation/annotator.html", context)
 
 
@@ -105,11 +97,8 @@ def codebook(request: HttpRequest, study_id: int) -> HttpResponse:
 def dialogues(request: HttpRequest, study_id: int) -> HttpResponse:
     study = own_study(request, study_id)
     items = study.items.select_related("dialogue__transcript").defer("dialogue__keys")
-    page = Paginator(items, DIALOGUES_A_PAGE).get_page(request.GET.get("page"))
-    # A draft's lines can still change, so they are not stored yet.
-    shown = study.items.filter(pk__in=[item.pk for item in page])
-    lines = dict(shown.values_list("pk").annotate(Count("dialogue__utterances")))
-    context = {"study": study, "page": page, "rows": [(item, lines[item.pk]) for item in page]}
+    pages = Paginator(items.annotate(lines_now=studies.lines_now()), DIALOGUES_A_PAGE)
+    context = {"study": study, "page": pages.get_page(request.GET.get("page"))}
     return render(request, "analysis/annotation/dialogues.html", context)
 
 
@@ -118,14 +107,10 @@ def settings(request: HttpRequest, study_id: int) -> HttpResponse:
     form = SettingsForm(study, request.POST or None)
     if form.is_valid():
         with refusals_as_messages(request):
-            _refuse_late_edits(request, study)
+            # A form that was opened before tagging started must not seem to have been saved.
+            if "guidelines" in request.POST and not study.is_draft:
+                raise UserError(studies.FROZEN)
             studies.change_settings(study, **form.cleaned_data)
             messages.success(request, "Saved the settings.")
             return redirect("study-settings", study.pk)
     return render(request, "analysis/annotation/settings.html", {"study": study, "form": form})
-
-
-def _refuse_late_edits(request: HttpRequest, study: Study) -> None:
-    """A form that was opened before tagging started must not seem to have been saved."""
-    if not study.is_draft and "guidelines" in request.POST:
-        raise UserError(studies.FROZEN)

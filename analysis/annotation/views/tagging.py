@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -18,6 +18,7 @@ from analysis.annotation import sheets
 from analysis.annotation.codebook import NO_TAG, allowed_tags
 from analysis.annotation.masking import masked_lines
 from analysis.annotation.practice import parse_practice
+from analysis.annotation.queues import next_key, order_for, queue_of
 from analysis.models import Annotator, Study
 from bots.errors import UserError
 
@@ -46,25 +47,16 @@ def _outbox(annotator: Annotator) -> dict[str, Any]:
     }
 
 
-def _queue(annotator: Annotator) -> list[dict[str, Any]]:
-    lines = dict(annotator.study.items.values_list("pk", "lines"))
-    work = {one["item"]: one for one in annotator.sheets.values("item", "answered", "finished")}
-    return [
-        {"key": key, "lines": lines.get(pk), "answered": 0, "finished": False, **work.get(pk, {})}
-        for key, pk in sheets.order_for(annotator).items()
-    ]
-
-
 @for_link_holders
 def home(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     study = annotator.study
-    queue = [] if study.is_draft else _queue(annotator)
+    queue = [] if study.is_draft else queue_of(annotator)
     context = {
         "annotator": annotator,
         "study": study,
         "queue": queue,
-        "finished": sum(one["finished"] for one in queue),
-        "has_begun": any(one["answered"] or one["finished"] for one in queue),
+        "finished": sum(one.finished for one in queue),
+        "has_begun": any(one.answered or one.finished for one in queue),
         "outbox": _outbox(annotator),
     }
     return render(request, "analysis/annotation/tagging/home.html", context)
@@ -72,20 +64,15 @@ def home(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 
 @for_link_holders
 def carry_on(request: HttpRequest, annotator: Annotator) -> HttpResponse:
-    """To the unfinished dialogue that was saved last, or else the first unfinished."""
-    if annotator.study.stage == Study.Stage.TAGGING:
-        waiting = [one for one in _queue(annotator) if not one["finished"]]
-        latest = annotator.sheets.order_by("saved_at").values_list("item", flat=True).last()
-        waiting.sort(key=lambda one: latest is None or one.get("item") != latest)
-        if waiting:
-            return redirect("annotate-dialogue", annotator.token, waiting[0]["key"])
+    if annotator.study.is_tagging and (key := next_key(annotator)):
+        return redirect("annotate-dialogue", annotator.token, key)
     return redirect(annotator)
 
 
 @for_link_holders
 def dialogue(request: HttpRequest, annotator: Annotator, key: int) -> HttpResponse:
-    study, order = annotator.study, sheets.order_for(annotator)
-    if study.stage != Study.Stage.TAGGING or key not in order:
+    study, order = annotator.study, order_for(annotator)
+    if not study.is_tagging or key not in order:
         return redirect(annotator)
     lines = masked_lines(study.items.get(pk=order[key]))
     title = f"Dialogue {list(order).index(key) + 1} of {len(order)}"
@@ -116,10 +103,18 @@ def _desk(
     for line in lines:
         line["allowed"] = " ".join(allowed_tags(features, line["speaker"], line["pause"]))
     setup = {"dialogue": key, "saved": msgspec.to_builtins(saved), "outbox": _outbox(annotator)}
-    context = {"annotator": annotator, "study": annotator.study, "features": features}
-    page = {"title": title, "lines": lines, "setup": setup, "is_practice": key == sheets.PRACTICE}
-    limits = {"no_tag": NO_TAG, "max_note_chars": sheets.MAX_NOTE_CHARS}
-    return render(request, "analysis/annotation/tagging/desk.html", context | page | limits)
+    context = {
+        "annotator": annotator,
+        "study": annotator.study,
+        "features": features,
+        "title": title,
+        "lines": lines,
+        "setup": setup,
+        "is_practice": key == sheets.PRACTICE,
+        "no_tag": NO_TAG,
+        "max_note_chars": sheets.MAX_NOTE_CHARS,
+    }
+    return render(request, "analysis/annotation/tagging/desk.html", context)
 
 
 # The link is the only credential, so there is no cookie to forge with, and none to expire.
@@ -131,13 +126,9 @@ def save(request: HttpRequest, annotator: Annotator) -> HttpResponse:
         sent = msgspec.json.decode(request.body, type=sheets.Save)
         refused = sheets.save_changes(annotator, sent.changes)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        return _json({"error": f"This is not a list of changes: {error}"}, 400)
+        return JsonResponse({"error": f"This is not a list of changes: {error}"}, status=400)
     except UserError as error:
-        return _json({"error": str(error)}, 409)
-    item = sheets.order_for(annotator).get(sent.showing) if sent.showing else None
+        return JsonResponse({"error": str(error)}, status=409)
+    item = order_for(annotator).get(sent.showing)
     saved = sheets.state_of(annotator, sent.showing, item) if item else []
-    return _json({"refused": refused, "saved": saved})
-
-
-def _json(document: dict[str, Any], status: int = 200) -> HttpResponse:
-    return HttpResponse(msgspec.json.encode(document), "application/json", status)
+    return JsonResponse({"refused": refused, "saved": msgspec.to_builtins(saved)})

@@ -167,8 +167,8 @@ def test_a_drop_out_is_replaced_and_leaves_the_figures(organiser, organiser_clie
     stayer, leaver = study.annotators.all()
     tag(stayer, ". IR . RD")
     tag(leaver, "TC TC", finish=False)
-    progress = organiser_client.get(f"/studies/{study.pk}/").context["rows"]
-    assert [(one.finished, one.lines_done) for one, _ in progress] == [(1, 4), (0, 2)]
+    progress = organiser_client.get(f"/studies/{study.pk}/").context["progress"]
+    assert [(one.finished, one.lines_done) for one in progress] == [(1, 4), (0, 2)]
 
     organiser_client.post(f"/studies/annotators/{leaver.pk}/", {"action": "replace", "name": "New"})
     assert organiser_client.get(leaver.get_absolute_url()).status_code == 404

@@ -6,7 +6,7 @@ import pytest
 
 from analysis.annotation.masking import name_pattern
 from analysis.annotation.panel import replace_link
-from analysis.annotation.sheets import order_for
+from analysis.annotation.queues import order_for
 from analysis.annotation.studies import set_closed
 from analysis.models import Sheet
 from tests.studies import key_of, make_study, make_transcripts, tag
@@ -53,6 +53,26 @@ def test_the_practice_leaves_only_the_fact_that_it_was_done(client, organiser):
     annotator.refresh_from_db()
     assert annotator.practised
     assert not Sheet.objects.exists()
+
+
+def test_a_saved_tag_asks_for_a_backup(
+    organiser, settings, tmp_path, django_capture_on_commit_callbacks
+):
+    settings.DATA_HOME = tmp_path
+    annotator = make_study(organiser, 2).annotators.first()
+    with django_capture_on_commit_callbacks(execute=True):
+        tag(annotator, ". IR")
+    assert (tmp_path / "backup-wanted").exists()
+
+
+def test_carrying_on_returns_to_the_dialogue_last_worked_on(client, organiser):
+    annotator = make_study(organiser, 2, 2, 2).annotators.first()
+    first, _, last = order_for(annotator)
+    url = f"{annotator.get_absolute_url()}next/"
+    save(client, annotator, (last, "tag", 1, "IR", 1))
+    assert client.get(url).url.endswith(f"/{last}/")
+    save(client, annotator, (last, "done", 0, "yes", 2))
+    assert client.get(url).url.endswith(f"/{first}/")
 
 
 def test_nothing_saves_in_a_closed_study_or_through_a_revoked_link(client, organiser):

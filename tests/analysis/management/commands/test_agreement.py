@@ -62,6 +62,7 @@ SAME_TABLE = {
     "a spreadsheet's error": CLEAN.replace("TC,,", "TC,#N/A,"),
     "numbers, some as decimals": CLEAN.replace("IR", "1", 2).replace("IR", "1.0"),
     "R's write.csv": as_r_writes(CLEAN),
+    "R's write.csv, in UTF-16": as_r_writes(CLEAN).encode("utf-16"),
     "no item column": "\n".join(
         x.partition(",")[2] for x in CLEAN.replace(",,", ",NA,").splitlines()
     ),
