@@ -1,19 +1,21 @@
-"""From a drawing function to an SVG that reads in light and dark, for an `<img>`."""
+"""Charts as SVG that reads in light and dark, for an `<img>`, and as PDF, for LaTeX."""
 
 import warnings
-from collections.abc import Callable
-from io import StringIO
+from functools import lru_cache
+from io import BytesIO
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
-from analysis.tables import NOT_IN_XML, download_whole
+from analysis.downloads import CONTENT_TYPES, download
+from analysis.tables import NOT_IN_XML
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-SVG_TYPE = "image/svg+xml"
+# Without these, one chart always gives the same bytes.
+METADATA = {"svg": ("Creator", "Date", "Format", "Type"), "pdf": ("CreationDate",)}
 INK, MUTED, RULE = "#22201c", "#625d53", "#ddd7ca"
 # These differ in lightness too, for readers who cannot tell the hues apart.
 SERIES = ("#17665f", "#c9822b", "#6b4c9a", "#857f72")
@@ -36,6 +38,8 @@ SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "parlour",
+    # Many journals refuse the default, Type 3.
+    "pdf.fonttype": 42,
     "font.size": 10,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
     "text.color": INK,
@@ -58,35 +62,50 @@ SETTINGS: dict[Any, Any] = {
 _drawing = Lock()
 
 
-def svg(draw: Callable[["Axes"], object], width: float = 5.6, height: float = 3.2) -> str:
-    """Sizes are in inches. Use only this module's colours: they have twins for the dark."""
+class Drawing(Protocol):
+    """Equal drawings are drawn once."""
+
+    @property
+    def inches(self) -> tuple[float, float]: ...
+
+    def draw(self, axes: "Axes") -> None:
+        """In this module's colours alone, since they have twins for the dark."""
+
+    def __hash__(self) -> int: ...
+
+
+def chart_response(request: HttpRequest, drawing: Drawing, title: str) -> HttpResponseBase:
+    """For an `<img>` or, with `?download=svg` or `pdf`, as a file."""
+    if (extension := request.GET.get("download", "")) in METADATA:
+        return download(picture_of(drawing, extension), title, extension)
+    response = HttpResponse(picture_of(drawing, "svg"), content_type=CONTENT_TYPES["svg"])
+    # The site's policy would strip the picture of its colours.
+    response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
+    return response
+
+
+@lru_cache(maxsize=128)
+def picture_of(drawing: Drawing, extension: str) -> bytes:
     import matplotlib
     from matplotlib.figure import Figure
 
-    # The reader's browser draws the text, so a glyph that matplotlib's font lacks is no loss.
+    # In SVG the reader's browser draws the text, so a glyph that our font lacks is no loss.
     warnings.filterwarnings("ignore", "Glyph .* missing from font")
-    file = StringIO()
+    file = BytesIO()
     with _drawing, matplotlib.rc_context(SETTINGS):
-        figure = Figure(figsize=(width, height), layout="constrained")
+        figure = Figure(figsize=drawing.inches, layout="constrained")
         axes = figure.subplots()
         axes.set_prop_cycle(color=SERIES)
-        draw(axes)
-        metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(file, format="svg", transparent=True, metadata=metadata)
-    return NOT_IN_XML.sub("", file.getvalue()).replace("</svg>", DARK_STYLE + "</svg>")
+        drawing.draw(axes)
+        metadata = dict.fromkeys(METADATA[extension])
+        figure.savefig(file, format=extension, transparent=True, metadata=metadata)
+    if extension == "pdf":
+        return file.getvalue()
+    svg = NOT_IN_XML.sub("", file.getvalue().decode())
+    return svg.replace("</svg>", DARK_STYLE + "</svg>").encode()
 
 
 def label(text: str, limit: int = 28) -> str:
     """A user's text, on one line and short enough to leave room for the chart."""
     text = " ".join(NOT_IN_XML.sub("", text).split())
     return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
-def svg_response(image: str, download_as: str = "") -> HttpResponse:
-    if download_as:
-        response = download_whole(image.encode(), download_as, "svg", SVG_TYPE)
-    else:
-        response = HttpResponse(image, content_type=SVG_TYPE)
-    # The site's policy would strip the picture of its colours.
-    response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
-    return response

@@ -1,4 +1,4 @@
-"""Files to download: CSV that is safe in a spreadsheet, JSON Lines, and streaming."""
+"""Files to download: tables, CSV that is safe in a spreadsheet, and JSON Lines."""
 
 import csv
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
@@ -7,12 +7,25 @@ from itertools import chain
 from typing import Any
 
 from asgiref.sync import sync_to_async
-from django.http import StreamingHttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from msgspec import json
 
-CONTENT_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl"}
+from analysis.latex import latex_table
+from analysis.tables import Table
+from analysis.workbook import workbook
+
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "json": "application/json",
+    "jsonl": "application/jsonl; charset=utf-8",
+    "pdf": "application/pdf",
+    "svg": "image/svg+xml",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "zip": "application/zip",
+}
+BYTE_ORDER_MARK = "\ufeff"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 CHUNK_CHARS = 128 * 1024
 
@@ -20,7 +33,7 @@ CHUNK_CHARS = 128 * 1024
 def csv_lines(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
     """Text that a spreadsheet would run gets a leading apostrophe. Numbers are left alone."""
     # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
-    yield "\ufeff"
+    yield BYTE_ORDER_MARK
     for row in chain([header], rows):
         line = StringIO()
         csv.writer(line).writerow(
@@ -43,14 +56,33 @@ def json_lines(records: Iterable[Any]) -> Iterator[str]:
     return (json.encode(record).decode() + "\n" for record in records)
 
 
-def download(pieces: Iterable[str], title: str, extension: str) -> StreamingHttpResponse:
+def download(content: bytes | Iterable[str], title: str, extension: str) -> HttpResponseBase:
+    """Text is sent piece by piece, as it is made."""
+    headers = attachment_headers(title, extension)
+    if isinstance(content, bytes):
+        return HttpResponse(content, headers=headers)
+    return StreamingHttpResponse(_chunks(iter(content)), headers=headers)
+
+
+def download_tables(tables: Sequence[Table], title: str, extension: str) -> HttpResponseBase:
+    """As "xlsx" or "tex", any number of tables; as "csv", exactly one."""
+    match extension, tables:
+        case "csv", [table]:
+            return download(csv_lines(table.header, table.rows), title, extension)
+        case "tex", _:
+            return download((latex_table(table) + "\n" for table in tables), title, extension)
+        case "xlsx", _:
+            return download(workbook(tables), title, extension)
+    raise Http404
+
+
+def attachment_headers(title: str, extension: str) -> dict[str, str]:
     name = f"{slugify(title, allow_unicode=True) or 'parlour'}.{extension}"
-    headers = {
-        "Content-Type": f"{CONTENT_TYPES.get(extension, 'text/plain')}; charset=utf-8",
-        "Content-Disposition": content_disposition_header(True, name),
+    return {
+        "Content-Type": CONTENT_TYPES.get(extension, "text/plain; charset=utf-8"),
+        "Content-Disposition": str(content_disposition_header(True, name)),
         "Cache-Control": "no-store",
     }
-    return StreamingHttpResponse(_chunks(iter(pieces)), headers=headers)
 
 
 async def _chunks(pieces: Iterator[str]) -> AsyncIterator[str]:

@@ -1,7 +1,6 @@
 """Who took part and what was done, as files. Only the payment list holds recruitment ids."""
 
 from django.http import HttpRequest, HttpResponseBase
-from django.urls import path
 from msgspec import json
 
 from analysis.downloads import csv_lines, download
@@ -71,11 +70,3 @@ def audit_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
         )
     ]
     return download(csv_lines(["at", "who", "what", "details"], rows), f"{contest} audit", "csv")
-
-
-urlpatterns = [
-    path("payments.csv", payments_file, name="payments-file"),
-    path("answers.csv", answers_file, name="answers-file"),
-    path("consents.csv", consents_file, name="consents-file"),
-    path("audit.csv", audit_file, name="audit-file"),
-]

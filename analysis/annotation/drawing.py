@@ -1,7 +1,6 @@
 """A report's figures. An image's address holds its numbers, so it cannot differ from its table."""
 
 import textwrap
-from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
@@ -26,6 +25,13 @@ class Figure(msgspec.Struct, array_like=True):
     labels: list[str]
     series: dict[str, list[int | float]]
 
+    def __hash__(self) -> int:
+        return hash(self.title)
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        return WIDTH, HEIGHT
+
     @property
     def url(self) -> str:
         signed = Signer(salt=SALT).sign_object(msgspec.to_builtins(self), compress=True)
@@ -43,11 +49,9 @@ class Figure(msgspec.Struct, array_like=True):
         (_draw_bars if self.kind == "bars" else _draw_points)(axes, self)
 
 
-@lru_cache(maxsize=128)
-def drawn(signed: str) -> tuple[str, str]:
-    """A figure's title and its SVG. Raises BadSignature for an address that we did not make."""
-    figure = msgspec.convert(Signer(salt=SALT).unsign_object(signed), Figure)
-    return figure.title, charts.svg(figure.draw, WIDTH, HEIGHT)
+def figure_at(signed: str) -> Figure:
+    """Raises BadSignature for an address that we did not make."""
+    return msgspec.convert(Signer(salt=SALT).unsign_object(signed), Figure)
 
 
 def _draw_bars(axes: "Axes", figure: Figure) -> None:

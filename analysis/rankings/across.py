@@ -8,9 +8,10 @@ from math import exp
 from typing import TYPE_CHECKING, NamedTuple
 
 from analysis.rankings.charts import MOST_DOTS, Chart, Dot
-from analysis.rankings.play import Game, Play, play_of, preference
-from analysis.rankings.sentences import counted, listed
+from analysis.rankings.maths.rates import Interval
+from analysis.rankings.play import Game, Play, plays_of, preference
 from analysis.tables import Cell, Column, Table
+from analysis.wording import counted, listed
 from bots.errors import UserError
 from contest.models import Contest
 
@@ -33,6 +34,14 @@ Order = list[int]
 """Players by their numbers, the most human first."""
 
 
+class Strength(NamedTuple):
+    player: Player
+    value: float
+    interval: Interval | None
+    won: int
+    lost: int
+
+
 @dataclass(frozen=True)
 class Comparison:
     """The table and chart are None where there is not enough data."""
@@ -49,12 +58,12 @@ def compare(contests: Sequence[Contest]) -> Comparison:
 
 @lru_cache(maxsize=8)
 def _remembered(versions: tuple[tuple[Contest, int, object], ...]) -> Comparison:
-    by_judge: defaultdict[str, list[Order]] = defaultdict(list)
+    by_judge: defaultdict[str | int, list[Order]] = defaultdict(list)
     programs: dict[str, Player] = {}
     numbers = {HUMANS: 0, SIMULATED_HUMANS: 1}
     simulated: Counter[str] = Counter()
-    for contest, *_ in versions:
-        play, games = play_of(contest)
+    contests = [contest for contest, *_ in versions]
+    for contest, (play, games) in zip(contests, plays_of(contests), strict=True):
         number_of = dict.fromkeys(play.names, numbers[HUMANS])
         number_of |= dict.fromkeys(play.simulated, numbers[SIMULATED_HUMANS])
         for program in play.programs:
@@ -62,7 +71,9 @@ def _remembered(versions: tuple[tuple[Contest, int, object], ...]) -> Comparison
             number_of[program.pk] = numbers.setdefault(player, len(numbers))
         for judge, order in _orders(play, games):
             if len(set(numbered := [number_of[pk] for pk in order])) > 1:
-                by_judge[play.names[judge].casefold()].append(numbered)
+                # Judges are followed by name, but every open study has a Person 1 of its own.
+                known_as = judge if contest.is_open_study else play.names[judge].casefold()
+                by_judge[known_as].append(numbered)
         if play.simulated:
             simulated[contest.name] += len(play.simulated)
     if len(programs) > MOST_PROGRAMS:
@@ -89,7 +100,7 @@ def _fitted(
         return Comparison([*notes, "Not enough data: no judge has set one player above another."])
     whole = bradley_terry.wins_in((order for orders in judges for order in orders), len(players))
     chosen = {number: at for at, number in enumerate(bradley_terry.comparable(whole))}
-    group = {players[number]: at for number, at in chosen.items()}
+    group = [players[number] for number in chosen]
     notes += _why_left_out(players, group, whole)
     table = whole[list(chosen)][:, list(chosen)]
     if not group or (estimate := bradley_terry.strengths(table)) is None:
@@ -111,25 +122,29 @@ def _fitted(
             f" most {bradley_terry.MOST_PLAYERS_RESAMPLED} players, and no player whose wins or"
             " losses all come from a few judges."
         )
+    records = zip(table.sum(axis=1).tolist(), table.sum(axis=0).tolist(), strict=True)
+    strengths = [
+        Strength(player, float(estimate[at]), ends[at] if ends else None, int(won), int(lost))
+        for at, (player, (won, lost)) in enumerate(zip(group, records, strict=True))
+    ]
+    strengths.sort(key=lambda one: -one.value)
+    dots = (Dot(s.player.name, s.value, s.interval, s.player.is_human) for s in strengths)
+    chart = Chart(
+        "Strength (log odds; the mean is 0)", tuple(dots)[:MOST_DOTS], simulated_people > 0
+    )
+    return Comparison(notes, _table(strengths, " ".join(notes)), chart, simulated_people)
+
+
+def _table(strengths: list[Strength], note: str) -> Table:
+    values = {one.player: one.value for one in strengths}
+    human = values.get(HUMANS, values.get(SIMULATED_HUMANS))
     rows: list[list[Cell]] = []
-    dots = []
-    human = group.get(HUMANS, group.get(SIMULATED_HUMANS))
-    for player, at in sorted(group.items(), key=lambda item: -estimate[item[1]]):
-        strength, interval = float(estimate[at]), ends[at] if ends else None
-        chance = (
-            None if human is None or player.is_human else 1 / (1 + exp(estimate[human] - strength))
-        )
-        record = [int(table[at].sum()), int(table[:, at].sum())]
-        rows.append([player.name, strength, *(interval or (None, None)), *record, chance])
-        dots.append(Dot(player.name, strength, interval, player.is_human))
+    for player, value, interval, won, lost in strengths:
+        chance = None if human is None or player.is_human else 1 / (1 + exp(human - value))
+        rows.append([player.name, value, *(interval or (None, None)), won, lost, chance])
     columns: list[Column | str] = ["Player", "Strength", "95% from", "95% to", "Won", "Lost"]
     columns.append(Column("Chance against a human", 0, "percent"))
-    return Comparison(
-        notes,
-        Table("Bradley-Terry strengths", columns, rows, " ".join(notes)),
-        Chart("Strength (log odds; the mean is 0)", tuple(dots[:MOST_DOTS]), simulated_people > 0),
-        simulated_people,
-    )
+    return Table("Bradley-Terry strengths", columns, rows, note)
 
 
 def _why_left_out(players: list[Player], group: Container[Player], wins: "Floats") -> list[str]:

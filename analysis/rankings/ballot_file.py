@@ -7,12 +7,12 @@ from pathlib import Path
 
 from analysis.downloads import unguarded
 from analysis.rankings.maths.rules import BALLOT_RULES, Ranking
-from analysis.rankings.sentences import listed
 from analysis.transcripts.store import fold
+from analysis.wording import listed
 from bots.errors import UserError
 from contest.files.tables import Row, Table, column_key, read_table
 
-COLUMNS = ["judge", "player", "kind", "rank"]
+COLUMNS = [("judge",), ("player", "contestant"), ("kind", "type"), ("rank", "ranking")]
 KINDS = dict.fromkeys(["program", "programme", "computer", "machine", "bot", "p"], "program")
 KINDS |= dict.fromkeys(["human", "person", "confederate", "h"], "human")
 # A spreadsheet may show 2 as 2.0 or 2,00. With three zeros it could be two thousand.
@@ -60,7 +60,7 @@ def score_file(path: Path, rule: str, allow_incomplete: bool = False) -> Scored:
 
 def _read_rows(table: Table) -> tuple[dict[str, str], dict[str, dict[int, tuple[Row, str]]]]:
     """Each player's kind, and for each judge the row and player at each rank."""
-    positions = [table.column(name) for name in COLUMNS]
+    positions = [table.column(*names) for names in COLUMNS]
     judges: dict[str, str] = {}
     players: dict[str, str] = {}
     kinds: dict[str, str] = {}

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Mapping
 
-from analysis.rankings.play import SIMULATED
+from analysis.rankings.outcome import winners
 from analysis.rankings.results import Result
-from analysis.rankings.sentences import counted, listed, winners
+from analysis.wording import counted, listed
+
+SIMULATED_PEOPLE = "Simulated people took part."
 
 
 def caveats_of(result: Result, names: Mapping[int, str] | None) -> list[str]:
@@ -14,10 +16,7 @@ def caveats_of(result: Result, names: Mapping[int, str] | None) -> list[str]:
     def who(people: Collection[int]) -> str:
         return f": {listed([names[pk] for pk in people])}" if names else ""
 
-    caveats = []
-    if play.simulated:
-        people = who(play.simulated).replace(SIMULATED, "")
-        caveats.append(f"Simulated people took part{people}.")
+    caveats = [SIMULATED_PEOPLE] if play.simulated else []
     if missing := result.without_ballot:
         caveats.append(f"There is no ballot from {counted(len(missing), 'judge')}{who(missing)}.")
     if incomplete := ranking.incomplete:
@@ -35,10 +34,11 @@ def caveats_of(result: Result, names: Mapping[int, str] | None) -> list[str]:
         games = counted(unjudged.total(), "game")
         caveats.append(f"The rates leave out {games} with no verdict{who(unjudged)}.")
     if play.voids:
-        caveats.append(f"Every figure leaves out {counted(len(play.voids), 'voided pairing')}.")
+        voids = counted(len(play.voids), f"voided {play.pairing_noun}")
+        caveats.append(f"Every figure leaves out {voids}.")
     if play.erased:
         people = "1 person was" if play.erased == 1 else f"{play.erased:,} people were"
-        caveats.append(f"The data of {people} erased, and their pairings voided.")
+        caveats.append(f"The data of {people} erased, and their {play.pairing_noun}s voided.")
     if withdrawn := result.withdrawn:
         caveats.append(
             f"The ranking leaves out {counted(len(withdrawn), 'player')} who dropped out before"

@@ -1,7 +1,7 @@
 """Each chart is a row of dots with their intervals, and has a table beside it."""
 
+import textwrap
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from analysis import charts
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_DOTS = 30
-WIDTH = 5.6
+WIDTH = 5.2
 
 
 class Dot(NamedTuple):
@@ -34,12 +34,48 @@ class Chart:
 
     @property
     def inches(self) -> tuple[float, float]:
-        return WIDTH, 0.75 + 0.25 * self.is_simulated + 0.32 * len(self.dots)
+        return WIDTH, 0.75 + 0.25 * self.is_simulated + 0.34 * len(self.dots)
 
     @property
     def pixels(self) -> list[int]:
         """So that the page does not jump as the picture comes."""
         return [round(side * 96) for side in self.inches]
+
+    def draw(self, axes: "Axes") -> None:
+        from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+        for landmark in self.landmarks:
+            axes.axvline(landmark, color=charts.MUTED, linewidth=0.9, dashes=(4, 3))
+        for row, dot in enumerate(self.dots):
+            colour = charts.SERIES[dot.is_human]
+            if dot.interval:
+                axes.plot(
+                    dot.interval, (row, row), color=colour, linewidth=2, solid_capstyle="butt"
+                )
+            axes.plot(dot.value, row, "s" if dot.is_human else "o", color=colour, markersize=7)
+            if dot.ideal is not None:
+                axes.plot(dot.ideal, row, "|", color=charts.INK, markersize=15, markeredgewidth=1.5)
+        # On two lines, since entries of one model often differ only at the ends of their names.
+        labels = [
+            textwrap.fill(charts.label(dot.label, 80), 26, max_lines=2, placeholder="…")
+            for dot in self.dots
+        ]
+        axes.set_yticks(range(len(labels)), labels, linespacing=1)
+        axes.set_ylim(len(self.dots) - 0.4, -0.6)
+        axes.tick_params(axis="y", length=0)
+        axes.spines["left"].set_visible(False)
+        axes.grid(axis="x")
+        axes.set_xlabel(self.axis)
+        if self.span:
+            low, high = self.span
+            margin = (high - low) * 0.03
+            axes.set_xlim(low - margin, high + margin)
+            if self.span == (0, 1):
+                axes.xaxis.set_major_formatter(PercentFormatter(1))
+            else:
+                axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        if self.is_simulated:
+            axes.set_title("With simulated people", color=charts.MUTED, fontsize=9)
 
 
 def charts_of(result: Result) -> dict[str, Chart]:
@@ -58,7 +94,7 @@ def charts_of(result: Result) -> dict[str, Chart]:
     rate_axis = "Taken for a human (dashes: 30% and 50%)"
     drawn = {
         "rates": Chart(rate_axis, rates, is_simulated, (0, 1), (TURINGS_RATE, 0.5)),
-        "calibration": Chart("Right (strokes: if well calibrated)", levels, is_simulated, (0, 1)),
+        "calibration": Chart("Right (a stroke marks the confidence)", levels, is_simulated, (0, 1)),
     }
     if result.ranking.counted:
         ranks = tuple(
@@ -72,38 +108,3 @@ def charts_of(result: Result) -> dict[str, Chart]:
             axis = f"{score_title(result)} (1 is the most human)"
             drawn["ranking"] = Chart(axis, ranks, is_simulated, (1, last))
     return {key: chart for key, chart in drawn.items() if chart.dots}
-
-
-@lru_cache(maxsize=32)
-def picture_of(chart: Chart) -> str:
-    return charts.svg(lambda axes: _draw(axes, chart), *chart.inches)
-
-
-def _draw(axes: "Axes", chart: Chart) -> None:
-    from matplotlib.ticker import MaxNLocator, PercentFormatter
-
-    for landmark in chart.landmarks:
-        axes.axvline(landmark, color=charts.MUTED, linewidth=0.9, dashes=(4, 3))
-    for row, dot in enumerate(chart.dots):
-        colour = charts.SERIES[dot.is_human]
-        if dot.interval:
-            axes.plot(dot.interval, (row, row), color=colour, linewidth=2, solid_capstyle="butt")
-        axes.plot(dot.value, row, "s" if dot.is_human else "o", color=colour, markersize=7)
-        if dot.ideal is not None:
-            axes.plot(dot.ideal, row, "|", color=charts.INK, markersize=15, markeredgewidth=1.5)
-    axes.set_yticks(range(len(chart.dots)), [charts.label(dot.label, 24) for dot in chart.dots])
-    axes.set_ylim(len(chart.dots) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0)
-    axes.spines["left"].set_visible(False)
-    axes.grid(axis="x")
-    axes.set_xlabel(chart.axis)
-    if chart.span:
-        low, high = chart.span
-        margin = (high - low) * 0.03
-        axes.set_xlim(low - margin, high + margin)
-        if chart.span == (0, 1):
-            axes.xaxis.set_major_formatter(PercentFormatter(1))
-        else:
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    if chart.is_simulated:
-        axes.set_title("With simulated people", color=charts.MUTED, fontsize=9)

@@ -1,14 +1,14 @@
-"""What happened in a contest, read in a fixed number of queries and held as plain values."""
+"""What happened in contests, read in a fixed number of queries and held as plain values."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.db.models import F, QuerySet
 
 from contest.models import Contest, Participant, Role
 from judging.models import Ballot, Conversation, Pairing, Verdict
-from judging.verdicts import standing_ballots
-
-SIMULATED = " (simulated)"
 
 
 class Seat(NamedTuple):
@@ -38,6 +38,8 @@ class Void(NamedTuple):
 class Play:
     """People are given by their ids. In an open study, one person both judges and plays."""
 
+    pairing_noun: str
+    """An open study calls them games."""
     names: dict[int, str]
     programs: list[Participant]
     simulated: list[int]
@@ -53,35 +55,41 @@ class Play:
     """How many of the verdicts and ballots that count are not a judge's own first version."""
 
 
-def play_of(contest: Contest) -> tuple[Play, list[Game]]:
+class _Rows(NamedTuple):
+    """One contest's. The numerous ones are tuples, since 10,000 models are slow to make."""
+
+    programs: list[Participant]
+    ballots: list[Ballot]
+    people: list[Any]
+    pairings: list[Any]
+    conversations: list[Any]
+    verdicts: list[Any]
+
+
+def plays_of(contests: Sequence[Contest]) -> Iterator[tuple[Play, list[Game]]]:
     """The games come apart, so that a result can be remembered without them."""
-    people = contest.participants.values_list(
-        "pk", "name", "simulated", "erased", "has_left", "replaced_by", named=True
-    )
-    programs = list(contest.participants.filter(role=Role.PROGRAM))
-    ballots = dict(sorted(standing_ballots(contest).items()))
-    games, voids, player_in, amended = _games(contest, {one.pk for one in programs}, ballots)
-    orders = {
-        judge: order
-        for judge, ballot in ballots.items()
-        if (order := [player_in[key] for key in ballot.order if key in player_in])
-    }
-    amended += sum(
-        ballots[judge].version > 1 or bool(ballots[judge].entered_by) for judge in orders
-    )
-    play = Play(
-        names={one.pk: one.name + SIMULATED * one.simulated for one in people},
-        programs=programs,
-        simulated=[one.pk for one in people if one.simulated],
-        substitutes=sorted({one.replaced_by for one in people if one.replaced_by}),
-        dropped_out=[one.pk for one in people if one.has_left and not one.replaced_by],
-        erased=sum(one.erased for one in people),
-        voids=voids,
-        ballots=orders,
-        shortened_ballots=[pk for pk in orders if len(orders[pk]) < len(ballots[pk].order)],
-        amended=amended,
-    )
-    return play, games
+
+    def by_contest(rows: QuerySet[Any], path: str, *fields: str) -> defaultdict[int, list[Any]]:
+        rows = rows.filter(**{f"{path}__in": contests}).annotate(part_of=F(path))
+        grouped = defaultdict(list)
+        for row in rows.values_list("part_of", *fields, named=True) if fields else rows:
+            grouped[row.part_of].append(row)
+        return grouped
+
+    person = ("pk", "name", "simulated", "erased", "has_left", "replaced_by")
+    pairing = ("pk", "round__number", "judge", "void_reason")
+    pane = ("pairing", "key", "side", "partner")
+    verdict = ("pairing", "human_sides", "confidence", "version", "entered_by")
+    tables = [
+        by_contest(Participant.objects.filter(role=Role.PROGRAM), "contest"),
+        by_contest(Ballot.objects.order_by("judge", "version"), "judge__contest"),
+        by_contest(Participant.objects.all(), "contest", *person),
+        by_contest(Pairing.objects.all(), "round__contest", *pairing),
+        by_contest(Conversation.objects.all(), "pairing__round__contest", *pane),
+        by_contest(Verdict.objects.order_by("version"), "pairing__round__contest", *verdict),
+    ]
+    for contest in contests:
+        yield _play(contest, _Rows(*(table[contest.pk] for table in tables)))
 
 
 def preference(seats: list[Seat]) -> tuple[Seat, Seat] | None:
@@ -101,36 +109,50 @@ def above_the_cut(ballots: Iterable[Ballot]) -> dict[str, bool]:
     }
 
 
-def _games(
-    contest: Contest, programs: set[int], ballots: dict[int, Ballot]
-) -> tuple[list[Game], list[Void], dict[str, int], int]:
-    """Also the player in each conversation that counts, and the number of amended verdicts."""
-    # Plain rows, as 10,000 models are slow to make. They come by version, so the last one stands.
-    versions = Verdict.objects.filter(pairing__round__contest=contest).values_list(
-        "pairing", "human_sides", "confidence", "version", "entered_by"
+def _play(contest: Contest, rows: _Rows) -> tuple[Play, list[Game]]:
+    # They come by version, so the last one stands.
+    ballots = {ballot.judge_id: ballot for ballot in rows.ballots}
+    verdicts = {verdict.pairing: verdict for verdict in rows.verdicts}
+    games, voids = _games_and_voids(rows, verdicts, above_the_cut(ballots.values()))
+    player_in = {pane.key: pane.partner for pane in rows.conversations if pane.pairing in games}
+    orders = {
+        judge: order
+        for judge, ballot in ballots.items()
+        if (order := [player_in[key] for key in ballot.order if key in player_in])
+    }
+    decisions = [verdicts[pk] for pk in games.keys() & verdicts] + [ballots[pk] for pk in orders]
+    people = rows.people
+    play = Play(
+        pairing_noun="game" if contest.is_open_study else "pairing",
+        names={one.pk: one.name + " (simulated)" * one.simulated for one in people},
+        programs=rows.programs,
+        simulated=[one.pk for one in people if one.simulated],
+        substitutes=sorted({one.replaced_by for one in people if one.replaced_by}),
+        dropped_out=[one.pk for one in people if one.has_left and not one.replaced_by],
+        erased=sum(one.erased for one in people),
+        voids=list(voids.values()),
+        ballots=orders,
+        shortened_ballots=[pk for pk in orders if len(orders[pk]) < len(ballots[pk].order)],
+        amended=sum(one.version > 1 or bool(one.entered_by) for one in decisions),
     )
-    verdicts = {row[0]: row[1:] for row in versions}
-    passed_the_cut = above_the_cut(ballots.values())
+    return play, list(games.values())
 
-    games, voids, amended = {}, {}, 0
-    pairings = Pairing.objects.filter(round__contest=contest)
-    for pk, number, judge, reason in pairings.values_list(
-        "pk", "round__number", "judge", "void_reason"
-    ):
-        if reason:
-            voids[pk] = Void(number, judge, [], reason)
+
+def _games_and_voids(
+    rows: _Rows, verdicts: dict[int, Any], passed_the_cut: dict[str, bool]
+) -> tuple[dict[int, Game], dict[int, Void]]:
+    """By pairing."""
+    games, voids = {}, {}
+    for _, pk, number, judge, void_reason in rows.pairings:
+        if void_reason:
+            voids[pk] = Void(number, judge, [], void_reason)
         else:
-            _, confidence, version, entered_by = verdicts.get(pk, (None, None, 0, ""))
-            games[pk] = Game(judge, [], confidence)
-            amended += version > 1 or bool(entered_by)
-
-    player_in = {}
-    conversations = Conversation.objects.filter(pairing__round__contest=contest)
-    for pk, key, side, player in conversations.values_list("pairing", "key", "side", "partner"):
+            games[pk] = Game(judge, [], verdicts[pk].confidence if pk in verdicts else None)
+    programs = {program.pk for program in rows.programs}
+    for _, pk, key, side, player in rows.conversations:
         if pk in games:
-            passed = side in verdicts[pk][0] if pk in verdicts else passed_the_cut.get(key)
+            passed = side in verdicts[pk].human_sides if pk in verdicts else passed_the_cut.get(key)
             games[pk].seats.append(Seat(side, player, player not in programs, passed))
-            player_in[key] = player
         elif pk in voids:
             voids[pk].players.append(player)
-    return list(games.values()), list(voids.values()), player_in, amended
+    return games, voids

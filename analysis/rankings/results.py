@@ -10,7 +10,7 @@ from analysis.rankings.maths.chance import Chances, under_random_ballots
 from analysis.rankings.maths.concordance import Concordance, concordance
 from analysis.rankings.maths.rates import Interval, Rate, clustered_interval, pooled
 from analysis.rankings.maths.rules import BALLOT_RULES, Ranking, win_rate
-from analysis.rankings.play import Game, Play, play_of
+from analysis.rankings.play import Game, Play, plays_of
 from contest.formats.format import Format
 from contest.models import Contest, Participant
 
@@ -44,6 +44,13 @@ class Result:
     without_verdict: Counter[int]
     """How many games each judge left unjudged."""
 
+    @property
+    def humans_label(self) -> str:
+        simulated = self.human_rates.keys() & self.play.simulated
+        if not simulated:
+            return "Humans"
+        return f"Humans ({'some ' * (len(simulated) < len(self.human_rates))}simulated)"
+
 
 def result_of(contest: Contest) -> Result:
     """Shared between callers, who must not change it."""
@@ -60,7 +67,7 @@ def _remembered(contest: Contest, *version: object) -> Result:
 
 def _worked_out(contest: Contest) -> Result:
     format_ = contest.format
-    play, games = play_of(contest)
+    [(play, games)] = plays_of([contest])
     programs = {program.pk: program for program in play.programs}
     by_judge = _rates_by_judge(games)
     rates = {player: pooled(judged) for player, judged in sorted(by_judge.items())}

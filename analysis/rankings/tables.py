@@ -9,8 +9,8 @@ from analysis.rankings.maths.rates import Interval, Rate
 from analysis.rankings.maths.rules import Rank, median_interval
 from analysis.rankings.naming import Naming
 from analysis.rankings.results import Result
-from analysis.rankings.sentences import humans_label, listed
 from analysis.tables import Cell, Column, Table
+from analysis.wording import listed
 
 RULES: Mapping[str, str] = {
     "mean-rank": "Each judge ranked all their conversations, blind. The humans were then dropped"
@@ -99,7 +99,7 @@ def _rate_columns(count: str, total: str, value: str) -> list[Column | str]:
 
 def labelled_rates(result: Result) -> list[tuple[str, Rate]]:
     programs = [(str(row.program), row.rate) for row in result.rows]
-    return [*programs, (humans_label(result), result.humans)]
+    return [*programs, (result.humans_label, result.humans)]
 
 
 def _rates(result: Result) -> Table:
@@ -183,7 +183,8 @@ def _incomplete(result: Result, naming: Naming) -> Table:
 
 def _void_reasons(result: Result, naming: Naming) -> Table:
     reasons = Counter(naming.text(void.reason) for void in result.play.voids)
-    return Table("Why pairings were voided", ["Reason", "Pairings"], reasons.most_common())
+    things = f"{result.play.pairing_noun}s"
+    return Table(f"Why {things} were voided", ["Reason", things.title()], reasons.most_common())
 
 
 def _voids(result: Result, naming: Naming) -> Table:
@@ -192,4 +193,6 @@ def _voids(result: Result, naming: Naming) -> Table:
         [v.round, names[v.judge], listed([names[pk] for pk in v.players]), naming.text(v.reason)]
         for v in result.play.voids
     ]
-    return Table("Voided pairings", ["Round", "Judge", "Players", "Reason"], rows)
+    return Table(
+        f"Voided {result.play.pairing_noun}s", ["Round", "Judge", "Players", "Reason"], rows
+    )

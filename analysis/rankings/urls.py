@@ -4,7 +4,7 @@ from analysis.rankings.views import across, files, pages, reasons
 
 of_a_contest = [
     path("results/", pages.results, name="results"),
-    path("results/charts/<slug:key>.svg", pages.chart, name="results-chart"),
+    path("results/charts/<slug:key>/", pages.chart, name="results-chart"),
     path("results/preview/", pages.preview, name="results-preview"),
     path("results/publish/", pages.publish, name="results-publish"),
     path("results/withdraw/", pages.withdraw, name="results-withdraw"),
@@ -20,7 +20,8 @@ of_a_contest = [
 urlpatterns = [
     path("contests/<int:contest_id>/", include(of_a_contest)),
     path("strengths/", across.across, name="across"),
+    path("strengths/chart/", across.across_chart, name="across-chart"),
     path("strengths.<slug:extension>", across.across_file, name="across-file"),
     path("results/<slug:token>/", pages.public_results, name="public-results"),
-    path("results/<slug:token>/charts/<slug:key>.svg", pages.public_chart, name="public-chart"),
+    path("results/<slug:token>/charts/<slug:key>/", pages.public_chart, name="public-chart"),
 ]

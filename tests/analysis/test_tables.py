@@ -7,8 +7,11 @@ import pytest
 from django.template.loader import render_to_string
 from openpyxl import load_workbook
 
+from analysis.downloads import csv_lines
+from analysis.latex import latex_table
 from analysis.rounding import rounded
-from analysis.tables import Column, Table, workbook
+from analysis.tables import Column, Table
+from analysis.workbook import workbook
 
 AWKWARD = Table(
     "Odd: names/values?",
@@ -36,7 +39,7 @@ def test_a_page_rounds_numbers_and_escapes_text():
 
 
 def test_csv_disarms_formulas_and_keeps_every_digit():
-    rows = list(csv.reader(StringIO("".join(AWKWARD.as_csv()))))
+    rows = list(csv.reader(StringIO("".join(csv_lines(AWKWARD.header, AWKWARD.rows)))))
     assert rows[1] == ["'=2+2", "-0.25", "0.125", "0.0"]
     assert rows[2][1] == ""
 
@@ -49,17 +52,20 @@ def test_in_a_workbook_text_stays_text_and_numbers_stay_numbers():
 
 
 def test_latex_escapes_what_it_would_otherwise_obey():
-    latex = AWKWARD.as_latex()
+    latex = latex_table(AWKWARD)
     assert r"\begin{tabular}{lrrr}" in latex
     assert r"=2+2 & $-$0.25 & 13\% & \textless{} 0.001 \\" in latex
     assert r"{[}Łódź] \& \textless{}b\textgreater{}50\%" in latex
 
 
-@pytest.mark.parametrize("length", [3, 100])
+@pytest.mark.parametrize("length", [3, 30])
 def test_a_wide_latex_table_fits_an_a4_page_however_long(tmp_path, length):
-    rows = [[f"Judge {number}", *range(12)] for number in range(length)]
-    latex = Table("Wide", ["Judge", *["A long heading"] * 12], rows, "A note. " * 40).as_latex()
+    rows = [[f"Judge {number}", "A long reason. " * 9, *range(12)] for number in range(length)]
+    columns = ["Judge", "Reason", *["A long heading"] * 12]
+    latex = latex_table(Table("Wide", columns, rows, "A note. " * 40))
     assert latex.count("Judge ") - latex.count(r"\toprule") == length
+    # On one line, these would shrink the table until nobody could read it.
+    assert "A long heading" not in latex and "A long reason. " * 3 not in latex
     if not shutil.which("pdflatex"):
         pytest.skip("pdflatex is not installed")
     packages = latex.splitlines()[0].removeprefix("% Needs ")

@@ -20,7 +20,7 @@ PAGES = {
         logout contests new-contest new-open-study pmi-workbench across
         studies study-new study-import study-figure
         transcripts transcript-details transcript-rule transcript-export transcript-delete
-        transcript-upload transcript-preview across-file
+        transcript-upload transcript-preview across-file across-chart
     """,
     OWNER: """
         job contest-settings people add-list sheets link remove-participant

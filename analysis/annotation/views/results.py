@@ -13,13 +13,13 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
 from analysis.annotation.adjudication import rule_on_line
-from analysis.annotation.drawing import drawn
+from analysis.annotation.drawing import figure_at
 from analysis.annotation.files.bundle import write_bundle
 from analysis.annotation.views.access import number_in, own_study
-from analysis.charts import svg_response
-from analysis.downloads import download
+from analysis.charts import chart_response
+from analysis.downloads import download, download_tables
 from analysis.models import Study
-from analysis.tables import Table, download_tables, download_whole
+from analysis.tables import Table
 from contest.access import organiser, refusals_as_messages
 
 if TYPE_CHECKING:
@@ -105,17 +105,17 @@ def ratings_file(request: HttpRequest, study: Study, shape: str) -> HttpResponse
 
 
 @once_tagged
-def bundle_file(request: HttpRequest, study: Study) -> HttpResponse:
-    return download_whole(write_bundle(study), f"{study} bundle", "json", "application/json")
+def bundle_file(request: HttpRequest, study: Study) -> HttpResponseBase:
+    return download(write_bundle(study), f"{study} bundle", "json")
 
 
 @cache_control(private=True, max_age=86_400)
-def figure(request: HttpRequest) -> HttpResponse:
+def figure(request: HttpRequest) -> HttpResponseBase:
     try:
-        title, image = drawn(request.GET.get("of", ""))
+        shown = figure_at(request.GET.get("of", ""))
     except BadSignature:
         raise Http404 from None
-    return svg_response(image, title if "download" in request.GET else "")
+    return chart_response(request, shown, shown.title)
 
 
 @once_tagged

@@ -3,11 +3,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from analysis.rankings import sentences
 from analysis.rankings.ballot_file import score_file
-from analysis.rankings.exports import standing_entry
+from analysis.rankings.document import standing_entry
+from analysis.rankings.findings import about_concordance
 from analysis.rankings.maths.concordance import concordance
 from analysis.rankings.maths.rules import BALLOT_RULES, Standing
+from analysis.rankings.outcome import about_ballots
 from analysis.rankings.results import chances_of
 from analysis.rankings.tables import SCORE_TITLES, as_float
 from analysis.tables import Table
@@ -65,8 +66,8 @@ class Command(ParlourCommand):
             table("", "Program", ranking.programs),
             table("", "Human", ranking.humans),
             table("With the incomplete ballots, stretched", "Program", ranking.with_incomplete),
-            *sentences.about_ballots(ranking, rule, names, chances),
-            sentences.about_concordance(agreement),
+            *about_ballots(ranking, rule, names, chances),
+            about_concordance(agreement),
             *scored.notes,
         ]
         self.report(options, document, "\n".join(filter(None, lines)))

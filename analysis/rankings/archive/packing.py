@@ -12,17 +12,18 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from analysis.downloads import csv_lines, json_lines
+from analysis.downloads import BYTE_ORDER_MARK, csv_lines, json_lines
 from analysis.log import log_records
 from analysis.rankings.archive import dictionary
 from analysis.rankings.archive.rows import Tables
-from analysis.rankings.exports import document_of, pretty_json, tables_to_keep
+from analysis.rankings.document import document_of, pretty_json
+from analysis.rankings.exports import tables_to_keep
 from analysis.rankings.naming import Naming, naming_for
 from analysis.rankings.results import Result, result_of
-from analysis.tables import workbook
 from analysis.transcripts.exporting import export
 from analysis.transcripts.live import gather_finished_rounds
 from analysis.transcripts.writers import WRITERS
+from analysis.workbook import workbook
 from bots.engine import Progress
 from bots.errors import UserError
 from contest.jobs.queue import latest_job, start_job
@@ -92,9 +93,9 @@ def _contents(contest: Contest, with_names: bool) -> dict[str, Iterable[str] | b
     own = dictionary.OWN_TABLES | (dictionary.STUDY_TABLES if contest.is_open_study else {})
     files: dict[str, Iterable[str] | bytes] = {
         "README.txt": [dictionary.README],
-        "contest.json": [pretty_json(_manifest(contest, result, naming, with_names))],
+        "contest.json": pretty_json(_manifest(contest, result, naming, with_names)),
         "dictionary.csv": csv_lines(["file", "column", "meaning"], dictionary.entries(own)),
-        "results.json": [pretty_json(document_of(contest, result, naming))],
+        "results.json": pretty_json(document_of(contest, result, naming)),
         "results.xlsx": workbook(list(tables_to_keep(result, naming).values())),
     }
     for name, columns in own.items():
@@ -124,7 +125,7 @@ def _write(archive: ZipFile, name: str, pieces: Iterable[str] | bytes, is_huge: 
             return
         with io.TextIOWrapper(member, "utf-8", newline="") as text:
             # Excel wants a byte-order mark, but R would make it part of the first column's name.
-            text.writelines(piece for piece in pieces if piece != "\ufeff")
+            text.writelines(piece for piece in pieces if piece != BYTE_ORDER_MARK)
 
 
 def _manifest(contest: Contest, result: Result, naming: Naming, with_names: bool) -> dict[str, Any]:

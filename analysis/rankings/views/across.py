@@ -6,12 +6,9 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from analysis.charts import svg_response
-from analysis.downloads import download
+from analysis.charts import chart_response
 from analysis.rankings.across import Comparison, compare
-from analysis.rankings.charts import picture_of
-from analysis.rankings.exports import table_csv
-from analysis.tables import download_tables
+from analysis.rankings.exports import download_results
 from bots.errors import UserError
 from contest.access import organiser
 from contest.models import Contest, Participant, Stage
@@ -41,18 +38,21 @@ def _choice(request: HttpRequest) -> tuple[list[Contest], list[Contest], Compari
 def across(request: HttpRequest) -> HttpResponse:
     finished, chosen, comparison = _choice(request)
     query = urlencode({"contest": [contest.pk for contest in chosen]}, doseq=True)
-    picture = {"chart": comparison.chart, "url": f"{reverse('across-file', args=['svg'])}?{query}"}
+    picture = {"chart": comparison.chart, "url": f"{reverse('across-chart')}?{query}"}
     context = {"finished": finished, "chosen": chosen, "comparison": comparison}
     context |= {"query": query, "picture": picture}
     return render(request, "analysis/rankings/across.html", context)
 
 
+def across_chart(request: HttpRequest) -> HttpResponseBase:
+    *_, comparison = _choice(request)
+    if comparison.chart is None:
+        raise Http404
+    return chart_response(request, comparison.chart, TITLE)
+
+
 def across_file(request: HttpRequest, extension: str) -> HttpResponseBase:
     *_, comparison = _choice(request)
-    if comparison.table is None or comparison.chart is None:
+    if comparison.table is None:
         raise Http404
-    if extension == "svg":
-        return svg_response(picture_of(comparison.chart), TITLE * ("download" in request.GET))
-    if extension == "csv":
-        return download(table_csv(comparison.table, comparison.simulated_people), TITLE, extension)
-    return download_tables([comparison.table], TITLE, extension)
+    return download_results([comparison.table], comparison.simulated_people, TITLE, extension)

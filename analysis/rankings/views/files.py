@@ -10,13 +10,18 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from analysis.downloads import download, json_lines
+from analysis.downloads import attachment_headers, csv_lines, download, json_lines
 from analysis.log import log_records
-from analysis.rankings import exports
 from analysis.rankings.archive.packing import NOT_LOCKED, packed_archives, start_packing
+from analysis.rankings.document import document_of, pretty_json
+from analysis.rankings.exports import (
+    RANKING_COLUMNS,
+    download_results,
+    ranking_rows,
+    tables_to_keep,
+)
 from analysis.rankings.naming import naming_for
 from analysis.rankings.results import result_of
-from analysis.tables import download_tables, download_whole
 from contest.access import organiser, own_contest, refusals_as_messages
 from contest.models import Contest
 
@@ -32,26 +37,25 @@ def ranking_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
     contest = own_contest(request, contest_id)
     if not contest.is_locked:
         return _refused(request, contest, NOT_LOCKED)
-    return download(exports.ranking_csv(result_of(contest)), f"{contest.name} ranking", "csv")
+    lines = csv_lines(list(RANKING_COLUMNS), ranking_rows(result_of(contest)))
+    return download(lines, f"{contest.name} ranking", "csv")
 
 
 def results_file(request: HttpRequest, contest_id: int, extension: str) -> HttpResponseBase:
-    """Every table or, as CSV, the one that `?table=` names."""
+    """Every table, or the one that `?table=` names."""
     contest = own_contest(request, contest_id)
     if not contest.is_locked:
         return _refused(request, contest, NOT_LOCKED)
     result, title = result_of(contest), f"{contest.name} results"
     naming = naming_for(contest, result.play, "names" in request.GET)
     if extension == "json":
-        text = exports.pretty_json(exports.document_of(contest, result, naming))
-        return download_whole(text.encode(), title, extension, "application/json")
-    tables = exports.tables_to_keep(result, naming)
-    if extension != "csv":
-        return download_tables(list(tables.values()), title, extension)
-    if (table := tables.get(request.GET.get("table", ""))) is None:
-        raise Http404
-    lines = exports.table_csv(table, len(result.play.simulated))
-    return download(lines, f"{contest.name} {table.title}", extension)
+        return download(pretty_json(document_of(contest, result, naming)), title, extension)
+    tables = tables_to_keep(result, naming)
+    if key := request.GET.get("table"):
+        if key not in tables:
+            raise Http404
+        tables, title = {key: tables[key]}, f"{contest.name} {tables[key].title}"
+    return download_results(list(tables.values()), len(result.play.simulated), title, extension)
 
 
 def log_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
@@ -71,9 +75,9 @@ def pack_archive(request: HttpRequest, contest_id: int) -> HttpResponse:
 def archive_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
     contest = own_contest(request, contest_id)
     if (path := packed_archives(contest).get("names" in request.GET)) is None:
-        return _refused(request, contest, "No archive of the contest as it now is. Pack a new one.")
-    headers = download_whole(b"", f"{contest.name} archive", "zip", "application/zip").headers
-    headers["Content-Length"] = path.stat().st_size
+        return _refused(request, contest, "The contest has no up-to-date archive. Pack a new one.")
+    headers = attachment_headers(f"{contest.name} archive", "zip")
+    headers["Content-Length"] = str(path.stat().st_size)
     return StreamingHttpResponse(_chunks(path), headers=headers)
 
 

@@ -5,19 +5,20 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from analysis.charts import svg_response
+from analysis.charts import chart_response
 from analysis.models import Publication
-from analysis.rankings import sentences
+from analysis.rankings import findings
 from analysis.rankings.archive.packing import packed_archives, packing_job
 from analysis.rankings.caveats import caveats_of
-from analysis.rankings.charts import charts_of, picture_of
+from analysis.rankings.charts import charts_of
 from analysis.rankings.naming import Naming
+from analysis.rankings.outcome import headline
 from analysis.rankings.publishing import publish_results, withdraw_results
 from analysis.rankings.reasons import reasons_of, verdicts_with_reasons
 from analysis.rankings.results import Result, result_of
@@ -64,12 +65,13 @@ def _shortened(table: Table) -> Table:
 def _figures(result: Result, address: str) -> dict[str, Any]:
     """What both pages show. None of it names a person."""
     return {
-        "headline": sentences.headline(result),
-        "findings": sentences.about_the_rates(result),
-        "about_judges": sentences.about_the_judges(result.judging),
-        "concordance": result.format.ballot and sentences.about_concordance(result.concordance),
+        "headline": headline(result),
+        "about_programs": [findings.about_a_program(row, result) for row in result.rows],
+        "about_sample": findings.about_the_sample(result),
+        "about_judges": findings.about_the_judges(result.judging),
+        "concordance": result.format.ballot and findings.about_concordance(result.concordance),
         "charts": {
-            key: {"chart": chart, "url": f"{address}charts/{key}.svg"}
+            key: {"chart": chart, "url": f"{address}charts/{key}/"}
             for key, chart in charts_of(result).items()
         },
     }
@@ -82,13 +84,13 @@ def _public_page(request: HttpRequest, contest: Contest, address: str, **more: A
     return render(request, "analysis/rankings/public.html", context)
 
 
-def _chart(request: HttpRequest, contest: Contest, key: str) -> HttpResponse:
+def _chart(request: HttpRequest, contest: Contest, key: str) -> HttpResponseBase:
     if not contest.is_locked or not (drawn := charts_of(result_of(contest)).get(key)):
         raise Http404
-    return svg_response(picture_of(drawn), f"{contest.name} {key}" * ("download" in request.GET))
+    return chart_response(request, drawn, f"{contest.name} {key}")
 
 
-def chart(request: HttpRequest, contest_id: int, key: str) -> HttpResponse:
+def chart(request: HttpRequest, contest_id: int, key: str) -> HttpResponseBase:
     return _chart(request, own_contest(request, contest_id), key)
 
 
@@ -130,5 +132,5 @@ def public_results(request: HttpRequest, token: str) -> HttpResponse:
 
 @login_not_required
 @never_cache
-def public_chart(request: HttpRequest, token: str, key: str) -> HttpResponse:
+def public_chart(request: HttpRequest, token: str, key: str) -> HttpResponseBase:
     return _chart(request, _published(token), key)

@@ -155,7 +155,7 @@ def test_figures_are_drawn_from_the_numbers_beside_them(organiser_client, study)
     assert {row for row in judges.table.rows if any(row[1:])} == {("LP", 1, 0), ("TC", 0, 1)}
     scatter, bars, *_ = map(html.unescape, re.findall(r'<img src="([^"]+)"', page.text))
     assert "$Beta^, 2012" in organiser_client.get(scatter).text
-    saved = organiser_client.get(bars + "&download")
+    saved = organiser_client.get(bars + "&download=svg")
     assert 'filename="alpha-2012.svg"' in saved["Content-Disposition"]
     assert organiser_client.get(bars.replace("of=", "of=x")).status_code == 404
 

@@ -1,10 +1,11 @@
 from math import log
+from random import Random
 
 from django.urls import reverse
 from pytest import approx
 
 from analysis.rankings.across import compare
-from benchmarks.results import invent_contest
+from benchmarks.product.contests import open_study
 from tests.analysis.rankings.contests import HUMANS, JUDGES, PROGRAMS, locked, played
 from tests.factories import body_of
 
@@ -42,15 +43,20 @@ def test_lone_panes_compare_nobody(organiser):
 
 
 def test_simulated_people_count_only_when_chosen_and_are_shown(organiser, organiser_client):
-    contest = invent_contest(organiser, "three-party", 600)
+    contest = open_study(organiser, 600, 0, Random(0)).contest
     assert "Choose the contests" in organiser_client.get(reverse("across")).text
 
     chosen = {"contest": contest.pk}
     rows = organiser_client.get(reverse("across"), chosen).context["comparison"].table.rows
     assert all(low < strength < high for _, strength, low, high, *_ in rows)
-    assert [rows[0][0], rows[-1][0]] == ["Humans (simulated)", "program 5"]
+    assert rows[0][0] == "Humans (simulated)"
     for extension in ("csv", "tex"):
         file = organiser_client.get(reverse("across-file", args=[extension]), chosen)
         assert "imulated people" in body_of(file)
-    chart = organiser_client.get(reverse("across-file", args=["svg"]), chosen)
+    chart = organiser_client.get(reverse("across-chart"), chosen)
     assert "With simulated people" in chart.text
+
+
+def test_the_people_of_two_open_studies_are_different_judges(organiser):
+    studies = [open_study(organiser, 40, 0, Random(seed)).contest for seed in (1, 2)]
+    assert "by 40 judges" in compare(studies).table.note

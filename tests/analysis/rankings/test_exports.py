@@ -97,6 +97,7 @@ def test_every_exported_table_says_that_people_were_simulated(fetch):
     assert latex.count("Simulated people") == latex.count(r"\caption") == len(book.worksheets)
     assert r"100\% early" in latex
     assert rows_of(body_of(fetch("csv", table="rates")))[0]["Simulated people"] == "1"
+    assert body_of(fetch("tex", table="rates")).count(r"\caption") == 1
     assert fetch("csv", table="no such").status_code == fetch("pdf").status_code == 404
 
 

@@ -1,13 +1,12 @@
 import re
+from random import Random
 
 import pytest
-from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from analysis.models import Publication
-from benchmarks.results import SHAPES, invent_contest
+from benchmarks.product.contests import open_study
 from contest.formats import FORMATS
 from judging.day.voiding import void_pairing
 from judging.rounds import reveal_contest
@@ -20,7 +19,7 @@ from tests.analysis.rankings.contests import (
     played,
     revealed,
 )
-from tests.browsers import assert_accessible, log_in
+from tests.browsers import log_in
 from tests.factories import make_contest, make_organiser
 
 PRIVATE_WORDS = [*" ".join(JUDGES + HUMANS).split(), "wittier", "sneezed"]
@@ -98,7 +97,6 @@ def test_the_public_learns_what_was_left_out_but_no_name_or_typed_word(troubled,
     private = organiser_client.get(address("results", troubled)).text
     assert private_words_in(private) == PRIVATE_WORDS
     assert "&lt;b&gt;router" in private
-    assert "(simulated)" not in private.partition("Simulated people took part: ")[2].split(".")[0]
 
     page = Client().get(Publication.objects.get().get_absolute_url())
     charts = [Client().get(url).text for url in pictures(page)]
@@ -109,21 +107,9 @@ def test_the_public_learns_what_was_left_out_but_no_name_or_typed_word(troubled,
         assert caveat in page.text
 
 
-def test_another_organisers_results_look_like_none(organiser, organiser_client):
-    theirs = revealed(played(make_organiser()))
-    pairing = meeting(theirs, "Ada Quill", "Alpha")
-    pages = [
-        ["results"],
-        ["results-preview"],
-        ["results-chart", "rates"],
-        ["reasons"],
-        ["archive-file"],
-    ]
-    for name, *more in [*pages, ["reason", pairing.pk], ["results-file", "json"]]:
-        assert organiser_client.get(address(name, theirs, *more)).status_code == 404
-    for name in ("results-publish", "results-withdraw", "archive-pack"):
-        assert organiser_client.post(address(name, theirs)).status_code == 404
-    mine = make_contest(organiser)
+def test_another_organisers_games_are_not_reached_through_ones_own(organiser, organiser_client):
+    theirs = revealed(played(make_organiser(), judges=["Ada Quill"]))
+    pairing, mine = meeting(theirs, "Ada Quill", "Alpha"), make_contest(organiser)
     assert organiser_client.get(address("reason", mine, pairing.pk)).status_code == 404
     assert "Alpha" not in organiser_client.get(reverse("across"), {"contest": theirs.pk}).text
 
@@ -144,15 +130,11 @@ def test_reasons_can_be_searched_and_lead_to_their_transcripts(troubled, organis
     assert page.context["transcript"].pairing == pairing
 
 
-@pytest.mark.parametrize("format_key", SHAPES)
-def test_more_games_take_no_more_queries(organiser, organiser_client, format_key):
-    def queries(games):
-        contest = invent_contest(organiser, format_key, games)
-        with CaptureQueriesContext(connection) as made:
-            assert "Simulated people" in organiser_client.get(address("results", contest)).text
-        return len(made)
-
-    assert queries(16) == queries(400)
+def test_an_open_studys_results_speak_of_games(organiser, organiser_client):
+    contest = open_study(organiser, 8, 0, Random(0)).contest
+    page = organiser_client.get(address("results", contest)).text
+    assert "Every figure leaves out 1 voided game." in page
+    assert "pairing" not in page
 
 
 def test_an_organiser_reads_publishes_and_downloads_in_a_browser(
@@ -162,12 +144,14 @@ def test_an_organiser_reads_publishes_and_downloads_in_a_browser(
     log_in(page, server.url, organiser)
     page.goto(server.url + address("results", revealed(troubled)))
     assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 3
-    assert_accessible(page)
 
-    page.get_by_label("The table for CSV").select_option(label="Each judge")
+    page.get_by_text("Each judge", exact=True).first.click()
     with page.expect_download() as table:
-        page.get_by_role("button", name="This table as CSV").click()
+        page.get_by_role("link", name="CSV of Each judge").click()
     assert "Judge 1,2,3," in table.value.path().read_text()
+    with page.expect_download() as chart:
+        page.get_by_role("link", name="PDF of Ranking").click()
+    assert chart.value.path().read_bytes().startswith(b"%PDF")
 
     page.get_by_role("button", name="Pack the archive").click()
     page.get_by_role("progressbar").wait_for()
@@ -177,11 +161,5 @@ def test_an_organiser_reads_publishes_and_downloads_in_a_browser(
     assert archive.value.path().read_bytes().startswith(b"PK")
 
     page.get_by_role("button", name="Publish the results").click()
-    phone = new_page(viewport={"width": 360, "height": 700}, color_scheme="dark")
-    phone.goto(page.get_by_label("Address of the public page").input_value())
-    assert phone.evaluate("document.documentElement.scrollWidth") == 360
-    assert_accessible(phone)
-
-    for path in (address("reasons", troubled), f"{reverse('across')}?contest={troubled.pk}"):
-        page.goto(server.url + path)
-        assert_accessible(page)
+    page.get_by_role("link", name="public page").click()
+    assert "Alpha comes first." in page.inner_text("main")

@@ -3,9 +3,10 @@ from fractions import Fraction
 import pytest
 from pytest import approx
 
-from analysis.rankings import sentences
 from analysis.rankings.caveats import caveats_of
+from analysis.rankings.findings import about_the_judges, about_the_sample
 from analysis.rankings.maths.rates import Rate
+from analysis.rankings.outcome import headline
 from analysis.rankings.results import result_of
 from judging.day.erasure import erase_person
 from judging.day.substitutes import drop_out, substitute
@@ -52,8 +53,8 @@ def test_a_loebner_contest_goes_by_mean_rank_with_the_verdicts_beside_it(organis
     assert result.judging.brier_score == approx((8 * 0.2**2 + 0.8**2) / 9)
     assert result.concordance.kendall_w == approx(7 / 9)
     assert caveats(result) == ""
-    assert sentences.headline(result)[-1] == "The sample cannot tell Alpha from Beta."
-    assert "about 43 games" in sentences.about_the_rates(result)[-1]
+    assert headline(result)[-1] == "The sample cannot tell Alpha from Beta."
+    assert "about 43 games" in about_the_sample(result)[-1]
 
 
 def test_a_1991_contest_goes_by_median_and_passes_those_above_the_cut(organiser):
@@ -61,9 +62,7 @@ def test_a_1991_contest_goes_by_median_and_passes_those_above_the_cut(organiser)
     contest = played(organiser, "loebner-1991", orders=orders)
     result = result_of(contest)
     assert standings(result) == [("Alpha", 1, 1), ("Beta", 2, 5), ("Gamma", 3, 6)]
-    assert (
-        "goes to Alpha, for beating the last human’s median of 4." in sentences.headline(result)[1]
-    )
+    assert "goes to Alpha, for beating the last human’s median of 4." in headline(result)[1]
     assert (result.rows[0].rate, result.humans) == (Rate(2, 3), Rate(7, 9))
     assert result.judging.everyone.right == Rate(14, 18)
 
@@ -86,7 +85,7 @@ def test_the_other_formats_go_by_rate(organiser, format_key, right):
     result = result_of(played(organiser, format_key))
     assert standings(result) == [("Alpha", 1, Fraction(1, 3)), ("Beta", 2, 0), ("Gamma", 2, 0)]
     assert (result.humans, result.judging.everyone.right) == (Rate(8, 9), right)
-    assert sentences.headline(result)[1] == "The sample cannot tell Alpha from Beta."
+    assert headline(result)[1] == "The sample cannot tell Alpha from Beta."
     if format_key != "three-party":
         # The inverse normal of 8.5 in 10, less that of 1.5 in 10.
         assert result.judging.everyone.sensitivity == approx(2.0729, abs=1e-4)
@@ -98,7 +97,7 @@ def test_a_judge_who_always_says_left_shows_a_side_bias(organiser):
         give_verdict(pane.pairing.judge, pane.pairing.round.number, ["left"], 100, "")
     result = result_of(contest)
     assert result.judging.everyone.chose_left == Rate(9, 9)
-    assert "That is a bias (p = 0.004)." in sentences.about_the_judges(result.judging)[1]
+    assert "That is a bias (p = 0.004)." in about_the_judges(result.judging)[1]
     assert list(result.judging.by_confidence) == [100]
     assert "9 of the verdicts were changed" in caveats(result)
 

@@ -46,6 +46,7 @@ def test_both_rules_score_the_same_file(rank):
 
 def test_a_file_as_people_type_it_scores_the_same(rank):
     messy = BALLOTS.replace("Bob,Alpha,program,2", " BOB ,alpha,Computer,2.0").replace(",", ";")
+    messy = messy.replace("judge;player;kind;rank", "Judge;Contestant;Type;Ranking")
     assert rank(f"Finals\n\n{messy.replace(';4', ';4th')}", "--json") == rank(BALLOTS, "--json")
 
 

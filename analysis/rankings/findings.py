@@ -1,9 +1,6 @@
-"""The figures in plain words: what they show, and what they cannot."""
-
-from collections.abc import Mapping, Sequence
+"""The statistics in plain words: what they show, and what they cannot."""
 
 from analysis.rankings.judges import Judging
-from analysis.rankings.maths.chance import Chances
 from analysis.rankings.maths.concordance import Concordance
 from analysis.rankings.maths.distributions import ALPHA
 from analysis.rankings.maths.rates import (
@@ -15,96 +12,11 @@ from analysis.rankings.maths.rates import (
     Rate,
     difference_interval,
 )
-from analysis.rankings.maths.rules import Player, Ranking, Standing
 from analysis.rankings.results import Result, Row
 from analysis.rounding import rounded
+from analysis.wording import counted, percent
 
-MOST_NAMES = 8
 NOTABLY_WIDER = 1.1
-
-
-def percent(share: float) -> str:
-    """Only none is 0% and only all is 100%."""
-    whole = rounded(share * 100, 0)
-    if whole in (0, 100) and 0 < share < 1:
-        return "over 99%" if whole else "under 1%"
-    return f"{whole}%"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(names: Sequence[str]) -> str:
-    if len(names) > MOST_NAMES:
-        names = [*names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1:,} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def winners(standings: Sequence[Standing[Player]], names: Mapping[Player, str]) -> str:
-    first = [names[standing.player] for standing in standings if standing.place == 1]
-    if not first:
-        return "No program can be placed."
-    if len(first) > 1:
-        return f"{listed(first)} share first place."
-    if sum(standing.place is not None for standing in standings) == 1:
-        return f"{first[0]} is the only program placed."
-    return f"{first[0]} comes first."
-
-
-def _grand_prize(ranking: Ranking, names: Mapping[Player, str], chances: Chances | None) -> str:
-    medians = [human.score for human in ranking.humans if human.score is not None]
-    if not medians:
-        return "No human has a median to beat, so there is no grand prize."
-    bar = f"the last human’s median of {float(max(medians)):g}"
-    if not ranking.grand_prize:
-        return f"No program beats {bar}, so there is no grand prize."
-    prized = listed([names[player] for player in ranking.grand_prize])
-    sentence = f"The grand prize goes to {prized}, for beating {bar}."
-    if chances:
-        sentence += (
-            " Judges who ranked at random would award one in"
-            f" {percent(chances.grand_prize)} of contests of this size."
-        )
-    return sentence
-
-
-def about_ballots(
-    ranking: Ranking, rule: str, names: Mapping[Player, str], chances: Chances | None
-) -> list[str]:
-    sentences = [winners(ranking.programs, names)]
-    if not ranking.counted:
-        return [*sentences, "The rule needs a complete ballot, and there is none."]
-    if rule == "median-1991":
-        sentences.append(_grand_prize(ranking, names, chances))
-    return [*sentences, f"This rests on {counted(len(ranking.counted), 'complete ballot')}."]
-
-
-def headline(result: Result) -> list[str]:
-    if result.format.rule == "win-rate":
-        sentences = [winners(result.ranking.programs, result.play.names)]
-    else:
-        sentences = about_ballots(
-            result.ranking, result.format.rule, result.play.names, result.chances
-        )
-    placed = [row for row in result.rows if row.place]
-    if len(placed) > 1 and (is_clear := _is_clear_lead(result, *placed[:2])) is not None:
-        sentences.append(
-            f"Its lead over {placed[1].program} is more than chance would explain."
-            if is_clear
-            else f"The sample cannot tell {placed[0].program} from {placed[1].program}."
-        )
-    return sentences
-
-
-def _is_clear_lead(result: Result, first: Row, second: Row) -> bool | None:
-    """None where the rule has no test of it."""
-    if result.format.rule == "win-rate":
-        gap = difference_interval(first.rate, second.rate)
-        return gap is not None and gap[0] > 0
-    if result.format.rule == "mean-rank" and result.concordance and first.score and second.score:
-        return second.score - first.score > result.concordance.critical_difference
-    return None
 
 
 def about_a_program(row: Row, result: Result) -> str:
@@ -127,8 +39,8 @@ def about_a_program(row: Row, result: Result) -> str:
     return " ".join(sentences)
 
 
-def about_the_rates(result: Result) -> list[str]:
-    sentences = [*(about_a_program(row, result) for row in result.rows), _about_the_humans(result)]
+def about_the_sample(result: Result) -> list[str]:
+    sentences = [_about_the_humans(result)]
     if any(0 < row.rate.total < GAMES_TO_BE_NEAR_A_HALF for row in result.rows):
         sentences.append(
             "Few games prove little. A program that truly passes half the time needs about"
@@ -141,17 +53,8 @@ def about_the_rates(result: Result) -> list[str]:
 def _about_the_humans(result: Result) -> str:
     if not result.humans.total:
         return "No human has a judged game."
-    who = humans_label(result).lower()
+    who = result.humans_label.lower()
     return f"The {who} were taken for {_the_human(result)} in {_share(result.humans, 'game')}."
-
-
-def humans_label(result: Result) -> str:
-    simulated = len(result.human_rates.keys() & result.play.simulated)
-    if not simulated:
-        return "Humans"
-    return (
-        "Humans (simulated)" if simulated == len(result.human_rates) else "Humans (some simulated)"
-    )
 
 
 def _the_human(result: Result) -> str:

@@ -2,9 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from analysis.rankings.findings import about_a_program
 from analysis.rankings.maths.rates import Rate
 from analysis.rankings.results import Row
-from analysis.rankings.sentences import about_a_program, listed, percent
 from contest.formats import FORMATS
 
 
@@ -40,12 +40,3 @@ def test_a_pass_rate_is_set_beside_the_humans():
 def test_a_wider_interval_by_judge_is_owned_up_to():
     assert "widens to 24% to 76%" in said_of(Rate(40, 80), by_judge=Rate(5, 10).interval)
     assert "widens" not in said_of(Rate(40, 80), by_judge=Rate(40, 80).interval)
-
-
-def test_rounding_never_claims_none_or_all():
-    assert [percent(x) for x in (0, 0.001, 0.999, 1)] == ["0%", "under 1%", "over 99%", "100%"]
-
-
-def test_long_lists_are_cut_short():
-    assert listed("abc") == "a, b and c"
-    assert listed(["x"] * 2000).endswith("x and 1,993 others")
