@@ -7,7 +7,7 @@ from analysis.transcripts.records import MAX_DETAIL_CHARS
 from contest.models import Contest
 from judging.models import Pairing
 
-LINES_A_PAGE = 1000
+LINES_A_PAGE = 500
 
 
 class ImportedFile(models.Model):

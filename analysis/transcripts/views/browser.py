@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Sum
+from django.db.models import Count, QuerySet, Sum
 from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from analysis.downloads import download
-from analysis.models import Dialogue, Utterance
+from analysis.models import Dialogue, Transcript, Utterance
 from analysis.transcripts.editing import apply_rule, deletable, delete_transcripts
 from analysis.transcripts.exporting import export
 from analysis.transcripts.forms import DetailsForm, ExportForm, RuleForm
@@ -65,11 +65,16 @@ def _job_to_show(request: HttpRequest) -> Job | None:
 
 
 def _action_page(
-    request: HttpRequest, selection: Selection, name: str, **context: Any
+    request: HttpRequest,
+    selection: Selection,
+    name: str,
+    affected: QuerySet[Transcript],
+    **context: Any,
 ) -> HttpResponse:
-    transcripts = selection.transcripts()
-    chosen = {"count": transcripts.count(), "first": transcripts[:3], "back": _back(selection)}
-    return render(request, f"analysis/transcripts/{name}.html", chosen | context)
+    count = affected.count()
+    context |= {"count": count, "first": affected[:3], "back": _back(selection)}
+    context["spared"] = selection.transcripts().count() - count
+    return render(request, f"analysis/transcripts/{name}.html", context)
 
 
 def _back(selection: Selection) -> str:
@@ -83,7 +88,7 @@ def edit_details(request: HttpRequest) -> HttpResponse:
     transcripts = selection.transcripts()
     form = DetailsForm(request.POST if request.method == "POST" else None, transcripts)
     if not form.is_valid():
-        return _action_page(request, selection, "details", form=form)
+        return _action_page(request, selection, "details", transcripts, form=form)
     changes = form.changes()
     count = transcripts.update(**changes) if changes else 0
     outcome = (
@@ -99,10 +104,11 @@ def edit_rule(request: HttpRequest) -> HttpResponse:
     user = organiser(request)
     selection = Selection.from_query(user, request.GET)
     keyed = Dialogue.objects.filter(transcript__in=selection.transcripts(), keys__isnull=False)
+    transcripts = Transcript.objects.filter(pk__in=keyed.values("transcript"))
     stored = keyed.values_list("rule", flat=True).first()
     form = RuleForm(request.POST or None, initial=stored or msgspec.to_builtins(Rule()))
     if not form.is_valid():
-        return _action_page(request, selection, "rule", form=form, has_keys=stored is not None)
+        return _action_page(request, selection, "rule", transcripts, form=form)
     rule = dict(form.cleaned_data)
     stored_bytes = keyed.aggregate(size=Sum(Length("keys"), default=0))["size"]
     outcome = do_or_queue(
@@ -111,7 +117,7 @@ def edit_rule(request: HttpRequest) -> HttpResponse:
         user,
         library_subject(user),
         stored_bytes // STORED_BYTES_A_KEY * BYTES_A_KEY,
-        ids=list(keyed.order_by().values_list("transcript", flat=True).distinct()),
+        ids=list(transcripts.values_list("pk", flat=True)),
         discard_hand_edits=rule.pop("discard_hand_edits"),
         rule=rule,
     )
@@ -132,7 +138,9 @@ def export_transcripts(request: HttpRequest) -> HttpResponseBase:
         elif count:
             pieces = export(transcripts, WRITERS[chosen], form.cleaned_data["with_names"])
             return download(pieces, "transcripts", WRITERS[chosen].extension)
-    return _action_page(request, selection, "export", form=form, keyless=keyless, chosen=selection)
+    return _action_page(
+        request, selection, "export", transcripts, form=form, keyless=keyless, chosen=selection
+    )
 
 
 def delete(request: HttpRequest) -> HttpResponse:
@@ -140,10 +148,7 @@ def delete(request: HttpRequest) -> HttpResponse:
     transcripts = deletable(selection.transcripts())
     # The count confirms that the filters still mean what the user saw.
     if request.POST.get("count") != str(count := transcripts.count()):
-        kept = selection.transcripts().count() - count
-        return _action_page(
-            request, selection, "delete", count=count, first=transcripts[:3], kept=kept
-        )
+        return _action_page(request, selection, "delete", transcripts)
     count = delete_transcripts(transcripts)
     messages.success(request, f"Deleted {count:,} transcript{pluralize(count)}.")
     return redirect("transcripts")

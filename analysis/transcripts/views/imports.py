@@ -74,7 +74,9 @@ def preview(request: HttpRequest, batch: str) -> HttpResponse:
     if all(file.preview for file in files):
         context["new"] = sum(file.preview["transcripts"] - file.preview["known"] for file in files)
         context["guesses"] = sum(file.preview["is_guess"] for file in files)
-        context["files"] = sorted(files, key=lambda file: not file.preview["is_guess"])
+        context["files"] = sorted(
+            files, key=lambda file: not (file.preview["is_guess"] or file.roles)
+        )
     else:
         context |= {"is_reading": True, "job": latest_job(f"upload:{batch}")}
     return render(request, "analysis/transcripts/preview.html", context)

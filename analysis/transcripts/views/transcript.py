@@ -59,7 +59,8 @@ def read(request: HttpRequest, transcript_id: int, editable: bool = False) -> Ht
         shown["lines"] = _shown_lines(pane.lines, page.object_list, can_edit)
         shown["version"] = editing.version_of(pane.lines) if can_edit else ""
         shown["splitting"] = _number(request.GET.get(f"split-{shown['dialogue'].pk}"))
-    context |= {"editable": editable, "page": page}
+    has_labels = any(line.labels for pane in record.panes for line in pane.lines)
+    context |= {"editable": editable, "has_labels": has_labels, "page": page}
     return render(request, "analysis/transcripts/read.html", context)
 
 
@@ -107,10 +108,11 @@ def _edit(dialogue: Dialogue, post: QueryDict) -> int | None:
     """The number of the line to show next, if one line changed."""
     version = post.get("version", "")
     if "join" in post:
-        return editing.merge_line(dialogue, version, _number(post["join"]))
+        return editing.merge_line(dialogue, version, _number(post.get("join")))
     if "split" in post:
-        editing.split_line(dialogue, version, _number(post["split"]), post.get("broken", ""))
-        return _number(post["split"])
+        number = _number(post.get("split"))
+        editing.split_line(dialogue, version, number, post.get("broken", ""))
+        return number
     if "swap" in post:
         editing.swap_speakers(dialogue, version)
     elif "set_partner" in post:

@@ -117,7 +117,7 @@ def test_a_partner_who_turns_out_to_be_a_program_can_be_found_as_one(organiser):
 
 def test_deleting_counts_only_what_will_go(organiser, organiser_client):
     editing.freeze_dialogues(stored(organiser, ROUND).transcript.dialogues.all())
-    assert "Nothing to delete" in organiser_client.get("/transcripts/delete/").text
+    assert "stay with their contest" in organiser_client.get("/transcripts/delete/").text
     stored(organiser, "Ann: a\nBob: b")
     page = organiser_client.get("/transcripts/delete/").text
     assert "Delete 1 transcript<" in page
