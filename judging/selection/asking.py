@@ -1,9 +1,10 @@
 """Setting the questions, and putting them to the entrants."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from bots.errors import UserError
@@ -11,7 +12,7 @@ from contest.changes import changing
 from contest.models import Contest, Participant, Stage, Trial
 from judging.models import Answer, Question, Selection
 from judging.selection.lists import Listed
-from judging.trials.queue import call_off, request_trial, unfinished_trials
+from judging.trials.queue import call_off, conclude, request_trial
 
 
 @contextmanager
@@ -61,10 +62,9 @@ def ask_entrants(selection: Selection, actor: object) -> None:
             pk__in=trials_of(selection).filter(passed=None).values("entry")
         )
         for entry in waiting:
-            parts = sorted({question.part for question in _unanswered(selection, entry.pk)})
+            parts = set(_unanswered(entry).values_list("part", flat=True))
             entry.answers.filter(question__part__in=parts).delete()
-            for part in parts:
-                request_trial(entry, Trial.Purpose.SELECTION, part)
+            _ask_next_part(entry)
 
 
 def stop_asking(selection: Selection, actor: object) -> None:
@@ -85,7 +85,7 @@ def discard_answers(selection: Selection, actor: object, entries: Iterable[Parti
 def still_to_ask(trial: Trial) -> tuple[list[Question], int]:
     """With the seconds that each answer may take to begin."""
     selection = Selection.objects.get(final=trial.entry.contest_id)
-    questions = _unanswered(selection, trial.entry_id).filter(part=trial.part)
+    questions = _unanswered(trial.entry).filter(part=trial.part)
     return list(questions), selection.answer_seconds
 
 
@@ -94,11 +94,18 @@ def record_answer(trial: Trial, question: Question, text: str) -> None:
         question.answers.get_or_create(entry_id=trial.entry_id, defaults={"text": text})
 
 
-def drop_later_parts(trial: Trial) -> None:
-    unfinished_trials().filter(
-        entry=trial.entry_id, purpose=trial.purpose, stage=Stage.SETUP
-    ).delete()
+@transaction.atomic
+def finish_part(trial: Trial) -> None:
+    """In one step, so that the asking never seems to be over between two parts."""
+    if conclude(trial, True, ""):
+        with suppress(UserError):  # The final has begun without waiting.
+            _ask_next_part(trial.entry)
 
 
-def _unanswered(selection: Selection, entry_id: int) -> QuerySet[Question]:
-    return selection.questions.exclude(answers__entry=entry_id)
+def _ask_next_part(entry: Participant) -> None:
+    if question := _unanswered(entry).first():
+        request_trial(entry, Trial.Purpose.SELECTION, question.part)
+
+
+def _unanswered(entry: Participant) -> QuerySet[Question]:
+    return Question.objects.filter(selection__final=entry.contest_id).exclude(answers__entry=entry)

@@ -8,7 +8,7 @@ from judging.selection.lists import MAX_BYTES, parse_questions, read_questions
 
 class QuestionsForm(forms.Form):
     text = forms.CharField(
-        label="Questions, one on each line",
+        label="Paste a list, with a question on each line",
         help_text="A line that begins with # is a heading, and starts a fresh conversation.",
         required=False,
         strip=False,
@@ -16,8 +16,8 @@ class QuestionsForm(forms.Form):
         widget=forms.Textarea({"rows": 10, "dir": "auto"}),
     )
     upload = forms.FileField(
-        label="Or a file, in their place",
-        help_text="Text, or a spreadsheet with a column called Question.",
+        label="Or choose a file",
+        help_text="Text, or a spreadsheet with a column called “question”.",
         required=False,
     )
     seconds = forms.IntegerField(

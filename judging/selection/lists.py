@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bots.errors import UserError
 from bots.teletype import UNTYPABLE
-from contest.files.tables import parse_table
+from contest.files.tables import has_header, parse_table
 from contest.files.text import decode_text
 
 MAX_QUESTIONS = 500
@@ -18,8 +18,9 @@ MAX_BYTES = 1_000_000
 TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
 QUESTION_COLUMN = ("question", "questions")
 
-_NUMBERING = re.compile(r"(?:Q?\d{1,3}[.):]|[-*•]) +", re.IGNORECASE)
-_COMMAND = re.compile(r":[a-z]", re.IGNORECASE)
+_NUMBERING = re.compile(r"(?i:(?:Q|Question |\()?\d{1,3}[.):])(?: +|(?=[A-Z]))|[-*•] +")
+# A command for some chatbot's own console, or the list's title.
+_SKIPPED = re.compile(r":[a-z]|questions?:?$", re.IGNORECASE)
 
 
 class Listed(NamedTuple):
@@ -33,6 +34,10 @@ def read_questions(content: bytes, name: str) -> list[Listed]:
         raise UserError(f"{name}: a list of questions can be {MAX_BYTES // 10**6} MB at most.")
     if PurePath(name).suffix.lower() not in TABLE_SUFFIXES:
         return parse_questions(decode_text(content, name), name)
+    return _parse_table(content, name)
+
+
+def _parse_table(content: bytes, name: str) -> list[Listed]:
     table = parse_table(content, name, [QUESTION_COLUMN])
     text, heading = table.column(*QUESTION_COLUMN), table.find("part", "heading", "section")
     questions: list[Listed] = []
@@ -48,12 +53,16 @@ def read_questions(content: bytes, name: str) -> list[Listed]:
 
 def parse_questions(text: str, name: str = "The list") -> list[Listed]:
     """A question a line. `# heading` and `:reset` each begin a new conversation."""
+    # Cells copied from a spreadsheet, or saved by it as text.
+    with_tabs = [line for line in text.splitlines() if "\t" in line.strip()]
+    if with_tabs and has_header(with_tabs[0], [QUESTION_COLUMN]):
+        return _parse_table(text.encode(), name)
     questions: list[Listed] = []
     part, heading = 0, ""
     for number, line in enumerate(map(_tidy, text.splitlines()), start=1):
         if line.startswith("#") or line.lower() == ":reset":
             part, heading = part + 1, line.lstrip("# ") if line.startswith("#") else ""
-        elif line and not _COMMAND.match(line):
+        elif line and not _SKIPPED.match(line):
             numbering = _NUMBERING.match(line)
             question = line[numbering.end() :] if numbering else line
             questions.append(_checked(part, heading, question, f"{name}, line {number}"))
@@ -70,7 +79,7 @@ def as_text(questions: Iterable[Listed]) -> str:
 
 
 def _protected(text: str) -> str:
-    is_markup = text.startswith("#") or _COMMAND.match(text) or _NUMBERING.match(text)
+    is_markup = text.startswith("#") or _SKIPPED.match(text) or _NUMBERING.match(text)
     return f"- {text}" if is_markup else text
 
 

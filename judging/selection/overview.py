@@ -19,6 +19,7 @@ VERSION = 1
 class EntrantProgress:
     entry: Participant
     asked: int
+    unanswered: int
     is_being_asked: bool
     problem: str
 
@@ -26,18 +27,26 @@ class EntrantProgress:
 def overview_of(selection: Selection) -> dict[str, Any]:
     questions = list(selection.questions.all())
     asked = dict(answers_of(selection).values_list("entry").annotate(Count("pk")))
-    trials = list(trials_of(selection).order_by("pk"))
-    under_way = {trial.entry_id for trial in trials if trial.passed is None}
-    problems = {trial.entry_id: trial.outcome for trial in trials}
-    entrants = [
-        EntrantProgress(one, asked.get(one.pk, 0), one.pk in under_way, problems.get(one.pk, ""))
-        for one in selection.entrants()
-    ]
-    to_score, given = scorable(selection).count(), scores_given(selection)
+    answered = dict(scorable(selection).values_list("entry").annotate(Count("pk")))
+    latest = {trial.entry_id: trial for trial in trials_of(selection).order_by("pk")}
+    entrants = []
+    for entry in selection.entrants():
+        trial, count = latest.get(entry.pk), asked.get(entry.pk, 0)
+        entrants.append(
+            EntrantProgress(
+                entry,
+                asked=count,
+                unanswered=count - answered.get(entry.pk, 0),
+                is_being_asked=trial is not None and trial.passed is None,
+                problem=trial.outcome if trial and count < len(questions) else "",
+            )
+        )
+    under_way = any(one.is_being_asked for one in entrants)
+    to_score, given = sum(answered.values()), scores_given(selection)
     return {
         "questions": questions,
         "entrants": entrants,
-        "is_asking": bool(under_way),
+        "is_asking": under_way,
         "has_answers": bool(asked),
         "unasked": [one.entry for one in entrants if one.asked < len(questions)],
         "to_score": to_score,

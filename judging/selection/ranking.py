@@ -8,6 +8,7 @@ from django.db.models import Count, Sum
 from bots.errors import UserError
 from contest.changes import announce_change, changing
 from contest.models import Participant, Stage
+from contest.people import names_in
 from judging.models import Score, Scorer, Selection
 from judging.selection.asking import answers_of, changing_selection, is_asking
 from judging.selection.scoring import POINTS, scorable
@@ -114,7 +115,7 @@ def choose_finalists(
 def undo_choice(selection: Selection, actor: object) -> None:
     final = selection.final
     with changing(final, actor, "undid the choice of finalists", during=Stage.SETUP):
-        taken = {name.casefold() for name in final.participants.values_list("name", flat=True)}
+        taken = names_in(final)
         for entry in selection.participants.all():
             if entry.name.casefold() in taken:
                 raise UserError(f"The contest now has another “{entry.name}”. Remove that first.")

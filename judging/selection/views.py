@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from bots.errors import UserError
 from contest.access import own_contest, refusals_as_messages
 from contest.forms import NamesForm
-from contest.links import reaches_other_devices, shareable_url
+from contest.models import Stage
 from judging.models import Selection
 from judging.selection import asking, ranking, scoring
 from judging.selection.forms import QuestionsForm
@@ -48,14 +48,9 @@ def selection_page(request: HttpRequest, contest_id: int) -> HttpResponse:
     context |= {
         "contest": contest,
         "selection": selection,
-        "is_open": contest.stage == "setup" and not (selection and selection.is_decided),
+        "is_open": contest.stage == Stage.SETUP and not (selection and selection.is_decided),
         "questions_form": questions,
         "scorers_form": scorers,
-        "scorers": [
-            (scorer, given, shareable_url(request, scorer.get_absolute_url()))
-            for scorer, given in context.get("scores_given", {}).items()
-        ],
-        "reaches_other_devices": reaches_other_devices(request),
     }
     return render(request, "judging/selection/page.html", context)
 

@@ -47,7 +47,9 @@ async def examine_entries(server_url: str) -> None:
                     examining.pop(path).cancel()
                 for path, trial in trials.items():
                     if path not in examining or examining[path].done():
-                        examining[path] = tasks.create_task(_sit(server_url + path, trial))
+                        examining[path] = tasks.create_task(
+                            _take_judges_seat(server_url + path, trial)
+                        )
             await asyncio.sleep(POLL_SECONDS)
 
 
@@ -68,46 +70,41 @@ def _claim(me: str) -> dict[str, Trial]:
     }
 
 
-async def _sit(link: str, trial: Trial) -> None:
+async def _take_judges_seat(link: str, trial: Trial) -> None:
     with suppress(UserError):
         await SeatClient(link, partial(_examine, trial)).run()
 
 
 async def _examine(trial: Trial, chat: Chat) -> None:
-    interview = Interview(trial, chat)
+    examine = _check if trial.purpose == Trial.Purpose.CHECK else _ask_part
     try:
-        outcome = await (_check if trial.purpose == Trial.Purpose.CHECK else _select)(interview)
+        await examine(trial, Interview(trial, chat))
     except UserError as error:
         await _query(conclude, trial, False, str(error))
-    else:
-        await _query(conclude, trial, True, outcome)
 
 
-async def _check(interview: "Interview") -> str:
+async def _check(trial: Trial, interview: "Interview") -> None:
     answer = await interview.ask(CHECK_QUESTION, CHECK_SECONDS)
     if not answer:
-        raise UserError(f"It is connected, but said nothing for {CHECK_SECONDS} seconds.")
-    return f"After {interview.waited:.1f} s it said: “{' '.join(answer.split())[:200]}”"
+        cure = "" if trial.entry.engine else " Its terminal may say why."
+        raise UserError(f"It is connected, but said nothing for {CHECK_SECONDS} seconds.{cure}")
+    outcome = f"After {interview.waited:.1f} s it said: “{' '.join(answer.split())[:200]}”"
+    await _query(conclude, trial, True, outcome)
 
 
-async def _select(interview: "Interview") -> str:
-    trial = interview.trial
+async def _ask_part(trial: Trial, interview: "Interview") -> None:
     questions, seconds = await _query(asking.still_to_ask, trial)
-    try:
-        for question in questions:
-            answer = await interview.ask(question.text, seconds)
-            await _query(asking.record_answer, trial, question, answer)
-    except UserError:
-        await _query(asking.drop_later_parts, trial)
-        raise
-    return ""
+    for question in questions:
+        answer = await interview.ask(question.text, seconds)
+        await _query(asking.record_answer, trial, question, answer)
+    await _query(asking.finish_part, trial)
 
 
 class Interview:
     """Raises UserError when silence is not the entry's own choice, and so should not be scored."""
 
     def __init__(self, trial: Trial, chat: Chat) -> None:
-        self.trial = trial
+        self._trial = trial
         self.waited = 0.0
         """How long the latest answer took to begin."""
         self._chat = chat
@@ -139,14 +136,14 @@ class Interview:
         return said
 
     async def _await_entry(self) -> None:
-        deadline = now() + (LOADING_SECONDS if self.trial.entry.engine else ARRIVAL_SECONDS)
+        deadline = now() + (LOADING_SECONDS if self._trial.entry.engine else ARRIVAL_SECONDS)
         while not (entry := await _query(self._entry)).is_connected:
             if entry.fault or now() > deadline:
                 raise UserError(entry.fault or "It is not connected. Start it with its link.")
             await asyncio.sleep(POLL_SECONDS)
 
     def _entry(self) -> Participant:
-        if entry := Participant.objects.filter(pk=self.trial.entry_id).first():
+        if entry := Participant.objects.filter(pk=self._trial.entry_id).first():
             return entry
         raise UserError("It has been removed.")
 

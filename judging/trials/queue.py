@@ -3,13 +3,13 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from bots.errors import UserError
 from contest.changes import announce_change
-from contest.models import Participant, Role, Stage, Trial
-from judging.models import Round, Side
+from contest.models import Contest, Participant, Role, Stage, Trial
+from judging.models import Conversation, Round, Side
 from judging.models.play import new_conversation_key
 from judging.rounds import start_clock, stop_clock
 
@@ -28,7 +28,7 @@ def unfinished_trials() -> QuerySet[Trial]:
 @transaction.atomic
 def request_trial(entry: Participant, purpose: Trial.Purpose, part: int = 0) -> Trial:
     """It ends any chat with the entry, and starts once the entry is free."""
-    if _is_in_a_round(entry):
+    if _real_conversations(entry).exists():
         raise UserError(f"{entry} is talking to a judge. Wait for the round to end.")
     theirs = unfinished_trials().filter(entry=entry)
     if purpose != Purpose.SELECTION and theirs.filter(purpose=Purpose.SELECTION).exists():
@@ -64,45 +64,47 @@ def call_off(trials: QuerySet[Trial]) -> None:
 
 
 @transaction.atomic
-def conclude(trial: Trial, passed: bool, outcome: str) -> None:
-    """Only the first conclusion counts."""
-    if Trial.objects.filter(pk=trial.pk, passed=None).update(passed=passed, outcome=outcome):
-        stop_clock(trial.rounds.all())
-        _announce(trial)
+def conclude(trial: Trial, passed: bool, outcome: str) -> bool:
+    """Only the first conclusion counts. Returns whether this was it."""
+    _announce(trial)
+    stop_clock(trial.rounds.all())
+    return bool(
+        Trial.objects.filter(pk=trial.pk, passed=None).update(passed=passed, outcome=outcome)
+    )
 
 
 def move_trials_on() -> None:
     """Any process may call it, at any time."""
+    in_a_round = unfinished_trials().filter(Exists(_real_conversations(OuterRef("entry"))))
+    called_away = set(in_a_round.values_list("pk", flat=True))
     busy = set()
-    for trial in unfinished_trials().select_related("entry__contest"):
+    for trial in unfinished_trials().select_related("entry__contest").prefetch_related("rounds"):
         entry = trial.entry
         if trial.stage == Stage.PLAYING:
-            if _follow(trial):
+            if _follow(trial, trial.pk in called_away):
                 busy.add(entry.pk)
         elif entry.pk not in busy or (entry.engine and trial.purpose == Purpose.CHAT):
             busy.add(entry.pk)
-            if not _is_in_a_round(entry):
+            if not _real_conversations(entry).exists():
                 _start(trial)
 
 
 @transaction.atomic
 def _start(trial: Trial) -> None:
-    if Trial.objects.select_for_update().filter(pk=trial.pk, stage=Stage.SETUP).first():
-        Trial.objects.filter(pk=trial.pk).update(stage=Stage.PLAYING)
+    _announce(trial)
+    if Contest.objects.filter(pk=trial.pk, stage=Stage.SETUP).update(stage=Stage.PLAYING):
         start_clock(trial.rounds.get())
-        _announce(trial)
 
 
-def _follow(trial: Trial) -> bool:
+def _follow(trial: Trial, is_called_away: bool) -> bool:
     """Whether it still has the entry's attention."""
-    round_ = trial.rounds.first()
+    round_ = next(iter(trial.rounds.all()), None)
     if round_ is None or round_.closed_at:
         with transaction.atomic():
             conclude(trial, False, INTERRUPTED)
             Trial.objects.filter(pk=trial.pk).update(stage=Stage.LOCKED)
-            _announce(trial)
         return False
-    if _is_in_a_round(trial.entry) or _is_deserted(trial, round_):
+    if trial.passed is None and (is_called_away or _is_deserted(trial, round_)):
         conclude(trial, False, INTERRUPTED)
     return True
 
@@ -117,15 +119,18 @@ def _is_deserted(trial: Trial, round_: Round) -> bool:
     )
 
 
-def _is_in_a_round(entry: Participant) -> bool:
-    """A built-in entry is never too busy."""
-    running = entry.conversations.filter(
-        pairing__round__contest=entry.contest_id, pairing__round__watched_at__isnull=False
+def _real_conversations(entry: Participant | OuterRef) -> QuerySet[Conversation]:
+    """Those under way in its own contest. A built-in entry is never too busy, so has none."""
+    return Conversation.objects.filter(
+        partner=entry,
+        partner__engine="",
+        pairing__round__contest=F("partner__contest"),
+        pairing__round__watched_at__isnull=False,
     )
-    return not entry.engine and running.exists()
 
 
 def _announce(trial: Trial) -> None:
+    """Comes first in a transaction, so that rows are locked in the order that pages lock them."""
     # The entry's seat follows its own contest, and would not otherwise look.
     announce_change(trial.entry.contest)
     announce_change(trial)

@@ -5,7 +5,6 @@ from django.views.decorators.http import require_POST
 
 from bots.errors import UserError
 from contest.access import own_contest, own_participant, refusals_as_messages
-from contest.links import shareable_url
 from contest.models import Role, Trial
 from judging.trials.queue import request_trial
 
@@ -28,6 +27,7 @@ def preflight(request: HttpRequest, contest_id: int) -> HttpResponse:
         "contest": contest,
         "rows": rows,
         "passed": sum(check.passed is True for check in latest.values()),
+        "failed": sum(check.passed is False for check in latest.values()),
         "is_checking": any(check.passed is None for check in latest.values()),
     }
     return render(request, "judging/trials/preflight.html", context)
@@ -36,9 +36,7 @@ def preflight(request: HttpRequest, contest_id: int) -> HttpResponse:
 @never_cache
 def entry_page(request: HttpRequest, participant_id: int) -> HttpResponse:
     entry = own_participant(request, participant_id, role=Role.PROGRAM)
-    link = "" if entry.engine else shareable_url(request, entry.get_absolute_url())
-    context = {"contest": entry.contest, "entry": entry, "link": link}
-    return render(request, "judging/trials/entry.html", context)
+    return render(request, "judging/trials/entry.html", {"contest": entry.contest, "entry": entry})
 
 
 @never_cache

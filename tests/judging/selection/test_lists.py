@@ -20,6 +20,17 @@ def test_numbering_is_dropped_and_a_reset_begins_a_new_conversation():
     assert listed == [(1, "", "Hi, you?"), (1, "", "3.5 or 4?"), (2, "", ":-) or not?")]
 
 
+def test_a_title_and_other_ways_of_numbering_are_dropped():
+    listed = parse_questions("Questions:\n1.Who?\n(2) Why?\nQuestion 3: How?\n4.x or 5.x?")
+    assert [question.text for question in listed] == ["Who?", "Why?", "How?", "4.x or 5.x?"]
+
+
+def test_cells_that_are_pasted_or_saved_as_text_are_read_as_a_table():
+    cells = "Part\tQuestion\r\nA\tWho, me?\r\nB\tWhy?\r\n"
+    wanted = [(1, "A", "Who, me?"), (2, "B", "Why?")]
+    assert parse_questions(cells) == read_questions(cells.encode("utf-16"), "q.txt") == wanted
+
+
 def test_a_spreadsheet_gives_the_same_as_text():
     table = "Our list\n\nPart;QUESTION\nA;Café, or tea?\n;Why?\nB;Who?".encode("cp1252")
     assert read_questions(table, "q.csv") == parse_questions("# A\nCafé, or tea?\nWhy?\n#B\nWho?")
@@ -34,7 +45,11 @@ def test_a_list_that_will_not_do_is_refused_with_the_cause(text, cause):
         parse_questions(text)
 
 
-@given(st.lists(st.sampled_from(["#", "- ", "1. ", ":reset", "\n", "\n", "a", " "])).map("".join))
+@given(
+    st.lists(st.sampled_from(["#", "- ", "1. ", ":reset", "\n", "\n", "a", " ", "Question"])).map(
+        "".join
+    )
+)
 def test_saving_the_list_again_changes_nothing(text):
     listed = parse_questions(text + "\nlast")
     assert parse_questions(as_text(listed)) == listed

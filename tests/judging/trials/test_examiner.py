@@ -1,6 +1,7 @@
 import pytest
+from django.utils import timezone
 
-from contest.models import Role
+from contest.models import Role, Trial
 from contest.people import add_participants
 from judging.selection import asking
 from judging.selection.lists import parse_questions
@@ -24,6 +25,9 @@ def test_a_selection_outlives_its_host_and_gives_a_broken_entry_no_zeros(
     host = start_process("bots", "--server", server.url)
     wait_until(answers.exists)
     host.kill()
+    host.wait()
+    # As if its lease had run out.
+    Trial.objects.update(examined_until=timezone.now())
     start_process("bots", "--server", server.url)
     wait_until(lambda: not asking.is_asking(contest.selection))
 

@@ -24,6 +24,14 @@ def test_an_outside_program_has_one_trial_at_a_time(db):
     assert stages() == ["locked", "playing"]
 
 
+def test_following_trials_takes_the_same_queries_for_many(db, django_assert_max_num_queries):
+    for entry in make_contest(programs=8, draw=False).participants.filter(role="program"):
+        request_trial(entry, Purpose.CHECK)
+    assert stages() == ["playing"] * 8
+    with django_assert_max_num_queries(3):
+        move_trials_on()
+
+
 def test_a_real_round_ends_an_outside_programs_trial_and_allows_no_other(db):
     contest = make_contest()
     entry = seats_of(contest)[2]
