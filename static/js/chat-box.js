@@ -28,7 +28,7 @@ class Chat {
 
   say(text) {
     pane.addMessage(true, text);
-    note.textContent = "Waiting for the bot host to open the chat…";
+    note.textContent = "Opening the chat…";
     this.#unsent.push(text);
     this.#flush();
   }
