@@ -62,8 +62,7 @@ async def _ask(chat: Chat, talk: Talk, said: list[str]) -> str:
 
     def reply() -> str:
         try:
-            if hasattr(talk, "recall"):
-                talk.recall(earlier)
+            talk.recall(earlier)
             return talk.reply("\n".join(said)).strip()
         except UserError as error:
             logger.warning("No reply in conversation %s. %s", chat.id, error)

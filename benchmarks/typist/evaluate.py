@@ -8,7 +8,6 @@ from statistics import median
 from typing import Any, TypedDict
 
 import numpy as np
-from scipy.stats import rankdata
 
 from benchmarks.typist.features import PAUSE, WINDOW, Array, measure
 from benchmarks.typist.fit import fit
@@ -86,8 +85,9 @@ def separation(ours: Table, theirs: Table) -> Separation:
 
 def auc(one: Array, other: Array) -> float:
     """How often a threshold, facing the better way, orders a pair rightly. Ties count half."""
-    ranks = rankdata(np.concatenate([one, other]))
-    above = (ranks[: len(one)].mean() - (len(one) + 1) / 2) / len(other)
+    other = np.sort(other)
+    beaten = np.searchsorted(other, one, "left") + np.searchsorted(other, one, "right")
+    above = beaten.mean() / 2 / len(other)
     return float(max(above, 1 - above))
 
 

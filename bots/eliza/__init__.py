@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from bots.engine import Progress, Talk
+from bots.engine import Talk
 
 MAX_ECHOED_WORDS = 12
 MAX_HEARD_CHARS = 2_000
@@ -92,14 +92,6 @@ def _compile(when: str, script: dict[str, Any]) -> re.Pattern[str]:
         else:
             pattern += f"(?:^| )(?:{token})"
     return re.compile(pattern)
-
-
-def is_prepared(home: Path) -> bool:
-    return True
-
-
-def prepare(home: Path, progress: Progress) -> None:
-    """The script is all that it needs."""
 
 
 def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> Eliza:

@@ -64,8 +64,7 @@ class RecordedTalk(Talk):
         return self.appearance.tokens_in + self.appearance.tokens_out
 
     def recall(self, earlier: list[Line]) -> None:
-        if hasattr(self._talk, "recall"):
-            self._talk.recall(earlier)
+        self._talk.recall(earlier)
 
     def reply(self, said: str) -> str:
         ledger, appearance = self._ledger, self.appearance
@@ -92,7 +91,7 @@ class RecordedTalk(Talk):
             self._talk.finish()
 
     def _write_up(self) -> None:
-        if account := getattr(self._talk, "account", None):
+        if account := self._talk.account:
             appearance = self.appearance
             appearance.settings = dict(account.settings)
             appearance.tokens_in, appearance.tokens_out = account.tokens_in, account.tokens_out

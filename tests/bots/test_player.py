@@ -220,24 +220,24 @@ def test_after_a_pause_it_goes_on_with_its_line():
     assert game.keys[4][0] - game.keys[3][0] > 61
 
 
-class AttentiveGame(Game):
+class RecallingGame(Game):
     def recall(self, earlier):
         self.earlier = [(line.mine, line.text) for line in earlier]
 
 
-def test_an_attentive_bot_is_told_all_that_came_before_what_it_answers():
+def test_a_bot_is_told_all_that_came_before_what_it_answers():
     before = [Line(False, "Hi", True), Line(True, "hello", True)]
-    game = AttentiveGame([(1, "One\nTwo\n")], 3, lines=before)
+    game = RecallingGame([(1, "One\nTwo\n")], 3, lines=before)
     assert game.asked == ["One\nTwo"]
     assert game.earlier == [(False, "Hi"), (True, "hello")]
 
-    game = AttentiveGame([(1, "No Return?"), (60, " Still none?")], 3)
+    game = RecallingGame([(1, "No Return?"), (60, " Still none?")], 3)
     assert game.asked == ["No Return?", "Still none?"]
     assert game.earlier == [(False, "No Return?"), (True, "1234 5678")]
 
 
 @pytest.mark.parametrize("begun", ["1234 ", "1234 59", "1234 5678"])
 def test_after_a_restart_it_keeps_the_part_of_its_line_that_still_fits(begun):
-    game = AttentiveGame([], 3, lines=[Line(False, "Count", True), Line(True, begun)])
+    game = RecallingGame([], 3, lines=[Line(False, "Count", True), Line(True, begun)])
     assert (game.asked, game.earlier, game.said) == (["Count"], [], ["1234 5678"])
     assert "1" not in [key for _, key in game.keys]

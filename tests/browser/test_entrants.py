@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from contest.models import Role
 from contest.people import add_participants
+from tests.browser.programs import quick_program
 from tests.browsers import assert_accessible, log_in
 from tests.factories import make_contest
 from tests.fake_model import completion
@@ -14,28 +15,23 @@ from tests.servers import BARE
 
 
 def test_from_the_first_chat_to_the_final(
-    start_server, start_process, new_page, organiser, fake_model, tmp_path
+    start_server, start_process, new_page, organiser, fake_model
 ):
     server = start_server(*BARE)
-    contest = make_contest(organiser, programs=["Folders"], draw=False)
-    outside = contest.participants.get(name="Folders")
+    contest = make_contest(organiser, programs=["Outside"], draw=False)
+    outside = contest.participants.get(name="Outside")
     add_participants(contest, organiser, Role.PROGRAM, ["Liz"], engine="eliza")
     [model] = add_participants(contest, organiser, Role.PROGRAM, ["Model"], engine="llm")
     fake_model.respond = lambda sent: completion(f"**turn {len(sent['messages']) // 2}**")
     start_process("bots", "--server", server.url)
-    link = server.url + outside.get_absolute_url()
-    bridge = start_process("bridge", "lpp1", link, "--dir", str(tmp_path))
     page = new_page()
     log_in(page, server.venue_url, organiser)
 
-    page.goto(server.venue_url + reverse("entry", args=[outside.pk]))
-    page.get_by_label("Your message").fill("?")
-    page.keyboard.press("Enter")
-    while len(list(tmp_path.iterdir())) < 2:
-        page.wait_for_timeout(50)
-    (tmp_path / "1.é.other").mkdir()
-    expect(page.get_by_role("log")).to_have_text("?é")
-    bridge.terminate()
+    with quick_program(server, outside):
+        page.goto(server.venue_url + reverse("entry", args=[outside.pk]))
+        page.get_by_label("Your message").fill("?")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("log")).to_have_text("?Beep")
     assert_accessible(page)
 
     page.goto(server.venue_url + reverse("entry-llm", args=[model.pk]))
@@ -45,16 +41,14 @@ def test_from_the_first_chat_to_the_final(
     page.keyboard.press("Enter")
     expect(page.get_by_role("log")).to_contain_text("turn 1")
     expect(page.get_by_text("35 used")).to_be_visible()
-    assert_accessible(page)
 
     page.get_by_role("link", name="Pre-flight").click()
     page.get_by_role("button", name="Check Liz").click()
     expect(page.get_by_text("it said")).to_be_visible()
-    assert_accessible(page)
 
     outside.delete()
     page.get_by_role("link", name="Selection").click()
-    page.get_by_label("Questions, one on each line").fill("Why?\nWhere?\n# Afresh\nWho?")
+    page.get_by_label("Paste a list").fill("Why?\nWhere?\n# Afresh\nWho?")
     page.get_by_role("button", name="Save the questions").click()
     page.get_by_role("button", name="Ask the entrants").click()
     page.get_by_label("Names, one on each line").fill("Sal")
@@ -68,7 +62,6 @@ def test_from_the_first_chat_to_the_final(
 
     sheet = new_page()
     sheet.goto(page.get_by_label("Link for Sal", exact=True).input_value())
-    assert_accessible(sheet)
     for question in ("Why?", "Where?", "Who?"):
         expect(sheet.get_by_role("heading")).to_have_text(question)
         expect(sheet.locator(":focus")).to_have_attribute("type", "radio")

@@ -4,6 +4,7 @@ import string
 import pytest
 
 from bots.bridges.lpp1 import Folders
+from bots.errors import UserError
 from bots.keynames import key_named, name_of
 from judging.rounds import start_round
 from tests.factories import make_contest, seats_of
@@ -35,6 +36,12 @@ def test_a_program_can_have_short_numbers_and_a_folder_for_each_direction(tmp_pa
     (tmp_path / "out" / "1.a.other").mkdir()
     assert names_in(tmp_path / "in") == ["0000000001.question.judge"]
     assert folders.read() + folders.read() == ["a"]
+
+
+def test_a_file_is_refused_as_the_folder(tmp_path):
+    (tmp_path / "bot.exe").touch()
+    with pytest.raises(UserError, match="this is a file"):
+        Folders(tmp_path / "bot.exe", tmp_path)
 
 
 @pytest.mark.once

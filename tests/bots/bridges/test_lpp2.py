@@ -10,11 +10,14 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
+from django.core.management import call_command
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from contest.serving.children import stop
+from bots.bridges.lpp2 import SocketBridge
+from bots.errors import UserError
 from judging.rounds import end_round, start_round
+from tests.browser.programs import in_background
 from tests.factories import make_contest, seats_of
 from tests.ports import free_port
 from tests.services import not_installed, wait_until
@@ -60,34 +63,41 @@ class Entrant:
 
 
 @pytest.fixture
-def bridge(server, start_process, clients):
-    """A contest whose program's seat is bridged, and a way to start entrants on the bridge."""
-    contest, port = make_contest(whole_messages=True, release_delay_ms=0), free_port()
-    link = server.url + seats_of(contest)[2].get_absolute_url()
-    process = start_process("bridge", "lpp2", link, "--port", str(port))
+def port():
+    return free_port()
+
+
+@pytest.fixture
+def start_entrant(clients, port):
     entrants = []
 
     def start(client, secret="abc123", transport=""):
         entrants.append(Entrant(clients / client, f"http://127.0.0.1:{port}", secret, transport))
         return entrants[-1]
 
-    yield contest, start, port
-    process.terminate()
+    yield start
     for entrant in entrants:
         entrant.process.terminate()
         entrant.process.wait()
-    stop(process)
+
+
+@pytest.fixture
+def contest(server, port):
+    """Its program's seat is bridged."""
+    contest = make_contest(whole_messages=True, release_delay_ms=0)
+    link = server.url + seats_of(contest)[2].get_absolute_url()
+    with in_background(SocketBridge("ai0", "abc123", print).run(link, port)):
+        yield contest
 
 
 @pytest.mark.parametrize(
     ("client", "transport"), [("v1", ""), ("v2", ""), ("v4", ""), ("v4", "websocket")]
 )
 def test_an_old_entrant_plays_a_round_through_a_dropped_connection(
-    bridge, server, open_socket, client, transport
+    contest, start_entrant, server, open_socket, client, transport
 ):
-    contest, start, _ = bridge
     judge, _, program = seats_of(contest)
-    entrant = start(client, transport=transport)
+    entrant = start_entrant(client, transport=transport)
     wait_until(lambda: program.refresh_from_db() or program.is_connected)
     socket, key = open_socket(server, judge), program.conversations.get().key
     start_round(contest, 1, "a test")
@@ -117,10 +127,16 @@ def test_an_old_entrant_plays_a_round_through_a_dropped_connection(
         assert entrant.next("control") == '{"status":"endRound"}'
 
 
-def test_a_wrong_secret_and_a_web_page_are_refused(bridge):
-    contest, start, port = bridge
-    assert start("v2", secret="guess").next("AuthError") == "Invalid secret"
+def test_a_wrong_secret_and_a_web_page_are_refused(server, start_process, start_entrant, port):
+    program = seats_of(make_contest())[2]
+    link = server.url + program.get_absolute_url()
+    bridge = start_process("bridge", "lpp2", link, "--port", str(port))
+    assert start_entrant("v2", secret="guess").next("AuthError") == "Invalid secret"
     url = f"http://127.0.0.1:{port}/socket.io/?EIO=3&transport=polling"
     with pytest.raises(HTTPError, match="403"):
         build_opener(ProxyHandler({})).open(Request(url, headers={"Origin": "http://page.test"}))
-    assert not seats_of(contest)[2].is_connected
+    program.refresh_from_db()
+    assert not program.is_connected
+    with pytest.raises(UserError, match="Choose another with --port"):
+        call_command("bridge", "lpp2", link, "--port", str(port))
+    bridge.terminate()

@@ -3,6 +3,7 @@ from unittest.mock import Mock
 import pytest
 
 from bots import llm
+from bots.engine import Talk
 from bots.errors import UserError
 from contest.entries.records import Ledger, RecordedTalk, tokens_spent
 from tests.factories import make_contest, seats_of
@@ -38,6 +39,6 @@ def test_a_fault_stands_until_the_next_good_reply_and_stays_on_record(fake_model
 
 @pytest.mark.parametrize("in_trial", [False, True])
 def test_a_bot_keeps_what_it_learned_only_from_a_real_round(in_trial):
-    talk = Mock(["reply", "finish"])
+    talk = Mock(Talk, account=None)
     RecordedTalk(talk, Ledger(2), in_trial=in_trial).finish()
     assert talk.finish.called != in_trial

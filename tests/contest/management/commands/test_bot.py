@@ -3,9 +3,11 @@ import re
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 
+from bots import terminal
 from bots.errors import UserError
-from bots.terminal import checked_link
+from tests.ports import free_port
 from tests.servers import parlour
 
 DOCS = Path(__file__).parents[4] / "docs" / "entrant.md"
@@ -25,8 +27,15 @@ def test_the_documented_bot_plays_a_rehearsal_as_its_guest(tmp_path, bot_home, m
     assert json.loads(done.stdout)["guest_lines"][0].startswith("Hello! A bit")
 
 
-def test_a_link_that_will_not_do_is_refused_with_the_cause(server):
-    with pytest.raises(UserError, match="should look like"):
-        checked_link(server.url)
-    with pytest.raises(UserError, match="does not work"):
-        checked_link(f"{server.url}/seat/revoked/")
+def test_a_beginners_mistakes_are_refused_with_the_cause(live_server, monkeypatch):
+    monkeypatch.setattr(terminal, "REACH_SECONDS", 0.1)
+    revoked = f"{live_server.url}/seat/revoked/"
+    for bot, link, cause in [
+        ("eliza", live_server.url, "should look like"),
+        ("eliza", revoked, "does not work"),
+        ("eliza", f"http://127.0.0.1:{free_port()}/seat/a/", r"\(Connection refused\). Is it"),
+        (revoked, "my_bot.py", "BOT comes first"),
+        ("my_bot.js", revoked, "must be a Python function"),
+    ]:
+        with pytest.raises(UserError, match=cause):
+            call_command("bot", "run", bot, link)
