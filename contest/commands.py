@@ -54,6 +54,11 @@ class ParlourCommand(BaseCommand):
         self.stdout.flush()
 
 
+def add_action(actions: Any, name: str, summary: str) -> ArgumentParser:
+    """A command's second word, as in `megahal train`."""
+    return actions.add_parser(name, help=summary, description=summary)
+
+
 def add_json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
 

@@ -1,5 +1,6 @@
 """Every setting has a default that is right for one computer. See docs/settings.md."""
 
+import os
 import re
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -9,6 +10,9 @@ from contest.site.environment import variable
 
 DATA_HOME = environment.data_home()
 BOT_HOME = environment.folder("PARLOUR_BOT_HOME", DATA_HOME)
+if not os.access(Path(__file__).parent, os.W_OK):
+    # Numba would cache compiled code beside the source.
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(BOT_HOME / "compiled"))
 SECRET_KEY = variable("PARLOUR_SECRET") or environment.stored_secret(DATA_HOME / "secret")
 DEBUG = False
 DEMO = False

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 
 from contest.commands import ParlourCommand, add_json_option
-from contest.organisers import count_organisers, invitation_path
+from contest.organisers import accounts, invitation_path
 from contest.serving.address import Address, claim_address
 from contest.serving.children import follow_parent
 from contest.serving.startup import migrate_if_needed, prepare_engines, sole_server
@@ -48,7 +48,7 @@ class Command(ParlourCommand):
 
     def announce(self, address: Address, options: dict[str, Any]) -> None:
         url = address.local_url
-        invitation = None if count_organisers() else url + invitation_path()
+        invitation = None if accounts().exists() else url + invitation_path()
         lines = [self.greeting.format(url=url + "/")]
         if settings.PUBLIC_URL:
             lines.append(f"Other devices can reach it at {settings.PUBLIC_URL}/")
