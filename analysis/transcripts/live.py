@@ -1,15 +1,13 @@
 """Finished live rounds become transcripts the first time that anyone looks."""
 
-from contextlib import suppress
-
 import msgspec
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.db.models import QuerySet
 
 from analysis.transcripts.live_keys import TimedEdit, keys_of, record_of_round
-from analysis.transcripts.records import Pane, fingerprint
-from analysis.transcripts.store import save_records
+from analysis.transcripts.records import Pane, Record, fingerprint
+from analysis.transcripts.store import save_each
 from analysis.transcripts.work import BYTES_A_KEY, do_or_queue, library_subject, unfinished_job
 from bots.engine import Progress
 from contest.models import Role
@@ -17,7 +15,11 @@ from judging import log
 from judging.models import Author, Conversation, Edit, Pairing
 
 # What a pairing's own queries cost, in the measure of work.py.
-BYTES_A_PAIRING = 100_000
+BYTES_A_PAIRING = 30_000
+# Few enough that saving them never holds up the keys of a live round.
+PAIRINGS_A_TRANSACTION = 8
+
+Streams = dict[log.Stream, list[log.LoggedEdit]]
 
 
 def catch_up(user: User) -> None:
@@ -39,34 +41,50 @@ def _waiting(user_id: int) -> QuerySet[Pairing]:
 
 
 def gather_finished_rounds(progress: Progress, user_id: int) -> str:
-    pairings = list(_waiting(user_id).select_related("round__contest", "judge"))
-    for done, pairing in enumerate(pairings):
-        progress(done / len(pairings), f"{pairing.round.contest}, {pairing.round}")
-        conversations = list(pairing.conversations.select_related("partner"))
-        players = [pairing.judge, *(conversation.partner for conversation in conversations)]
-        record = record_of_round(
-            pairing.round.contest.name,
-            pairing.round.number,
-            pairing.judge.name,
-            [_pane(conversation) for conversation in conversations],
-            simulated=any(player.simulated for player in players),
-        )
-        record.fingerprint = fingerprint(record)
-        # Another request may have come first.
-        with suppress(IntegrityError):
-            contest, closed_at = pairing.round.contest, pairing.round.closed_at
-            save_records([record], contest=contest, pairing=pairing, added_at=closed_at)
+    ids = list(_waiting(user_id).values_list("pk", flat=True))
+    for done in range(0, len(ids), PAIRINGS_A_TRANSACTION):
+        progress(done / len(ids), f"{done:,} of {len(ids):,} transcripts")
+        _gather(_waiting(user_id).filter(pk__in=ids[done : done + PAIRINGS_A_TRANSACTION]))
     return "Every finished round is here."
 
 
-def _pane(conversation: Conversation) -> Pane:
+def _gather(waiting: QuerySet[Pairing]) -> None:
+    pairings = waiting.select_related("round__contest", "judge").prefetch_related(
+        "conversations__partner"
+    )
+    streams = log.read([pane.pk for pairing in pairings for pane in pairing.conversations.all()])
+    origins = [
+        {"contest": pairing.round.contest, "pairing": pairing, "added_at": pairing.round.closed_at}
+        for pairing in pairings
+    ]
+    try:
+        save_each([_record(pairing, streams) for pairing in pairings], origins)
+    except IntegrityError:
+        _gather(waiting)  # Another request saved some of these first, so fewer are waiting now.
+
+
+def _record(pairing: Pairing, streams: Streams) -> Record:
+    conversations = pairing.conversations.all()
+    players = [pairing.judge, *(conversation.partner for conversation in conversations)]
+    record = record_of_round(
+        pairing.round.contest.name,
+        pairing.round.number,
+        pairing.judge.name,
+        [_pane(conversation, streams) for conversation in conversations],
+        simulated=any(player.simulated for player in players),
+    )
+    record.fingerprint = fingerprint(record)
+    return record
+
+
+def _pane(conversation: Conversation, streams: Streams) -> Pane:
     kind = "program" if conversation.partner.role == Role.PROGRAM else "human"
     pane = msgspec.convert({"side": conversation.side, "partner": kind}, Pane)
     pane.partner_name = conversation.partner.name
     pane.keys = keys_of(
         TimedEdit(x.author == Author.JUDGE, x.typed_ms, x.at, x.deleted, x.text, x.ends_line)
-        for stream in log.read([conversation.pk]).values()
-        for x in stream
+        for author in Author
+        for x in streams.get((conversation.pk, author), [])
         if not x.late
     )
     return pane

@@ -32,14 +32,18 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
 
 
-@transaction.atomic
 def save_records(records: Sequence[Record], **origin: Any) -> list[Transcript]:
     """`origin` is the owner and file, or the contest and pairing."""
+    return save_each(records, [origin] * len(records))
+
+
+@transaction.atomic
+def save_each(records: Sequence[Record], origins: Sequence[dict[str, Any]]) -> list[Transcript]:
     transcripts = Transcript.objects.bulk_create(
         Transcript(
             started_ms=record.started, **{name: getattr(record, name) for name in DETAILS}, **origin
         )
-        for record in records
+        for record, origin in zip(records, origins, strict=True)
     )
     dialogues = Dialogue.objects.bulk_create(
         Dialogue(

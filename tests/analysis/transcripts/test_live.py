@@ -3,6 +3,7 @@ import pytest
 from analysis.downloads import json_lines
 from analysis.log import log_records
 from analysis.models import Transcript
+from analysis.transcripts import live
 from analysis.transcripts.live_keys import TimedEdit, keys_of
 from analysis.transcripts.store import load_records
 from judging.models import Edit
@@ -30,6 +31,23 @@ def test_a_finished_round_appears_by_itself_once(contest, organiser_client):
     seated = contest.rounds.get().pairings.get().conversations.get(partner__name="Chatty")
     assert [p.side for p in record.panes if p.partner == "program"] == [seated.side]
     assert said(record.panes[0]) == ["j:Who are you?", "j:Tell me", "p:Me"]
+
+
+def test_two_requests_that_gather_at_once_save_each_pairing_once(organiser, monkeypatch):
+    play_round(make_contest(organiser, judges=2, humans=2, programs=2), SCRIPT)
+    save_each = live.save_each
+
+    def overtaken(records, origins):
+        monkeypatch.undo()
+        save_each(records[:1], origins[:1])
+        save_each(records, origins)
+
+    monkeypatch.setattr(live, "save_each", overtaken)
+    live.gather_finished_rounds(lambda share, note: None, organiser.pk)
+    assert [len(record.panes[1].lines) for record in load_records(Transcript.objects.all())] == [
+        3,
+        3,
+    ]
 
 
 def test_a_running_round_does_not(organiser, organiser_client):
