@@ -75,14 +75,9 @@ def unfiltered_messages() -> list[str]:
     return [" ".join(message.text.split()) for message in _written()]
 
 
-def messages() -> list[str]:
-    """Each message that has a sentence fit to use, without its other sentences."""
-    return [" ".join(kept) for kept in _filtered() if kept]
-
-
 def sentences() -> list[str]:
-    """One by one, less the scraps left by people who press Return in mid-thought."""
-    return [text for text in chain.from_iterable(_filtered()) if not _is_scrap(text)]
+    """Those that are fit to use, less the scraps left by people who press Return in mid-thought."""
+    return [text for text in _fit_sentences() if not _is_scrap(text)]
 
 
 def _is_scrap(sentence: str) -> bool:
@@ -90,7 +85,7 @@ def _is_scrap(sentence: str) -> bool:
     return bool(_words("never_first").fullmatch(first) or _words("never_last").fullmatch(last))
 
 
-def _filtered() -> Iterator[list[str]]:
+def _fit_sentences() -> Iterator[str]:
     written = [(message.sender, message.text.replace("’", "'")) for message in _written()]
     unfit = _unfit_words(written)
     unfit_phrase = _phrases("abusive_phrases", "setting_phrases", "identity_phrases")
@@ -118,7 +113,7 @@ def _filtered() -> Iterator[list[str]]:
             if text in long_ones:
                 continue
             long_ones.add(text)
-        yield [" ".join(part.split()) for part in _SENTENCE_BREAK.split(text) if is_fit(part)]
+        yield from (" ".join(part.split()) for part in _SENTENCE_BREAK.split(text) if is_fit(part))
 
 
 def _unfit_words(written: list[tuple[str, str]]) -> set[str]:

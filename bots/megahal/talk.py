@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bots.corpus import is_abusive
+from bots.engine import Talk
 from bots.megahal.brain import Brain
 from bots.megahal.contestant import Contestant
 from bots.megahal.lesson import Lesson
@@ -57,7 +58,7 @@ def _as_character(persona: Sequence[str], number: int) -> list[str]:
     return [_CHOICES.sub(choose, line) for line in persona]
 
 
-class Conversation:
+class Conversation(Talk):
     """What it is told goes into a small model of its own, which no other conversation reads."""
 
     def __init__(

@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 
 from bots.engine import Progress
 from bots.errors import UserError
-from bots.megahal.brain import Brain, damaged, not_a_brain, open_brain
+from bots.megahal.brain import Brain, damaged, not_a_brain, open_brain, save_brain
 from bots.megahal.classic import read_classic
 from bots.megahal.lesson import LINES_AT_ONCE, Lesson
 from bots.megahal.lists import KINDS, Lists, parse_list
@@ -18,6 +18,10 @@ Decode = Callable[[bytes, str], str]
 
 PARAGRAPH_CHARS = 240
 """A longer line is learned a sentence at a time, or replies would run on as long as it does."""
+WRAP_WIDTHS = range(50, 121)
+FULL_LINE = 0.75
+"""The share of the width that a line fills if it was wrapped, and not ended."""
+_MARKED_UP = (".json", ".jsonl", ".ndjson", ".htm", ".html", ".xml")
 _READING_SHARE = 0.6
 
 
@@ -57,10 +61,12 @@ def train(
                     f"which cannot be raised to {order}. Train a new brain from text."
                 )
             continue
+        if suffix in _MARKED_UP:
+            raise UserError(f"{source.name}: it would learn the markup too. Save it as plain text.")
         text = decode(source.path.read_bytes(), source.name)
         if kind := next((kind for kind in KINDS if suffix == f".{kind}"), None):
             lists.setdefault(kind, []).extend(parse_list(kind, text, source.name))
-        elif lines := utterances(text):
+        elif lines := utterances(text if suffix == ".trn" else _unwrapped(text)):
             lesson.add_lines(_to_learn(lines, progress, number * share, share, doing))
         else:
             raise UserError(f"{source.name}: there is no text to learn. Write an utterance a line.")
@@ -69,6 +75,24 @@ def train(
     lesson.lists.update(lists)
     progress(_READING_SHARE, "Counting")
     return lesson.brain()
+
+
+def extend_brain(
+    path: Path, files: Sequence[Path], decode: Decode, progress: Progress, order: int | None
+) -> tuple[Brain, int]:
+    """Adds what the files teach to the brain at `path`. Returns it, and how many lines are new."""
+    # An empty file is what mktemp leaves. Anything else must be a brain to be replaced.
+    old = [path] if path.exists() and path.stat().st_size else []
+    known = open_brain(path).lines if old else 0
+    brain = train([Source(file, str(file)) for file in (*old, *files)], decode, progress, order)
+    save_brain(brain, path)
+    return brain, brain.lines - known
+
+
+def open_any_brain(path: Path, decode: Decode) -> Brain:
+    """One of ours, or a classic one."""
+    source = Source(path, str(path))
+    return train([source], decode) if source.begins_with(CLASSIC_MAGIC) else open_brain(path)
 
 
 def _add_counts(lesson: Lesson, source: Source, suffix: str) -> bool:
@@ -85,6 +109,25 @@ def _add_counts(lesson: Lesson, source: Source, suffix: str) -> bool:
     else:
         return False
     return True
+
+
+def _unwrapped(text: str) -> str:
+    """Prose that was wrapped to a width, as in many books, with a paragraph a line."""
+    lines = [line.rstrip() for line in text.split("\n")]
+    lengths = sorted(len(line) for line in lines if line)
+    width = lengths[len(lengths) * 9 // 10] if lengths else 0
+    if width not in WRAP_WIDTHS:
+        return text
+    # Chat has lines of any length, verse starts them with capitals, and a list ends them.
+    is_full = [len(line) >= FULL_LINE * width and not line.startswith("#") for line in lines]
+    running_on = sum(
+        full and line[-1] not in ".!?" and following.lstrip()[:1].islower()
+        for full, line, following in zip(is_full, lines, lines[1:], strict=False)
+    )
+    if running_on < max(3, len(lengths) / 2):
+        return text
+    ends = (" " if full else "\n" for full in is_full)
+    return "".join(line.lstrip() + end for line, end in zip(lines, ends, strict=True))
 
 
 def _to_learn(

@@ -28,12 +28,12 @@ def written(monkeypatch):
 def test_the_setting_names_addresses_and_abuse_are_left_out(written):
     written(*FIT, *UNFIT)
     written("I love zorbing", writers=corpus.MIN_WRITERS - 1)
-    assert set(corpus.messages()) == set(corpus.sentences()) == set(FIT)
+    assert set(corpus.sentences()) == set(FIT)
 
 
 def test_a_message_keeps_its_other_sentences(written):
     written("Hi. I am at BYU. Nice day!")
-    assert set(corpus.messages()) == {"Hi. Nice day!"}
+    assert set(corpus.sentences()) == {"Hi.", "Nice day!"}
 
 
 def test_scraps_are_no_sentences(written):
@@ -43,7 +43,7 @@ def test_scraps_are_no_sentences(written):
 
 def test_a_long_message_that_was_pasted_counts_once(written):
     written(pasted := "If you could have any superpower, what would it be?")
-    assert corpus.messages() == [pasted]
+    assert corpus.sentences() == [pasted]
 
 
 @pytest.mark.parametrize("text", ["I passed the class", "a cocktail in Scunthorpe", "so stable"])

@@ -10,15 +10,14 @@ class CharacterForm(forms.Form):
     persona = forms.CharField(
         required=False,
         max_length=MAX_PERSONA_CHARS,
-        help_text="What it says when a judge asks about it. Write a sentence a line, using the "
-        "words that the question would use. Each conversation takes the same one of every "
-        "{this|that}, so judges meet different people.",
+        help_text="What it says of itself, a sentence a line, in the words that a question would "
+        "use. With {Ada|Tom}, some judges meet Ada and others Tom.",
         widget=forms.Textarea({"rows": 10, "dir": "auto"}),
     )
     rule = forms.ChoiceField(
         label="How it chooses a reply",
         choices=[("contestant", "As a contestant"), ("paper", "As in the paper")],
-        help_text="A contestant keeps to a human length and never repeats itself. The paper "
+        help_text="A contestant keeps to a human length and never repeats itself. The 1998 paper "
         "takes the most surprising reply, which is often long.",
         widget=forms.RadioSelect,
     )
@@ -50,7 +49,7 @@ class TrainingForm(forms.Form):
         label="Add files",
         required=False,
         allow_empty_file=True,
-        help_text="Text with an utterance a line, or classic MegaHAL files: .trn, .brn, .ban, "
-        ".aux, .swp and .grt. They are not filtered, so judges may read anything in them.",
+        help_text="Plain text, such as a chat or a book, or classic MegaHAL files (.trn, .brn and "
+        "word lists). Judges may read anything in them.",
     )
-    corpus = forms.BooleanField(label="Learn from the built-in chat corpus too", required=False)
+    corpus = forms.BooleanField(label="Learn from the built-in chat too", required=False)

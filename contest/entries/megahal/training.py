@@ -60,7 +60,9 @@ def add_files(
     if not new and corpus == uses_corpus(entry):
         raise UserError("Choose a file to learn from.")
     if not files and not corpus:
-        raise UserError("Without the corpus it would know nothing. Choose a file to learn from.")
+        raise UserError(
+            "Without the built-in chat it would know nothing. Choose a file to learn from."
+        )
     entry.folder.mkdir(parents=True, exist_ok=True)
     for upload, file in zip(uploads, new, strict=True):
         with (entry.folder / file["stored"]).open("wb") as copy:
@@ -92,7 +94,7 @@ def retrain(
             files = _after(files_of(entry), added, removed)
             if not files:
                 configure_entry(entry, actor, files=[], corpus=True, brain="")
-                return "It is back to the built-in chat corpus alone."
+                return "It is back to the built-in chat alone."
             outcome = _build(entry.folder / brain, files, corpus, progress)
             configure_entry(entry, actor, files=files, corpus=corpus, brain=brain)
             return outcome
@@ -111,10 +113,10 @@ def _build(path: Path, files: list[TrainingFile], corpus: bool, progress: Progre
     sources = [Source(path.parent / file["stored"], file["name"]) for file in files]
     if corpus:
         engine.open_default_brain(home, lambda share, doing: progress(0, doing))
-        sources.append(Source(engine.default_brain(home), "the chat corpus"))
+        sources.append(Source(engine.default_brain(home), "the built-in chat"))
     brain = train(sources, decode_text, progress)
     if not brain.words:
-        raise UserError("It would know no words. Add some text, or keep the chat corpus.")
+        raise UserError("It would know no words. Add some text, or keep the built-in chat.")
     progress(0.9, "Saving the brain")
     save_brain(brain, path)
     return f"It has learned {brain.lines:,} lines, with {brain.words:,} different words."

@@ -18,13 +18,9 @@ from contest.models import Participant
 KEPT_LINES_SHOWN = 200
 
 
-def _entry(request: HttpRequest, participant_id: int) -> Participant:
-    return own_participant(request, participant_id, engine="megahal")
-
-
 @never_cache
 def page(request: HttpRequest, participant_id: int) -> HttpResponse:
-    entry = _entry(request, participant_id)
+    entry = own_participant(request, participant_id, engine="megahal")
     options = Options.of(entry.settings)
     sent = request.POST.get("form")
     character = CharacterForm(
@@ -68,7 +64,8 @@ def _train(request: HttpRequest, entry: Participant, form: Form) -> bool:
 
 @require_POST
 def change(request: HttpRequest, participant_id: int) -> HttpResponse:
-    entry, actor = _entry(request, participant_id), organiser(request)
+    entry = own_participant(request, participant_id, engine="megahal")
+    actor = organiser(request)
     if "restore-persona" in request.POST:
         configure_entry(entry, actor, persona=None)
         messages.success(request, "It has the built-in persona again.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from django.conf import settings
 from django.template.defaultfilters import pluralize
@@ -13,12 +13,9 @@ from filelock import FileLock
 
 from bots.errors import UserError
 from bots.megahal import engine
-from bots.megahal.options import CLASSIC_MAGIC, MAX_ORDER, ORDER, Options, Rule, utterances
+from bots.megahal.options import MAX_ORDER, ORDER, Options, Rule, utterances
 from contest.commands import ParlourCommand, add_json_option, progress_bar
 from contest.files.text import decode_text, read_text
-
-if TYPE_CHECKING:
-    from bots.megahal.brain import Brain
 
 QUICK_BYTES = 2_000_000
 """Less than this is learned before a progress bar could be read."""
@@ -28,7 +25,7 @@ class Command(ParlourCommand):
     help = "Train a MegaHAL brain, or chat with one."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        actions = parser.add_subparsers(dest="action", required=True)
+        actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
 
         about = "Build a brain, or extend one, from text and classic MegaHAL files."
         train = actions.add_parser("train", help=about, description=about)
@@ -38,7 +35,7 @@ class Command(ParlourCommand):
             metavar="FILE",
             type=Path,
             nargs="+",
-            help="text or .trn with an utterance a line; .ban, .aux, .swp or .grt; .brn; a brain",
+            help="plain text, another brain, or a classic .trn, .brn, .ban, .aux, .swp or .grt",
         )
         train.add_argument(
             "--order",
@@ -54,7 +51,9 @@ class Command(ParlourCommand):
         chat.add_argument(
             "--brain", type=Path, help="a brain or a classic .brn (default: built in)"
         )
-        chat.add_argument("--seed", type=int, help="the same seed gives the same replies")
+        chat.add_argument(
+            "--seed", type=int, metavar="N", help="the same seed gives the same replies"
+        )
         chat.add_argument(
             "--rule",
             choices=get_args(Rule),
@@ -81,18 +80,11 @@ class Command(ParlourCommand):
         size = sum(file.stat().st_size for file in files)
         if not path.parent.is_dir():
             raise UserError(f"{path}: there is no folder {path.parent}. Make it first.")
-        from bots.megahal.brain import open_brain, save_brain
-        from bots.megahal.training import Source, train
+        from bots.megahal.training import extend_brain
 
         bar = progress_bar() if size > QUICK_BYTES else nullcontext(lambda share, doing: None)
         with _lock_on(path), bar as progress:
-            # An empty file is what mktemp leaves. Anything else must be a brain to be replaced.
-            is_new = not path.exists() or not path.stat().st_size
-            before = 0 if is_new else open_brain(path).lines
-            sources = [Source(file, str(file)) for file in (files if is_new else [path, *files])]
-            brain = train(sources, decode_text, progress, options["order"])
-            save_brain(brain, path)
-        learned = brain.lines - before
+            brain, learned = extend_brain(path, files, decode_text, progress, options["order"])
         figures = {"lines": brain.lines, "words": brain.words, "order": brain.order}
         self.report(
             options,
@@ -104,13 +96,17 @@ class Command(ParlourCommand):
 
     def _chat(self, options: dict[str, Any]) -> None:
         from bots.megahal.talk import MegaHAL
+        from bots.megahal.training import open_any_brain
 
-        persona = "" if options["brain"] else Options().persona_text
-        if options["persona"]:
-            persona = read_text(options["persona"])
+        persona = read_text(options["persona"]) if options["persona"] else None
+        if options["brain"]:
+            brain, persona = open_any_brain(options["brain"], decode_text), persona or ""
+        else:
+            with progress_bar() as progress:
+                brain = engine.open_default_brain(settings.BOT_HOME, progress)
+        bot = MegaHAL(brain, options["rule"], utterances(Options(persona=persona).persona_text))
         seed = secrets.randbelow(10**9) if options["seed"] is None else options["seed"]
-        talk = MegaHAL(_brain(options["brain"]), options["rule"], utterances(persona)).talk(seed)
-        replies = map(talk.reply, _input_lines())
+        replies = map(bot.talk(seed).reply, _input_lines())
         if options["json"]:
             self.report(options, {"seed": seed, "replies": [*replies]}, "")
         else:
@@ -122,17 +118,6 @@ def _lock_on(brain: Path) -> FileLock:
     """Makes two trainings of one brain take turns. It is not left among the user's own files."""
     name = sha256(bytes(brain.resolve())).hexdigest()[:16]
     return FileLock(settings.BOT_HOME / "megahal" / f"{name}.lock")
-
-
-def _brain(path: Path | None) -> "Brain":
-    from bots.megahal.brain import open_brain
-    from bots.megahal.training import Source, train
-
-    if path is None:
-        with progress_bar() as progress:
-            return engine.open_default_brain(settings.BOT_HOME, progress)
-    source = Source(path, str(path))
-    return train([source], decode_text) if source.begins_with(CLASSIC_MAGIC) else open_brain(path)
 
 
 def _input_lines() -> Iterator[str]:

@@ -20,21 +20,16 @@ QUESTIONS = ["What do you think about {}?", "I was reading about {} today", "{}"
 
 
 @pytest.fixture(scope="module")
-def prepared(tmp_path_factory):
-    home, shares = tmp_path_factory.mktemp("home"), []
+def bot(bot_home):
+    return engine.load(bot_home, bot_home / "entry", {})
+
+
+def test_two_callers_prepare_it_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("bots.corpus.sentences", lambda: PETS)
+    shares = []
     with ThreadPoolExecutor(2) as pool:
-        [*pool.map(lambda _: engine.prepare(home, lambda share, _: shares.append(share)), "ab")]
-    return home, shares
-
-
-@pytest.fixture(scope="module")
-def bot(prepared):
-    return engine.load(prepared[0], prepared[0] / "entry", {})
-
-
-def test_two_callers_prepare_it_once(prepared):
-    home, shares = prepared
-    assert engine.is_prepared(home)
+        [*pool.map(lambda _: engine.prepare(tmp_path, lambda share, _: shares.append(share)), "ab")]
+    assert engine.is_prepared(tmp_path)
     assert shares == sorted(set(shares))
     assert shares[-1] == 1
 
@@ -68,9 +63,9 @@ def test_the_default_brain_has_no_word_that_would_give_it_away(bot):
     assert not any(re.search(r"\d{3}|@", word) for word in words)
 
 
-def test_nothing_is_left_to_compile_after_loading(bot, prepared):
+def test_nothing_is_left_to_compile_after_loading(bot, bot_home):
     for rule in ("contestant", "paper"):
-        talk = engine.load(prepared[0], prepared[0] / "entry", {"rule": rule}).talk(1)
+        talk = engine.load(bot_home, bot_home / "entry", {"rule": rule}).talk(1)
         assert all(talk.reply(line) for line in ["", "your name?", "zzzz qqqq", "zzzz"])
     assert len(walk.grow.signatures) == 1
     assert walk.grow.targetoptions["nogil"]

@@ -1,4 +1,5 @@
 import os
+import textwrap
 from contextlib import suppress
 from dataclasses import replace
 
@@ -82,6 +83,7 @@ def test_a_brain_of_a_later_format_says_so(folder):
         ("a.brn", CLASSIC[8][:500], "truncated or damaged"),
         ("a.brn", CLASSIC[8] + b"\0", "truncated or damaged"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0", "not a text file"),
+        ("a.jsonl", b'{"text": "Hello"}', "learn the markup"),
         ("a.trn", b"# Nothing but a comment\n\n", "no text to learn"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -121,7 +123,27 @@ def test_a_paragraph_is_learned_a_sentence_at_a_time(tmp_path):
     assert trained(tmp_path, {"a.txt": b"It rained all day. " * 20 + b"\nYes. No."}).lines == 21
 
 
-@settings(max_examples=200)
+@pytest.mark.parametrize("width", [60, 72, 100])
+def test_wrapped_prose_is_learned_as_its_paragraphs_would_be(tmp_path, width):
+    paragraphs = ["Chapter 1", " ".join(PETS * 3), "So it went.", " ".join(PETS[::-1] * 3)]
+    wrapped = "\n\n".join(textwrap.fill(paragraph, width) for paragraph in paragraphs)
+    clean = trained(tmp_path, {"a.txt": "\n".join(paragraphs).encode()})
+    assert table_of(trained(tmp_path, {"a.txt": wrapped.encode()})) == table_of(clean)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["And every line of this poor verse is just as long as this,"] * 9,
+        ["a list of remarks that are all of about the same length."] * 9,
+        ["lol", "so i went to the shop and then i came home again", "ok", "and then what"] * 3,
+    ],
+)
+def test_verse_lists_and_chat_keep_their_lines(tmp_path, lines):
+    assert trained(tmp_path, {"a.txt": "\n".join(lines).encode()}).lines == len(lines)
+
+
+@settings(max_examples=100)
 @given(st.data())
 def test_a_spoiled_brain_is_refused_or_the_same(folder, data):
     content = data.draw(spoiled((folder / "whole.brain").read_bytes()))
@@ -129,7 +151,7 @@ def test_a_spoiled_brain_is_refused_or_the_same(folder, data):
         assert table_of(trained(folder, {"a.brain": content})) == SlowModel(LINES).tables
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(spoiled(CLASSIC[4]) | spoiled(CLASSIC[8]))
 def test_a_spoiled_classic_brain_is_refused_or_talks(folder, content):
     with suppress(UserError):

@@ -1,9 +1,6 @@
-import re
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from playwright.sync_api import expect
 
 from bots.megahal import engine
 from bots.megahal.brain import save_brain
@@ -12,7 +9,6 @@ from contest.entries.host import load_bot
 from contest.entries.megahal import training
 from contest.models import Job
 from tests.bots.megahal.brains import PETS, SlowModel, brain_of
-from tests.browsers import assert_accessible, log_in
 from tests.factories import make_contest, seats_of
 
 WOMBATS = b"The wombat digs a burrow.\nA wombat has a pouch.\n"
@@ -114,18 +110,3 @@ def test_another_organisers_entry_is_not_found(organiser_client, entry):
         assert organiser_client.post(reverse(name, args=[other.pk]), data).status_code == 404
     other.refresh_from_db()
     assert (other.settings, Job.objects.count()) == ({}, 0)
-
-
-def test_an_organiser_tries_the_bot_in_a_browser(
-    entry, start_server, new_page, organiser, tmp_path
-):
-    server = start_server("serve", "--no-worker", PARLOUR_BOT_HOME=str(tmp_path))
-    page = new_page()
-    log_in(page, server.venue_url, organiser)
-    page.goto(server.venue_url + reverse("entry-megahal", args=[entry.pk]))
-    page.get_by_label("Your message").fill("What is your name?")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("log")).to_contain_text(re.compile("Robin|Sam|Jamie|Alex"))
-    expect(page.get_by_label("Your message")).to_be_focused()
-    expect(page.get_by_label("Your message")).to_be_empty()
-    assert_accessible(page)

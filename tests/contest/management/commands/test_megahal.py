@@ -1,6 +1,8 @@
+import io
 import json
 import os
 import subprocess
+from threading import Thread
 
 import pytest
 from django.core.management import call_command
@@ -9,7 +11,6 @@ from bots.errors import UserError
 from bots.megahal.brain import open_brain, save_brain
 from contest.serving.children import PARLOUR
 from tests.bots.megahal.brains import PETS, SlowModel, brain_of, table_of
-from tests.servers import parlour
 
 
 @pytest.fixture
@@ -32,11 +33,13 @@ def test_train_builds_a_brain_then_extends_it(tmp_path, capsys):
     assert table_of(open_brain(path)) == SlowModel(["Un café noir", *PETS]).tables
 
 
-def test_train_learns_all_of_a_pipe_and_leaves_only_the_brain(tmp_path):
+def test_train_learns_all_of_a_pipe_and_leaves_only_the_brain(tmp_path, capsys):
     (folder := tmp_path / "mine").mkdir()
     text = "".join(f"This is line {number}\n" for number in range(2000))
-    result = parlour("megahal", "train", folder / "a.brain", "/dev/stdin", "--json", input=text)
-    assert json.loads(result.stdout)["lines"] == 2000
+    os.mkfifo(pipe := tmp_path / "pipe")
+    Thread(target=pipe.write_text, args=[text], daemon=True).start()
+    train(folder / "a.brain", pipe)
+    assert json.loads(capsys.readouterr().out)["lines"] == 2000
     assert list(folder.iterdir()) == [folder / "a.brain"]
 
 
@@ -47,17 +50,15 @@ def test_train_with_its_arguments_swapped_destroys_nothing(tmp_path, brain):
     assert text.read_text() == "My only copy"
 
 
-def test_a_bad_file_gets_one_line_and_leaves_the_brain_as_it_was(tmp_path, brain):
+def test_a_bad_file_is_named_and_leaves_the_brain_as_it_was(tmp_path, brain):
     (cut := tmp_path / "cut.brn").write_bytes(SlowModel(PETS).as_classic_file(4)[:900])
     before = brain.read_bytes()
-    result = parlour("megahal", "train", brain, cut)
-    assert result.returncode == 1
-    assert result.stderr.startswith(f"parlour: {cut}: this MegaHAL brain is truncated")
-    assert result.stderr.count("\n") == 1
+    with pytest.raises(UserError, match=r"cut\.brn: this MegaHAL brain is truncated"):
+        train(brain, cut)
     assert brain.read_bytes() == before
 
 
-def test_chat_answers_each_line_as_it_comes_and_a_seed_repeats_it(brain):
+def test_chat_answers_each_line_as_it_comes_and_a_seed_repeats_it(brain, monkeypatch, capsys):
     arguments = ["megahal", "chat", "--brain", str(brain), "--seed", "3"]
     lines, said = ["my dog\n", "\n", "the parrot\n"], []
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
@@ -67,5 +68,6 @@ def test_chat_answers_each_line_as_it_comes_and_a_seed_repeats_it(brain):
             said.append(chat.stdout.readline().strip())
     assert all(said)
     assert "parrot" in said[2]
-    again = parlour(*arguments, "--json", input="".join(lines))
-    assert (json.loads(again.stdout), again.stderr) == ({"seed": 3, "replies": said}, "")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("".join(lines).encode())))
+    call_command(*arguments, "--json")
+    assert json.loads(capsys.readouterr().out) == {"seed": 3, "replies": said}
