@@ -17,7 +17,7 @@ from bots.engine import Progress
 from bots.errors import UserError
 from bots.pmi.index import Index
 from bots.pmi.learning import learn_vectors
-from bots.pmi.manifest import FILE_NAME, Manifest, Part, is_index, read_manifest, shard_name
+from bots.pmi.manifest import FILE_NAME, Manifest, Part, held_in, is_index, shard_name
 from bots.pmi.shards import Shard, ShardWriter
 from bots.pmi.sources import Source
 
@@ -60,7 +60,7 @@ def _check_folder(folder: Path) -> None:
 
 
 def _remove_unused(folder: Path) -> None:
-    manifest = read_manifest(folder) if is_index(folder) else Manifest()
+    manifest = held_in(folder)
     in_use = {*manifest.shard_names, manifest.vectors_name}
     for path in folder.iterdir():
         if _OURS.fullmatch(path.name) and path.name not in in_use:

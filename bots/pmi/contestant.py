@@ -25,7 +25,7 @@ class Contestant:
         return PmiTalk(index, self.small_talker.talk(seed), Random(f"pmi {seed}"))
 
 
-class PmiTalk:
+class PmiTalk(Talk):
     def __init__(self, index: Index, small_talk: Talk, random: Random) -> None:
         self._index = index
         self._small_talk = small_talk

@@ -39,12 +39,19 @@ BLAME = frozenset(
 )
 SENSATIONS = word_list("scent odor odour aroma fragrance taste flavor flavour sound noise sight")
 
+_DENIALS = word_list("un in im il ir dis non")
 _IRREGULAR = {"better": "good", "best": "good", "well": "good", "worse": "bad", "worst": "bad"}
 
 
 def polarity(word: str) -> int:
     """1 for praise, -1 for blame, and 0 for any other word."""
     return (word in PRAISE) - (word in BLAME)
+
+
+def are_opposites(a: str, b: str) -> bool:
+    """Whether one is the other with a prefix that denies it, as "unkind" is."""
+    root, longer = sorted((a, b), key=len)
+    return len(root) > 2 and any(longer == prefix + root for prefix in _DENIALS)
 
 
 def plain_degree(word: str) -> str:

@@ -50,7 +50,7 @@ class Manifest(msgspec.Struct, frozen=True):
 
     @property
     def summary(self) -> str:
-        kind = "including dictionaries" if self.has_dictionaries else "with no dictd dictionary"
+        kind = "including dictionaries" if self.has_dictionaries else "with no dictionary"
         documents = "1 document" if self.documents == 1 else f"{self.documents:,} documents"
         return f"{self.words:,} words in {documents}, {kind}"
 
@@ -61,6 +61,11 @@ def shard_name(number: int) -> str:
 
 def is_index(folder: Path) -> bool:
     return (folder / FILE_NAME).is_file()
+
+
+def held_in(folder: Path) -> Manifest:
+    """Empty if there is no index yet."""
+    return read_manifest(folder) if is_index(folder) else Manifest()
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+MAX_CHARACTERS = 2000
 MAX_ITEMS = 30
 
 
@@ -56,6 +57,7 @@ class RatingQuestion:
     context: str = ""
     """In "rate these tastes", "taste"."""
     goal: Goal = "rate"
+    wants_yes_or_no: bool = False
 
 
 @dataclass(frozen=True)

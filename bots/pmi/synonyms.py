@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 
 from bots.pmi import paper
 from bots.pmi.index import Index
+from bots.pmi.lexicon import are_opposites
 from bots.pmi.paper import Estimate
 from bots.pmi.words import words_of
 
 COUNTS_WEIGHT = 0.07
 CONTEXT_WEIGHT = 0.25
+OPPOSITE_COST = 0.3
+"""Opposites keep the same company. It is no veto, since "invaluable" does mean "valuable"."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Choice:
     """None if the choice has no word in it."""
     similarity: float | None = None
     """The cosine of the two vectors, where the method uses them and the corpus has both."""
+    is_opposite: bool = False
+    """Whether it was marked down for being spelt as the problem's opposite."""
 
 
 @dataclass(frozen=True)
@@ -92,8 +97,9 @@ def _best(index: Index, problem: str, text: str, context: str | None) -> Choice:
     chance = index.hits(forms) / index.manifest.documents
     expected = estimate.denominator.hits * chance
     surprise = math.log2(1 + estimate.numerator.hits / (expected + 1))
-    weight = 1 if vectors.is_trusted else 0.01
-    return Choice(text, weight * (similarity or 0) + COUNTS_WEIGHT * surprise, estimate, similarity)
+    score = (1 if vectors.is_trusted else 0.01) * (similarity or 0) + COUNTS_WEIGHT * surprise
+    is_opposite = are_opposites(problem, _operand(text))
+    return Choice(text, score - OPPOSITE_COST * is_opposite, estimate, similarity, is_opposite)
 
 
 def _any_form(index: Index, phrase: str) -> str:

@@ -10,9 +10,13 @@ from bots.pmi.synonyms import Verdict
 CLOSE_CALL = 0.06
 """Two ratings nearer than this share of the scale are too close to speak of with confidence."""
 CLOSE_SCORES = 0.03
+NO_BELOW, YES_FROM = 0.4, 0.6
 
 _SURE = ("{}", "{}, I'd say", "I'd go with {}", "That would be {}", "{}, I think")
 _UNSURE = ("Hard to say... maybe {}", "Not sure. {}, maybe?", "Tough one. Probably {}")
+_YES = ("Yes", "I think so", "Sure")
+_SO_SO = ("So-so", "Sort of", "Hard to say")
+_NO = ("No", "Not really", "I don't think so")
 _NO_IDEA = ("No idea, sorry", "Honestly I have no idea", "I don't know, you've got me there")
 
 
@@ -38,7 +42,9 @@ def of_ratings(question: RatingQuestion, ratings: list[Rating], random: Random) 
     known = [rating for rating in ratings if rating.evidence != "none"]
     if not known:
         return random.choice(_NO_IDEA)
-    if question.goal == "rate":
+    if question.wants_yes_or_no and len(ratings) == 1:
+        said = _yes_or_no(known[0], question.scale, random)
+    elif question.goal == "rate":
         said = _marks(known, question.scale, random, is_alone=len(ratings) == 1)
     else:
         known.sort(key=lambda rating: rating.value, reverse=question.goal in ("rank", "highest"))
@@ -48,6 +54,12 @@ def of_ratings(question: RatingQuestion, ratings: list[Rating], random: Random) 
         admission = random.choice(("No idea about {}", "I can't say about {}"))
         said = f"{said.rstrip('?')}. {admission.format(_joined(unknown))}"
     return said
+
+
+def _yes_or_no(rating: Rating, scale: Scale, random: Random) -> str:
+    share = (rating.value - scale.low) / (scale.high - scale.low)
+    forms = _YES if share >= YES_FROM else _NO if share < NO_BELOW else _SO_SO
+    return f"{random.choice(forms)}, {_mark(rating, scale)} out of {scale.high}"
 
 
 def _mark(rating: Rating, scale: Scale) -> str:

@@ -1,11 +1,9 @@
 """Reads a question as a judge types it. Turney did this step by hand."""
 
-from bots.pmi.questions import Question, RatingQuestion, Scale
+from bots.pmi.questions import MAX_CHARACTERS, Question, RatingQuestion, Scale
 from bots.pmi.reading.paraphrases import in_plain_words
 from bots.pmi.reading.ratings import read_rating_question
 from bots.pmi.reading.synonyms import read_synonym_question
-
-MAX_CHARACTERS = 2000
 
 
 def read_question(text: str, usual_scale: Scale | None = None) -> Question | None:

@@ -17,6 +17,7 @@ class Opening:
     verb: str = ""
     """In "which tastes better", "tastes"."""
     purpose: str = ""
+    wants_yes_or_no: bool = False
 
 
 _THINK = r"(?:(?:do|would) (?:you|u) (?:think|say|reckon) )"
@@ -181,6 +182,7 @@ def _yes_or_no(clause: str) -> Opening | None:
         goal, adjective = _comparison(at)
     elif praised:
         at = praised[0]
+        adjective = plain_degree(at[1].lower())
     else:
         return None
     things = re.sub(rf"(?: (?:{ARTICLE}|any|very))+$", "", rest[: at.start()], flags=re.I)
@@ -194,7 +196,9 @@ def _yes_or_no(clause: str) -> Opening | None:
     has_purpose = purpose and (links or re.search(r" an?(?: very)?$", rest[: at.start()], re.I))
     if not things or (goal == "rate" and not (has_purpose or verb)):
         return None
-    return Opening(" or ".join([things, *other]), goal, adjective, verb, purpose.strip())
+    return Opening(
+        " or ".join([things, *other]), goal, adjective, verb, purpose.strip(), goal == "rate"
+    )
 
 
 def _is_verdict(word: str) -> bool:

@@ -33,12 +33,10 @@ _PARAPHRASES = [
     (rf"\bwhere {_MODAL} {_YOU} (?:put|place) (?=.*\bscale\b)", "rate "),
     # A thing for a purpose.
     (rf"\bwhat {_MODAL} {_YOU} (?:think|make) of (?={_WORDS} as {ARTICLE} )", "rate "),
-    (rf"\b(?:(?:can|could) {_YOU}|how good is it to) use (?={_WORDS} as )", "rate "),
-    (
-        rf"\b(?:how )?(?<!well ){_MODAL} (an? {_WORDS}) (?:work|do|serve|be used) as ",
-        r"rate \1 as ",
-    ),
+    (rf"\bhow good is it to use (?={_WORDS} as )", "rate "),
     (rf"\bhow {_MODAL} ({_WORDS}) (?:work|do|serve) as ", r"rate \1 as "),
+    (rf"^(?:can|could) {_YOU} use ({_WORDS}) as ", r"is \1 good as "),
+    (rf"^{_MODAL} (an? {_WORDS}) (?:work|do|serve|be used) as ", r"is \1 good as "),
     (rf"\b(?:does|do) ({_WORDS}) (?:sound|look|seem) like (?=an? )", r"is \1 "),
     # An action. Its verb is the word before an article or a particle, or else the last but one.
     (rf"{_HOW_WELL}({_WORDS}) {_NO_ACTION}({_VERB} {_OBJECT})", r"how good is \1 for \2"),

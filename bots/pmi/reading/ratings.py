@@ -137,11 +137,11 @@ def read_rating_question(text: str, usual_scale: Scale) -> RatingQuestion | None
             return None
     if opening.goal != "rate" and len(items) == 1 and "\n" not in text:
         return None
+    yes_or_no = opening.wants_yes_or_no and not scale
     scale = scale or usual_scale
     context = _singular(next((draft.context for draft in reversed(drafts) if draft.context), ""))
-    return RatingQuestion(
-        tuple(items), scale, quality_of(scale, opening.adjective), context, opening.goal
-    )
+    quality = quality_of(scale, opening.adjective)
+    return RatingQuestion(tuple(items), scale, quality, context, opening.goal, yes_or_no)
 
 
 def _clauses(text: str) -> list[_Clause]:

@@ -1,6 +1,5 @@
 """Users' corpus files as sources for an index. None is ever held in memory whole."""
 
-import codecs
 import gzip
 import hashlib
 import json
@@ -14,9 +13,8 @@ from typing import IO
 
 from bots.errors import UserError
 from bots.pmi.sources import Documents, Source, dictd_entries, parquet_documents, passages
-from contest.files.text import decode_text
+from contest.files.text import BLOCK_BYTES, decode_stream
 
-BLOCK_BYTES = 1 << 20
 MAX_RECORD_CHARACTERS = 100_000_000
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson", ".json")
 DICTD_SUFFIXES = (".dict.dz", ".dict", ".index")
@@ -91,45 +89,14 @@ def _unpacked(path: Path) -> Iterator[tuple[IO[bytes], _Share]]:
             raise UserError(f"{path}: this gzip file is cut short or damaged ({error}).") from error
 
 
-def _text_pieces(stream: IO[bytes], name: str) -> Iterator[str]:
-    """The text, decoded a block at a time. No block ends inside a character or a line ending."""
-    block = stream.read(BLOCK_BYTES)
-    marks = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    mark = block[:2] if block.startswith(marks) else b""
-    block = block[len(mark) :]
-    while more := stream.read(BLOCK_BYTES):
-        end = _safe_end(block, mark)
-        yield decode_text(mark + block[:end], name)
-        block = block[end:] + more
-    if block:
-        yield decode_text(mark + block, name)
-
-
-def _safe_end(block: bytes, utf_16_mark: bytes) -> int:
-    width = len(utf_16_mark) or 1
-    end = len(block) - width
-    while end > len(block) - 8:
-        if utf_16_mark:
-            unit = int.from_bytes(
-                block[end : end + 2], "little" if utf_16_mark[0] == 255 else "big"
-            )
-            is_inside = unit == ord("\n") or 0xDC00 <= unit <= 0xDFFF
-        else:
-            is_inside = block[end] == ord("\n") or 0x80 <= block[end] < 0xC0
-        if not is_inside:
-            break
-        end -= width
-    return end
-
-
 def _plain_text(path: Path) -> Documents:
     with _unpacked(path) as (stream, share):
-        yield from ((text, share()) for text in passages(_text_pieces(stream, str(path))))
+        yield from ((text, share()) for text in passages(decode_stream(stream, str(path))))
 
 
 def _json_lines(path: Path) -> Documents:
     with _unpacked(path) as (stream, share):
-        for number, line in enumerate(_lines(_text_pieces(stream, str(path)), path), 1):
+        for number, line in enumerate(_lines(decode_stream(stream, str(path)), path), 1):
             if line.strip():
                 yield _text_value(line, f"{path}, line {number}"), share()
 
@@ -153,7 +120,9 @@ def _text_value(line: str, place: str) -> str:
         record = json.loads(line, strict=False)
     except (ValueError, RecursionError) as error:
         raise UserError(f"{place}: this is not JSON, or not all on one line. {expected}") from error
-    keys = [key for key in record if key.lower() == "text"] if isinstance(record, dict) else []
+    if not isinstance(record, dict):
+        raise UserError(f"{place}: this is not one record. {expected}")
+    keys = [key for key in record if key.lower() == "text"]
     if not keys:
         raise UserError(f"{place}: it has no `text`. {expected}")
     text = record["text" if "text" in keys else keys[0]]

@@ -69,7 +69,3 @@ def sit_test(
             raise UserError(f"The question on line {each.line}: {error}") from error
         results.append(Result(each, verdict))
     return results
-
-
-def accuracy(results: list[Result]) -> float:
-    return sum(result.credit for result in results) / len(results)

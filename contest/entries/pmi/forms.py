@@ -1,15 +1,17 @@
 from django import forms
 
+from bots.pmi.questions import MAX_CHARACTERS
+
 
 class QuestionForm(forms.Form):
     question = forms.CharField(
-        label="A question, as a judge would type it",
-        max_length=2000,
-        widget=forms.Textarea({"rows": 3, "dir": "auto"}),
+        label="A judge's question",
+        max_length=MAX_CHARACTERS,
+        widget=forms.Textarea({"rows": 2, "dir": "auto"}),
     )
     evidence = forms.ChoiceField(
         label="Evidence",
-        choices=[("auto", "The best available"), ("counts", "The paper's counts alone")],
+        choices=[("auto", "The best available"), ("counts", "Counts alone")],
         initial="auto",
         widget=forms.RadioSelect,
     )
@@ -18,8 +20,8 @@ class QuestionForm(forms.Form):
 class QueryForm(forms.Form):
     query = forms.CharField(
         label="A query",
-        help_text="AND, OR, AND NOT, NEAR (within ten words) and parentheses. Words side by side "
-        "are a phrase, a capital makes a word exact, and * is up to five letters.",
+        help_text="Such as: red wine NEAR (colo*r OR taste) AND NOT France. NEAR means within ten "
+        "words, * is up to five letters, and a capital makes a word exact.",
         strip=False,
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
     )

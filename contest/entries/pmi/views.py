@@ -1,9 +1,14 @@
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
 from django.conf import settings
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from bots.errors import UserError
-from bots.pmi.manifest import is_index, read_manifest
+from bots.pmi.manifest import is_index
 from bots.pmi.starter import default_index
 from contest.entries.pmi.forms import QueryForm, QuestionForm
 from contest.entries.setup import preparation
@@ -18,34 +23,35 @@ EXAMPLES = [
 
 def workbench(request: HttpRequest) -> HttpResponse:
     folder = default_index(settings.BOT_HOME)
-    if not is_index(folder):
-        return render(request, "contest/entries/pmi.html", {"job": preparation("pmi")})
+    try:
+        context = _answers(request, folder) if is_index(folder) else {"job": preparation("pmi")}
+    except UserError as error:
+        context = {"fault": error}
+    return render(request, "contest/entries/pmi.html", context)
 
+
+def _answers(request: HttpRequest, folder: Path) -> dict[str, object]:
     # Imported here because they load tantivy and NumPy, which URL loading must not.
     from bots.pmi.index import current_index
     from contest.entries.pmi.working import work_out
 
-    asked = {"evidence": "auto"} | request.GET.dict()
+    index, asked = current_index(folder), {"evidence": "auto"} | request.GET.dict()
     question = QuestionForm(asked if "question" in asked else None)
     query = QueryForm(asked if "query" in asked else None)
-    context: dict[str, object] = {
-        "question_form": question,
-        "query_form": query,
+    return {
+        "corpus": index.manifest,
         "examples": EXAMPLES,
+        "question_form": question,
+        "working": _outcome(question, "question", partial(work_out, index)),
+        "query_form": query,
+        "hits": _outcome(query, "query", index.hits),
     }
+
+
+def _outcome(form: Form, field: str, work: Callable[..., object]) -> object:
+    """None if the form was not sent, or has an error to show."""
     try:
-        context["corpus"] = read_manifest(folder)
-        index = current_index(folder)
+        return work(**form.cleaned_data) if form.is_valid() else None
     except UserError as error:
-        return render(request, "contest/entries/pmi.html", {"fault": error})
-    try:
-        if question.is_valid():
-            context["working"] = work_out(index, **question.cleaned_data)
-    except UserError as error:
-        question.add_error("question", str(error))
-    try:
-        if query.is_valid():
-            context["hits"] = index.hits(query.cleaned_data["query"])
-    except UserError as error:
-        query.add_error("query", str(error))
-    return render(request, "contest/entries/pmi.html", context)
+        form.add_error(field, str(error))
+        return None

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from random import Random
 
+from django.template.defaultfilters import pluralize
+
 from bots.errors import UserError
 from bots.pmi.answers import NOT_UNDERSTOOD, answer
 from bots.pmi.index import Index
@@ -10,7 +12,7 @@ from bots.pmi.paper import Count, Estimate
 from bots.pmi.questions import Item, RatingQuestion, SynonymQuestion
 from bots.pmi.rating.result import Rating
 from bots.pmi.reading import is_complete, read_question
-from bots.pmi.synonyms import Verdict
+from bots.pmi.synonyms import Choice, Verdict
 
 _GOALS = {
     "rate": "A rating",
@@ -99,17 +101,19 @@ def _of_synonyms(reply: str, question: SynonymQuestion, verdict: Verdict) -> Wor
     ]
     top = max(choice.score for choice in verdict.choices)
     by_counts = verdict.method != "best"
-    bars = []
-    for choice in verdict.choices:
-        hits = choice.estimate.numerator.hits if choice.estimate else 0
-        detail = f"Seen near “{question.problem}” in {hits:,} document{'' if hits == 1 else 's'}."
-        evidence = "counts" if hits else "none"
-        if choice.similarity is not None:
-            evidence, detail = "vectors", f"Cosine {choice.similarity:.2f}. {detail}"
-        percent = round(100 * max(choice.score, 0) / top) if top > 0 else 0
-        figure = f"{choice.score:.{7 if by_counts else 2}f}"
-        bars.append(
-            Bar(choice.text, figure, None if evidence == "none" else percent, evidence, detail)
-        )
+    bars = [_bar(choice, question.problem, top, by_counts) for choice in verdict.choices]
     estimates = [choice.estimate for choice in verdict.choices if choice.estimate]
     return Working(reply, reading, "Score", bars, estimates, by_counts)
+
+
+def _bar(choice: Choice, problem: str, top: float, by_counts: bool) -> Bar:
+    hits = choice.estimate.numerator.hits if choice.estimate else 0
+    evidence = "counts" if hits else "none"
+    detail = f"Seen near “{problem}” in {hits:,} document{pluralize(hits)}."
+    if choice.similarity is not None:
+        evidence, detail = "vectors", f"Similarity {choice.similarity:.2f}. {detail}"
+    if choice.is_opposite:
+        detail += " Marked down, since it is spelt as an opposite."
+    percent = round(100 * max(choice.score, 0) / top) if top > 0 else 0
+    figure = f"{choice.score:.{7 if by_counts else 2}f}"
+    return Bar(choice.text, figure, None if evidence == "none" else percent, evidence, detail)

@@ -1,23 +1,23 @@
-"""Each action imports what it needs, so that `--help` and `hits` start quickly."""
+"""Actions import NumPy and the like themselves, so that `--help` and `hits` start quickly."""
 
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.conf import settings
 
 from bots.errors import UserError
 from bots.pmi.fetching import DATA_SETS, hub_source
-from bots.pmi.manifest import Manifest, is_index, read_manifest
+from bots.pmi.index import Index
+from bots.pmi.manifest import held_in, is_index
+from bots.pmi.query import parse
+from bots.pmi.questions import MAX_CHARACTERS
 from bots.pmi.sources import Source
 from bots.pmi.starter import default_index, prepare_default_index
 from contest.commands import ParlourCommand, add_json_option, progress_bar
-
-if TYPE_CHECKING:
-    from bots.pmi.index import Index
 
 METHODS = ["score1", "score2", "score3", "score4", "best"]
 Options = dict[str, Any]
@@ -59,7 +59,10 @@ class Command(ParlourCommand):
         fetch.add_argument("data_set", type=str.lower, choices=DATA_SETS)
         fetch.add_argument("--words", type=amount, default="20M", help="how many (default: 20M)")
         action("hits", "Count the documents that match a query.").add_argument(
-            "query", metavar="QUERY", help="such as '(colo*r NEAR red) AND NOT \"traffic light\"'"
+            "query",
+            metavar="QUERY",
+            nargs="+",
+            help="such as '(colo*r NEAR red) AND NOT \"traffic light\"'",
         )
         synonyms = action("synonyms", "Sit a multiple-choice synonym test.")
         synonyms.add_argument(
@@ -68,108 +71,85 @@ class Command(ParlourCommand):
             type=Path,
             help="a table with problem, answer, choice1, choice2... and optionally context",
         )
-        synonyms.add_argument("--method", type=str.lower, choices=METHODS, default="best")
+        synonyms.add_argument(
+            "--method",
+            type=str.lower,
+            choices=METHODS,
+            default="best",
+            help="one of the paper's scores, or word vectors (`best`, the default)",
+        )
         ask = action("ask", "Answer a question as a judge would type it.")
-        ask.add_argument("text", metavar="TEXT", help="the question, or - to read standard input")
+        ask.add_argument(
+            "text", metavar="TEXT", nargs="+", help="the question, or - to read standard input"
+        )
         ask.add_argument(
             "--evidence",
             choices=["auto", "counts", "vectors"],
             default="auto",
             help="`counts` is the paper's method alone (default: counts if there are enough)",
         )
-        ask.add_argument("--seed", type=int, default=0, help="varies the reply's wording")
+        ask.add_argument(
+            "--seed", type=int, metavar="N", default=0, help="varies the reply's wording"
+        )
 
     def handle(self, *arguments: str, **options: Any) -> None:
         getattr(self, f"_{options['action']}")(options)
-
-    def _folder(self, options: Options) -> Path:
-        if options["index"] not in (None, "default"):
-            return Path(options["index"])
-        if not is_index(default_index(settings.BOT_HOME)):
-            with progress_bar() as progress:
-                prepare_default_index(settings.BOT_HOME, progress)
-        return default_index(settings.BOT_HOME)
-
-    def _open(self, options: Options) -> "Index":
-        from bots.pmi.index import Index
-
-        return Index(self._folder(options))
 
     def _index(self, options: Options) -> None:
         from contest.entries.pmi.corpus_files import file_sources
 
         sources = file_sources(options["files"])
-        self._build(options, self._folder(options), sources)
+        self._build(options, _folder(options), sources)
 
     def _fetch(self, options: Options) -> None:
-        folder, name = self._folder(options), options["data_set"]
-        held = read_manifest(folder) if is_index(folder) else Manifest()
+        folder, name = _folder(options), options["data_set"]
         print(f"The licence of {name} is {DATA_SETS[name].licence}.", file=sys.stderr)
-        self._build(options, folder, [hub_source(name, options["words"], held)])
+        self._build(options, folder, [hub_source(name, options["words"], held_in(folder))])
 
     def _build(self, options: Options, folder: Path, sources: list[Source]) -> None:
         from bots.pmi.building import build_index
-        from contest.entries.pmi.reports import corpus_document
+        from contest.entries.pmi.reports import build_report
 
         with progress_bar() as progress:
             built = build_index(folder, sources, progress)
-        lines = [f"Skipped {name}, which the index already holds." for name in built.skipped]
-        self.report(
-            options,
-            {"index": str(folder), "skipped": built.skipped, **corpus_document(built.manifest)},
-            "\n".join([*lines, f"{folder}: {built.manifest.summary}."]),
-        )
+        self.report(options, *build_report(folder, built.manifest, built.skipped))
 
     def _hits(self, options: Options) -> None:
-        from bots.pmi.query import parse
-
-        # Before the default index is built, which a mistake should not have to wait for.
-        parse(options["query"])
-        hits = self._open(options).hits(options["query"])
-        self.report(options, {"query": options["query"], "hits": hits}, str(hits))
+        query = " ".join(options["query"])
+        parse(query)  # A mistake should not have to wait for the default index to be built.
+        hits = Index(_folder(options)).hits(query)
+        self.report(options, {"query": query, "hits": hits}, str(hits))
 
     def _synonyms(self, options: Options) -> None:
-        from contest.entries.pmi.exercises import accuracy, read_exercises, sit_test
-        from contest.entries.pmi.reports import corpus_document, verdict_document
+        from contest.entries.pmi.exercises import read_exercises, sit_test
+        from contest.entries.pmi.reports import synonyms_report
 
-        exercises, method = read_exercises(options["file"]), options["method"]
-        index = self._open(options)
+        exercises, index = read_exercises(options["file"]), Index(_folder(options))
         with progress_bar() as progress:
-            results = sit_test(index, exercises, method, progress)
-        blind = sum(not result.verdict.has_evidence for result in results)
-        answers = [
-            {"problem": result.exercise.problem, "answer": result.exercise.answer}
-            | {"credit": result.credit, **verdict_document(result.verdict)}
-            for result in results
-        ]
-        document = {
-            "questions": len(results),
-            "accuracy": accuracy(results),
-            "method": method,
-            "without_evidence": blind,
-            "corpus": corpus_document(index.manifest),
-            "answers": answers,
-        }
-        text = (
-            f"{accuracy(results):.2%} of {len(results):,} questions right by {method}.\n"
-            f"With no evidence, and so tied: {blind:,}.\nCorpus: {index.manifest.summary}."
-        )
-        self.report(options, document, text)
+            results = sit_test(index, exercises, options["method"], progress)
+        self.report(options, *synonyms_report(results, options["method"], index.manifest))
 
     def _ask(self, options: Options) -> None:
-        from bots.pmi.answers import NOT_UNDERSTOOD, answer
-        from bots.pmi.reading import MAX_CHARACTERS, read_question
-        from contest.entries.pmi.reports import answer_document, answer_text
+        from bots.pmi.answers import answer
+        from bots.pmi.reading import read_question
+        from contest.entries.pmi.reports import NO_ANSWER, answer_report
         from contest.files.text import decode_text
 
-        text = options["text"]
+        text = " ".join(options["text"])
         if text == "-":
             text = decode_text(sys.stdin.buffer.read(), "standard input")
         if len(text) > MAX_CHARACTERS:
             raise UserError(f"The question is over {MAX_CHARACTERS:,} characters. Shorten it.")
-        if (question := read_question(text)) is None:
-            nothing: Options = {"kind": None, "reading": None, "ratings": []}
-            self.report(options, {"reply": NOT_UNDERSTOOD, **nothing}, NOT_UNDERSTOOD)
-            return
-        found = answer(self._open(options), question, Random(options["seed"]), options["evidence"])
-        self.report(options, answer_document(found), answer_text(found))
+        if question := read_question(text):
+            index, random = Index(_folder(options)), Random(options["seed"])
+            found = answer(index, question, random, options["evidence"])
+        self.report(options, *(answer_report(found) if question else NO_ANSWER))
+
+
+def _folder(options: Options) -> Path:
+    if options["index"] not in (None, "default"):
+        return Path(options["index"])
+    if not is_index(default_index(settings.BOT_HOME)):
+        with progress_bar() as progress:
+            prepare_default_index(settings.BOT_HOME, progress)
+    return default_index(settings.BOT_HOME)

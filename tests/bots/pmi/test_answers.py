@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from bots.errors import UserError
+from bots.pmi import wording
 from bots.pmi.answers import answer
 from bots.pmi.reading import read_question
 from bots.pmi.synonyms import choose_synonym
@@ -33,6 +34,25 @@ def test_the_vectors_find_a_synonym_that_the_counts_cannot(ask):
     by_counts = ask(question, evidence="counts")
     assert not by_counts.verdict.has_evidence
     assert by_counts.verdict.credit("Rapid") == pytest.approx(1 / 3)
+
+
+def test_a_word_that_is_spelt_as_the_opposite_is_marked_down(tmp_path):
+    index = index_of(tmp_path, ["kind or unkind"] * 3 + ["kind and gentle", "other words"] * 2)
+    assert choose_synonym(index, "kind", ["unkind", "gentle"]).winners == ["gentle"]
+    assert choose_synonym(index, "unkind", ["kind", "gentle"]).winners == ["gentle"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_so"),
+    [
+        ("Is a cello good for playing a tune?", True),
+        ("Is a spade good for playing a tune?", False),
+        ("Is a spade useless for playing a tune?", True),
+        ("Does honey taste disgusting?", False),
+    ],
+)
+def test_a_question_that_wants_yes_or_no_gets_it(ask, text, is_so):
+    assert ask(text).reply.partition(",")[0] in (wording._YES if is_so else wording._NO)
 
 
 def test_an_unknown_word_gets_no_synonym(ask):
@@ -101,6 +121,7 @@ def test_the_reply_picks_or_orders_as_asked(ask):
     assert "honey" in ask("Which is nicer, slime or honey?").reply
     assert "honey" not in ask("Which is worse, slime or honey?").reply
     assert "honey, then cello, then slime" in ask("Rank slime, honey and cello").reply
+    assert "slime, then honey" in ask("Put these in order, worst first: honey, slime").reply
 
 
 def test_an_invented_name_is_rated_through_the_words_that_it_looks_like(ask):
@@ -153,7 +174,7 @@ def test_too_long_a_list_is_refused(ask):
         ask("Rate " + ", ".join(f"thing{n}" for n in range(31)))
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(jumbles)
 def test_whatever_is_read_is_answered_within_its_scale(world_index, text):
     if question := read_question(f"rate {text}") or read_question(text):

@@ -5,13 +5,14 @@ import sys
 
 import pytest
 
+from bots.engine import Talk
 from bots.megahal import engine as megahal
 from bots.pmi import engine
 from bots.pmi.contestant import Contestant
 from bots.pmi.starter import default_index
 
 
-class Parrot:
+class Parrot(Talk):
     finished = False
 
     def talk(self, seed):

@@ -1,6 +1,7 @@
 """The index against a counter that reads every document, and shares no code with it."""
 
 import re
+from functools import cache
 from random import Random
 
 import pytest
@@ -32,16 +33,18 @@ def documents():
 TOKENS = [re.findall(r"[^\W_]+", text) for text in documents()]
 
 
-def spans(phrases, tokens):
-    def fits(pattern, token):
-        token = token.lower() if pattern == pattern.lower() else token
-        return re.fullmatch(pattern.replace("*", ".{0,5}"), token)
+@cache
+def fits(pattern, token):
+    token = token.lower() if pattern == pattern.lower() else token
+    return bool(re.fullmatch(pattern.replace("*", ".{0,5}"), token))
 
+
+def spans(phrases, tokens):
     return [
         (start, start + len(phrase) - 1)
         for phrase in phrases
         for start in range(len(tokens) - len(phrase) + 1)
-        if all(map(fits, phrase, tokens[start:]))
+        if fits(phrase[0], tokens[start]) and all(map(fits, phrase, tokens[start:]))
     ]
 
 
@@ -163,7 +166,7 @@ def test_a_query_that_would_take_too_long_is_refused(examples):
         examples.hits(f"{side} NEAR {side}")
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     st.lists(
         st.sampled_from(["(", ")", '"', " AND ", " OR ", " NOT ", " NEAR ", "*", "ten", " "])

@@ -29,7 +29,8 @@ def index(tmp_path_factory):
 
 
 def test_hits_prints_a_bare_integer_and_a_bad_query_one_line(index):
-    assert parlour("pmi", "hits", "house AND NOT big", "--index", index).stdout == "1\n"
+    assert pmi("hits", "house AND NOT big", "--index", index) == "1\n"
+    assert pmi("hits", "house", "AND", "NOT", "big", "--index", index) == "1\n"
     failed = parlour("pmi", "hits", "house AND", "--index", index)
     assert (failed.returncode, failed.stdout) == (1, "")
     assert failed.stderr == "parlour: The query, at character 10: a word is missing at the end.\n"

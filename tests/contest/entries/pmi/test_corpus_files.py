@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from bots.errors import UserError
 from bots.pmi.sources import MAX_PASSAGE, passages
-from contest.entries.pmi import corpus_files
 from contest.entries.pmi.corpus_files import file_sources
 
 TEXT = "Un café, s’il vous plaît.\nMerci, très bien.\n"
@@ -30,15 +29,6 @@ def saved(folder, name, content):
 def test_plain_text_reads_the_same_however_it_was_saved(tmp_path, encoding, pack):
     content = pack(TEXT.replace("\n", "\r\n").encode(encoding))
     assert documents(saved(tmp_path, "notes", content)) == [TEXT]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("block", range(100, 116, 2))
-def test_no_character_is_lost_between_blocks(tmp_path, monkeypatch, encoding, block):
-    monkeypatch.setattr(corpus_files, "BLOCK_BYTES", block)
-    text = "the café 😀 is open\n" * 30
-    content = ("\ufeff" + text.replace("\n", "\r\n")).encode(encoding)
-    assert documents(saved(tmp_path, "notes.txt", content)) == [text]
 
 
 @given(st.lists(st.sampled_from(["word " * 90, "End. ", "\n\n", "x" * 2000, "\n"]), max_size=30))
@@ -90,6 +80,7 @@ def test_a_dictionary_gives_each_entry_once_whichever_file_is_named(tmp_path, na
     ("name", "content", "message"),
     [
         ("a.jsonl", b'{"text": "a"}\n\n{"text": ', "a.jsonl, line 3: this is not JSON"),
+        ("a.json", b'[{"text": "a"}]', "line 1: this is not one record"),
         ("a.jsonl", b'{"body": "a"}', "line 1: it has no `text`"),
         ("a.jsonl", b'{"text": 7}', "line 1: `text` is not a string"),
         ("a.txt.gz", gzip.compress(b"words " * 99)[:-9], "cut short"),

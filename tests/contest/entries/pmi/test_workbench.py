@@ -72,9 +72,10 @@ def test_an_organiser_asks_and_counts_on_a_phone(start_server, new_page, organis
     page = new_page(viewport={"width": 360, "height": 740})
     log_in(page, server.venue_url, organiser)
     page.get_by_role("link", name="PMI-IR").click()
-    page.get_by_label("A question").fill("Rate these tastes 1-5:\nhoney\nslime")
+    page.get_by_label("A judge's question").fill("Rate these tastes 1-5:\nhoney\nslime")
     page.get_by_role("button", name="Ask").click()
     expect(page.locator(".chart tbody th")).to_have_text(["honey", "slime"])
+    expect(page.locator("#answer")).to_be_focused()
     honey, slime = (bar.bounding_box()["width"] for bar in page.locator(".bar rect").all())
     assert honey > 2 * slime
     assert page.locator("main").evaluate("main => main.scrollWidth") <= 360
