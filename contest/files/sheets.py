@@ -17,6 +17,7 @@ MAX_TABLE_BYTES = 100 * 2**20
 MAX_CELLS = 20_000_000
 
 SEPARATORS = "\t;,|"
+NO_SEPARATOR = "\x1f"
 SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[\t;,]*\n', re.IGNORECASE)
 BLANK_OR_RULE = re.compile(r"[-=:]*|```\w*")
 SAMPLE_CHARS = 32_768
@@ -45,6 +46,12 @@ def read_sheets(content: bytes, name: str, allow_cut_off: bool = False) -> list[
     else:
         sheets = [_read_delimited(decode_text(content, name), name, allow_cut_off)]
     return [sheet for sheet in sheets if sheet.rows]
+
+
+def read_one_column(content: bytes, name: str) -> Sheet:
+    """A text file whose commas and semicolons are all text."""
+    lines = io.StringIO(decode_text(content, name)).readlines()
+    return Sheet(_filled(_records(lines, NO_SEPARATOR, name, may_be_cut_off=False), name))
 
 
 def _filled(rows: Iterable[Row], name: str) -> list[Row]:

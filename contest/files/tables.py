@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bots.errors import UserError
-from contest.files.sheets import MAX_TABLE_BYTES, SEPARATORS, Row, Sheet, read_sheets
+from contest.files.sheets import (
+    MAX_TABLE_BYTES,
+    SEPARATORS,
+    Row,
+    Sheet,
+    read_one_column,
+    read_sheets,
+)
 
 __all__ = [
     "MissingColumnError",
@@ -77,6 +84,10 @@ def parse_table(
     for sheet in sheets:
         start = _named_header(sheet.rows, wanted) if wanted else _likely_header(sheet.rows)
         if start is not None:
+            if sheet.separator and _is_one_column(sheet.rows[start:]):
+                line = sheet.rows[start].line
+                rows = [row for row in read_one_column(content, name).rows if row.line >= line]
+                return _tidy(name, Sheet(rows), 0)
             return _tidy(name, sheet, start)
     rows = sheets[0].rows
     if not wanted:
@@ -111,10 +122,25 @@ def _missing(name: str, wanted: list[tuple[str, ...]], header: list[str]) -> Mis
 
 
 def _named_header(rows: list[Row], wanted: Sequence[tuple[str, ...]]) -> int | None:
-    for position, row in enumerate(rows[: MAX_ROWS_ABOVE_HEADER + 1]):
-        if all(_has(row.cells, names) for names in wanted):
-            return position
-    return None
+    found = [
+        position
+        for position, row in enumerate(rows[: MAX_ROWS_ABOVE_HEADER + 1])
+        if all(_has(row.cells, names) for names in wanted)
+    ]
+    # A title such as "Questions" may stand right above a wider header that says so again.
+    if (
+        found[1:]
+        and found[1] == found[0] + 1
+        and len(rows[found[0]].cells) < len(rows[found[1]].cells)
+    ):
+        return found[1]
+    return next(iter(found), None)
+
+
+def _is_one_column(rows: list[Row]) -> bool:
+    """Under a header of one cell, only rows that are all split alike suggest more columns."""
+    widths = [len(row.cells) for row in rows[1:]]
+    return len(rows[0].cells) == 1 and (len(widths) == 1 or len(set(widths)) > 1)
 
 
 def _likely_header(rows: list[Row]) -> int | None:

@@ -88,6 +88,27 @@ def test_a_header_of_two_rows_is_read_from_the_lower():
     assert table.header == ["item", "r1", "r2", "r3"]
 
 
+@pytest.mark.parametrize(
+    ("content", "questions"),
+    [
+        (
+            b'Question\nWho?\n"A, or B?"\nWho won; and when?\n',
+            ["Who?", "A, or B?", "Who won; and when?"],
+        ),
+        (b"Round 1\nQuestion\nPlum, or melon?", ["Plum, or melon?"]),
+        (b"Question\nid,question\n1,Who?\n", ["Who?"]),
+    ],
+)
+def test_under_a_header_of_one_column_a_separator_is_text(content, questions):
+    table = parse_table(content, "t", ["question"])
+    assert [row[table.column("question")] for row in cells(table)] == questions
+
+
+def test_rows_that_are_all_wider_than_a_header_of_one_column_are_ambiguous():
+    with pytest.raises(UserError, match="line 2: this row has 2 cells"):
+        parse_table(b"Name\nAnn, judge\nBob, human\n", "t", ["name"])
+
+
 def test_workbook_values_read_as_they_are_shown():
     table = parse_table(workbook([["a", "b", "c"], [1.0, -0.25, True]]), "t")
     assert cells(table) == [["1", "-0.25", "TRUE"]]
