@@ -2,7 +2,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
 from django.http import QueryDict
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from contest.formats.format import Format
 from contest.forms import printable
@@ -48,6 +51,18 @@ class VerdictForm(forms.Form):
         ]
 
 
+class RankSelect(forms.Select):
+    """Django's own renders a template for each option, which is slow for n selects of n."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = format_html_join(
+            "",
+            '<option value="{}"{}>{}</option>',
+            ((n, " selected" * (str(n) == str(value)), label) for n, label in self.choices),
+        )
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs), options)
+
+
 class BallotForm(forms.Form):
     """A rank for each conversation, in a field named by its key, and then any cut."""
 
@@ -62,7 +77,10 @@ class BallotForm(forms.Form):
         for conversation in conversations:
             side = f", {conversation.side}" if format_.panes == 2 else ""
             self.fields[conversation.key] = forms.TypedChoiceField(
-                label=f"{conversation.pairing.round}{side}", choices=ranks, coerce=int
+                label=f"{conversation.pairing.round}{side}",
+                choices=ranks,
+                coerce=int,
+                widget=RankSelect,
             )
         if format_.ballot == "ranking-and-cut":
             self.fields["humans"] = forms.IntegerField(

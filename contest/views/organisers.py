@@ -52,6 +52,6 @@ def remove(request: HttpRequest, contest_id: int, user_id: int) -> HttpResponse:
         messages.success(
             request,
             "They are removed, and unused invitations are withdrawn. They keep any annotation study"
-            " that they made. They may have seen people’s links, which you can revoke under People.",
+            " that they made, and may have seen people’s links, which you can revoke under People.",
         )
     return redirect("organisers", contest.pk)

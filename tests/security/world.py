@@ -49,7 +49,7 @@ def build_world():
 
     transcript = contest.transcripts.first()
     shelf.folder().mkdir(exist_ok=True)
-    (backup := shelf.folder() / "parlour-2020-02-02-000000.000000-round.zip").write_text(MARK)
+    (backup := shelf.folder() / "parlour-2020-02-02-000000.000000-automatic.zip").write_text(MARK)
     for batch in ("done", "waiting"):
         importing.stage_file(owner, batch, f"{MARK}.txt", f"Judge: {MARK}?\nProgram: Yes".encode())
     importing.import_batch(quietly, owner.pk, "done")

@@ -13,6 +13,7 @@ from judging.models import Edit, Pairing, Round
 from judging.readiness import hold_ups
 from judging.recall import transcripts_for
 from judging.rounds import current_round, end_round, start_round
+from judging.silence import silences
 from judging.steps import states_of
 from judging.verdicts import cast_ballot, conversations_of, give_verdict, standing_verdicts
 from tests.factories import body_of, make_contest, make_organiser, play_round, seats_of, type_lines
@@ -221,6 +222,26 @@ def test_the_control_room_says_who_is_missing_silent_or_calling(organiser, organ
     pause_round(contest, 1, "a test")
     resume_round(contest, 1, "a test")
     assert alerts() == [missing]
+
+
+def test_a_silence_dates_from_the_first_key_that_goes_unanswered():
+    contest = make_contest(judges=2, humans=2, engine="eliza")
+    start_round(contest, 1, "a test")
+    now = timezone.now()
+    Round.objects.update(started_at=(start := now - timedelta(seconds=60)))
+    talker, mute = Pairing.objects.all()
+    answered, ignored = talker.conversations.all()
+    type_lines(answered, [(0, "Hi"), (1, "Yes?")])
+    type_lines(ignored, [(0, "Hi")])
+
+    found = silences(contest, now - timedelta(seconds=45), now)
+    assert [
+        (one.participant_id, round((one.since - start).total_seconds(), 2)) for one in found
+    ] == [
+        (mute.judge_id, 0),
+        (ignored.partner_id, 2.15),
+        (talker.judge_id, 4.6),
+    ]
 
 
 def test_another_organiser_can_repair_nothing(organiser_client):
