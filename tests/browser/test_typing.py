@@ -14,7 +14,7 @@ from tests.services import wait_until
 @pytest.fixture
 def play(server, new_page):
     def begin(**choices):
-        contest = make_contest(**choices)
+        contest = make_contest(release_delay_ms=0, **choices)
         start_round(contest, 1, "a test")
         pages = [new_page(), new_page()]
         for page, person in zip(pages, seats_of(contest), strict=False):
@@ -46,7 +46,7 @@ def test_input_methods_emoji_and_right_to_left_text_come_through(play):
     expect(game.seen.nth(1)).to_have_css("direction", "rtl")
 
 
-def test_the_line_is_a_teletype(play):
+def test_the_line_is_a_teletype_that_a_second_tab_takes_over(play):
     game = play()
     game.human.keyboard.type("abc")
     for key in ("Control+a", "Control+c", "End", "Control+v", "Home"):
@@ -55,6 +55,13 @@ def test_the_line_is_a_teletype(play):
     expect(game.human.get_by_label("Your line")).to_have_js_property("selectionStart", 3)
     game.human.keyboard.type("d")
     expect(game.seen).to_have_text(["abcd"])
+
+    second = game.human.context.new_page()
+    second.goto(game.human.url)
+    expect(game.human.get_by_text("Your seat is open in another tab")).to_be_visible()
+    expect(second.get_by_label("Your line")).to_have_value("abcd")
+    second.keyboard.type("e")
+    expect(game.seen).to_have_text(["abcde"])
 
 
 def test_a_judge_types_to_either_pane_or_both_and_each_keeps_its_line(play):
@@ -94,17 +101,6 @@ def test_what_is_typed_while_the_server_is_down_survives_closing_the_tab(play, s
     expect(again.locator(".theirs")).to_have_text(["hello?"])
     expect(game.judge.get_by_text("Reconnecting")).to_be_hidden()
     assert Edit.objects.filter(author=1).count() == len("before during\nstill")
-
-
-def test_a_second_tab_takes_the_seat_and_the_first_says_so(play):
-    game = play()
-    game.human.keyboard.type("half a li")
-    second = game.human.context.new_page()
-    second.goto(game.human.url)
-    expect(game.human.get_by_text("Your seat is open in another tab")).to_be_visible()
-    expect(second.get_by_label("Your line")).to_have_value("half a li")
-    second.keyboard.type("ne")
-    expect(game.seen).to_have_text(["half a line"])
 
 
 def test_a_whole_message_can_be_edited_and_is_seen_only_when_sent(play):

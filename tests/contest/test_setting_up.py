@@ -7,7 +7,8 @@ from contest.formats import FORMATS
 from contest.models import Contest
 from tests.factories import make_contest, seats_of
 
-CHOICES = {"name": "Finals", "format_key": "loebner", "round_minutes": 2.5, "release_delay_ms": 300}
+CHOICES = {"name": "Finals", "format_key": "loebner", "round_minutes": 2.5}
+SETTINGS = CHOICES | {"release_delay_ms": 300}
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_instructions_follow_the_format_until_they_are_edited(organiser_client, 
         "judge_instructions": contest.format.judge_instructions.replace("\n", "\r\n"),
         "confederate_instructions": "Talk about <b>cheese</b>.",
     }
-    choices = CHOICES | instructions | {"format_key": "viva-voce"}
+    choices = SETTINGS | instructions | {"format_key": "viva-voce"}
     organiser_client.post(reverse("contest-settings", args=[contest.pk]), choices)
     judge, human, _ = seats_of(contest)
     assert FORMATS["viva-voce"].judge_instructions[:40] in client.get(judge.get_absolute_url()).text
@@ -53,7 +54,7 @@ def test_instructions_follow_the_format_until_they_are_edited(organiser_client, 
 def test_the_rules_are_fixed_once_the_schedule_is_drawn(organiser_client, organiser):
     contest = make_contest(organiser)
     url = reverse("contest-settings", args=[contest.pk])
-    assert "while the contest is in play" in organiser_client.post(url, CHOICES, follow=True).text
+    assert "while the contest is in play" in organiser_client.post(url, SETTINGS, follow=True).text
     assert Contest.objects.get().round_seconds == 300
 
 

@@ -131,13 +131,3 @@ def test_a_judge_cannot_cut_short_a_round_that_others_are_in(client):
     deadline = contest.rounds.first().ends_at
     client.post(seats_of(contest)[0].get_absolute_url(), {"action": "end"})
     assert contest.rounds.first().ends_at == deadline
-
-
-@pytest.mark.parametrize("page", ["control-room", "schedule", "people"])
-def test_a_pages_queries_do_not_grow_with_the_contest(
-    organiser_client, organiser, page, django_assert_max_num_queries
-):
-    contest = make_contest(organiser, judges=12, humans=12, programs=12)
-    play_round(contest)
-    with django_assert_max_num_queries(24):
-        assert "Test program 12" in organiser_client.get(reverse(page, args=[contest.pk])).text

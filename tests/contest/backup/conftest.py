@@ -8,6 +8,5 @@ def home(settings, tmp_path, monkeypatch):
     """A folder that no other test's server holds. Their idle connections are no concern either."""
     settings.DATA_HOME = tmp_path / "home"
     settings.DATA_HOME.mkdir()
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     monkeypatch.setattr(swap, "_has_other_clients", lambda: False)
     return settings.DATA_HOME

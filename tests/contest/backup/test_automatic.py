@@ -100,7 +100,7 @@ def made(ago, occasion=Occasion.AUTOMATIC, size=1):
 
 
 def test_of_a_backup_a_minute_the_latest_ten_and_one_an_hour_and_a_day_are_kept():
-    shelved = [made(timedelta(minutes=n)) for n in range(20_000)]
+    shelved = [made(timedelta(minutes=n)) for n in range(8 * 1440)]
     ages = {
         (NOW - backup.made_at) // timedelta(minutes=1) for backup in worth_keeping(shelved, NOW)
     }

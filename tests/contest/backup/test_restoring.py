@@ -91,26 +91,7 @@ def orphan_the_edits(manifest, members):
     manifest["tables"]["judging.conversation"]["rows"] = 0
 
 
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        (drop_last_edit, "judging.edit does not have the"),
-        (orphan_the_edits, "foreign key"),
-    ],
-)
-def test_damage_found_halfway_leaves_the_rows_and_files_that_were_there(
-    backup, home, change, cause
-):
-    fill("Later contest")
-    present = everything()
-    rewrite(backup, change)
-    with pytest.raises(UserError, match=cause):
-        restore(backup)
-    assert everything() == present
-    assert [*home.glob("restoring*"), *shelf.backups()] == []
-
-
-def test_ctrl_c_halfway_leaves_what_was_there(backup):
+def test_damage_or_ctrl_c_halfway_leaves_the_rows_and_files_that_were_there(backup, home, tmp_path):
     fill("Later contest")
     present = everything()
 
@@ -120,7 +101,13 @@ def test_ctrl_c_halfway_leaves_what_was_there(backup):
 
     with pytest.raises(KeyboardInterrupt):
         restore_backup(backup, interrupt)
+    causes = {drop_last_edit: "judging.edit does not have the", orphan_the_edits: "foreign key"}
+    for change, cause in causes.items():
+        rewrite(copy := shutil.copy(backup, tmp_path / "copy.zip"), change)
+        with pytest.raises(UserError, match=cause):
+            restore(copy)
     assert everything() == present
+    assert [*home.glob("restoring*"), *shelf.backups()] == []
 
 
 @pytest.mark.once

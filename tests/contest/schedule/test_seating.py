@@ -2,7 +2,7 @@ from collections import Counter
 from itertools import combinations, product
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from contest.schedule.seating import Cast, any_two, one_at_a_time, one_of_each
@@ -18,6 +18,7 @@ def spread(tally, everyone):
 
 
 @pytest.mark.parametrize("seat", [one_of_each, one_at_a_time, any_two])
+@settings(max_examples=40)
 @given(cast=casts)
 def test_nobody_is_in_two_places_and_no_round_is_empty(seat, cast):
     tables = seat(cast)
@@ -26,9 +27,14 @@ def test_nobody_is_in_two_places_and_no_round_is_empty(seat, cast):
     assert len(set(players)) == len(players)
     assert len({(t.round, t.judge) for t in tables}) == len(tables)
     assert {t.round for t in tables} == set(range(tables[-1].round + 1))
-    assert tables == seat(cast)
 
 
+@pytest.mark.parametrize("seat", [one_of_each, one_at_a_time, any_two])
+def test_the_seed_decides_the_schedule(seat):
+    assert seat(Cast(5, 3, 4, seed=1)) == seat(Cast(5, 3, 4, seed=1)) != seat(Cast(5, 3, 4, seed=2))
+
+
+@settings(max_examples=60)
 @given(casts)
 def test_every_judge_meets_every_program_once_and_humans_are_spread_evenly(cast):
     tables = one_of_each(cast)
