@@ -13,7 +13,7 @@ from analysis.agreement.ratings import Integers
 RESAMPLES = 1000
 SEED = 1950
 CELLS_AT_ONCE = 50_000
-# With no more than this many of each kind, drawing the items one by one is quicker.
+# With no more than this many of a kind, drawing its items one by one is quicker.
 FEW_OF_A_KIND = 6
 
 
@@ -37,9 +37,13 @@ def resampled_totals(rows: Integers, frequencies: Integers, resamples: int) -> I
 
 def _draw(random: np.random.Generator, frequencies: Integers, resamples: int) -> Integers:
     """For each resample, how often each kind was drawn."""
-    kinds, size = len(frequencies), int(frequencies.sum())
-    if size > FEW_OF_A_KIND * kinds:
-        return random.multinomial(size, frequencies / size, size=resamples)
-    drawn = np.repeat(np.arange(kinds), frequencies)[random.integers(size, size=(resamples, size))]
-    drawn += np.arange(resamples)[:, None] * kinds
-    return np.bincount(drawn.ravel(), minlength=resamples * kinds).reshape(resamples, kinds)
+    kinds, size, is_common = len(frequencies), frequencies.sum(), frequencies > FEW_OF_A_KIND
+    rare_items = np.repeat(np.arange(kinds), np.where(is_common, 0, frequencies))
+    # The rare kinds take part in the multinomial as one, and then share out what it gave them.
+    shares = np.append(len(rare_items), frequencies[is_common]) / size
+    counts = random.multinomial(size, shares, size=resamples)
+    cells = np.repeat(np.arange(resamples) * kinds, counts[:, 0])
+    cells += random.choice(rare_items, len(cells))
+    drawn = np.bincount(cells, minlength=resamples * kinds).reshape(resamples, kinds)
+    drawn[:, is_common] = counts[:, 1:]
+    return drawn

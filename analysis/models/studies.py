@@ -82,7 +82,7 @@ class Study(models.Model):
 
 
 def has_simulated_part() -> models.Q:
-    """A condition on studies. Annotated as `is_simulated`, it saves a list a query a row."""
+    """A condition on studies, so that a list of them needs no query a row."""
     study = OuterRef("pk")
     annotators = Annotator.objects.filter(study=study, simulated=True)
     items = StudyItem.objects.filter(study=study, dialogue__transcript__simulated=True)

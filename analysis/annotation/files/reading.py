@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path
 from unicodedata import normalize
 
@@ -40,14 +41,15 @@ SUMMARY = re.compile(r"(grand)?totals?|sum|count|mean|average|(fleiss)?kappa")
 class Matrix:
     ratings: Ratings
     raters: list[str]
-    dialogues: list[str] | None = None
+    # Each item's dialogue, or empty if the file has no such column.
+    dialogues: list[str]
 
 
 def read_matrix(path: Path, choices: Choices) -> Matrix:
     """A row an item and a column a rater, or else a row a rating."""
     table = _open(path, [], choices)
     if _is_long(table):
-        matrix = _from_long(table, table.column(*RATER), table.column(*LABEL), choices)
+        matrix = _from_long(table, choices)
     else:
         table = _without_summaries(table, choices)
         items = _item_columns(table, choices)
@@ -167,9 +169,7 @@ def _from_wide(table: Table, raters: list[int], choices: Choices) -> Matrix:
     columns = tidy_labels(table.name, [_cells(table, at) for at in raters], choices)
     if idle := [name for name, column in zip(names, columns, strict=True) if not any(column)]:
         choices.notes.append(f"No ratings from {', '.join(idle)}. --raters can leave a column out.")
-    dialogue = table.find(*DIALOGUE)
-    dialogues = None if dialogue is None else _filled_down(_cells(table, dialogue))
-    return Matrix(Ratings.from_columns(columns), names, dialogues)
+    return Matrix(Ratings.from_columns(columns), names, _dialogues_in(table))
 
 
 def _refuse_ratings_as_header(table: Table, raters: list[int]) -> None:
@@ -188,23 +188,30 @@ def _refuse_ratings_as_header(table: Table, raters: list[int]) -> None:
         )
 
 
-def _filled_down(cells: list[str]) -> list[str]:
-    """People name a dialogue on its first line only, or merge its cells."""
+def _dialogues_in(table: Table) -> list[str]:
+    column = table.find(*DIALOGUE)
+    return [] if column is None else _filled_down(table, column)
+
+
+def _filled_down(table: Table, column: int) -> list[str]:
+    """People name a dialogue or an item on its first row only."""
     current = ""
-    return [current := normalize("NFKC", cell) or current for cell in cells]
+    return [current := normalize("NFKC", cell) or current for cell in _cells(table, column)]
 
 
-def _from_long(table: Table, rater: int, label: int, choices: Choices) -> Matrix:
-    item, dialogue = table.column("item", "line", "subject", "id"), table.find(*DIALOGUE)
+def _from_long(table: Table, choices: Choices) -> Matrix:
+    rater, label = table.column(*RATER), table.column(*LABEL)
+    dialogues = _dialogues_in(table)
+    names = _filled_down(table, table.column("item", "line", "subject", "id"))
     wanted = set(map(column_key, choices.raters))
     items: dict[tuple[str, str], int] = {}
     given: dict[str, dict[int, str]] = {}
     spellings: dict[str, str] = {}
-    for row in table.rows:
-        key = ("" if dialogue is None else row.cells[dialogue], row.cells[item])
+    for row, dialogue, item in zip(table.rows, dialogues or repeat(""), names, strict=False):
         if not (name := row.cells[rater]):
             raise table.error(row, f"“{table.header[rater]}” is empty. Name the rater.")
-        at, name = items.setdefault(key, len(items)), spellings.setdefault(name.casefold(), name)
+        at = items.setdefault((dialogue, item), len(items))
+        name = spellings.setdefault(normalize("NFKC", name).casefold(), name)
         if wanted and column_key(name) not in wanted:
             continue
         earlier = given.setdefault(name, {}).setdefault(at, row.cells[label])
@@ -213,7 +220,7 @@ def _from_long(table: Table, rater: int, label: int, choices: Choices) -> Matrix
             raise table.error(row, f"{problem} Keep one rating.")
     if not given or len(items) * len(given) > MAX_LONG_CELLS:
         raise UserError(f"{table.name}: it has {len(given):,} raters. Choose some with --raters.")
-    names = sorted(given)
-    columns = [[given[name].get(at, "") for at in range(len(items))] for name in names]
+    raters = sorted(given)
+    columns = [[given[name].get(at, "") for at in range(len(items))] for name in raters]
     ratings = Ratings.from_columns(tidy_labels(table.name, columns, choices))
-    return Matrix(ratings, names, None if dialogue is None else [name for name, _ in items])
+    return Matrix(ratings, raters, dialogues and [dialogue for dialogue, _ in items])

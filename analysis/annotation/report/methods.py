@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
 from analysis.agreement.bootstrap import SEED
@@ -14,6 +13,7 @@ from analysis.annotation.report.results import Results
 from analysis.models import Study
 from analysis.rounding import rounded
 from analysis.transcripts.records import Rule
+from analysis.wording import counted
 
 SOFTWARE = f"Parlour {version('turing-parlour')}"
 
@@ -23,10 +23,6 @@ def methods_paragraph(results: Results) -> str:
     parts = (_warnings, _sample, source, _consensus, _kappa, _alpha)
     sentences = [sentence for part in parts for sentence in part(results)]
     return " ".join([*sentences, f"The software was {SOFTWARE}."])
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{pluralize(number)}"
 
 
 def _warnings(results: Results) -> Iterator[str]:
@@ -44,15 +40,15 @@ def _sample(results: Results) -> Iterator[str]:
     entries, lines = results.data.entries, results.data.lines
     humans = sum(entry.is_human for entry in entries)
     yield (
-        f"The sample was {_count(len(entries), 'dialogue')}, {humans or 'none'} of them with a "
-        f"hidden human, and {_count(len(lines), 'utterance')}, including "
-        f"{_count(sum(line.pause for line in lines), 'pause')}."
+        f"The sample was {counted(len(entries), 'dialogue')}, {humans or 'none'} of them with a "
+        f"hidden human, and {counted(len(lines), 'utterance')}, including "
+        f"{counted(sum(line.pause for line in lines), 'pause')}."
     )
     for rule, dialogues in Counter(entry.rule for entry in entries).items():
-        which = "each dialogue" if dialogues == len(entries) else _count(dialogues, "dialogue")
+        which = "each dialogue" if dialogues == len(entries) else counted(dialogues, "dialogue")
         yield f"In {which}, {_cutting(rule)}."
     if edited := sum(entry.hand_edited for entry in entries):
-        yield f"Lines were then edited by hand in {_count(edited, 'dialogue')}."
+        yield f"Lines were then edited by hand in {counted(edited, 'dialogue')}."
 
 
 def _cutting(rule: Rule | None) -> str:
@@ -89,7 +85,7 @@ def _tagging(results: Results) -> Iterator[str]:
         for one in study.features
     )
     yield (
-        f"A panel of {_count(len(results.data.panel), 'annotator')} gave each utterance at most "
+        f"A panel of {counted(len(results.data.panel), 'annotator')} gave each utterance at most "
         f"one feature: {features}. Each had the dialogues in a random order of their own, and the "
         "software showed them neither one another’s tags, nor any statistics, nor the partner’s "
         "identity or score."
@@ -111,7 +107,7 @@ def _tagging(results: Results) -> Iterator[str]:
 def _consensus(results: Results) -> Iterator[str]:
     data, panel = results.data, len(results.data.panel)
     if data.dropped:
-        yield f"The tags of {_count(data.dropped, 'annotator')} who left the panel were not used."
+        yield f"The tags of {counted(data.dropped, 'annotator')} who left the panel were not used."
     yield (
         f"An utterance had a feature if at least {votes_needed(panel)} of {panel} chose it. "
         "The degree of non-cooperation (DNC) is the number of such utterances divided by all of "
@@ -119,7 +115,7 @@ def _consensus(results: Results) -> Iterator[str]:
     )
     if data.rulings:
         users = "DNC, but not agreement," if results.adjudicated else "no figure"
-        ruled = _count(len(data.rulings), "utterance")
+        ruled = counted(len(data.rulings), "utterance")
         yield f"An adjudicator ruled on {ruled}; {users} uses these rulings."
     if any(pool.score is not None for pool in results.pools):
         yield f"A {results.better} contest score is better."
@@ -130,7 +126,7 @@ def _kappa(results: Results) -> Iterator[str]:
     dropped = f" ({kappa.dropped:,} dropped)" if kappa.dropped else ""
     subject = (
         "Fleiss’ kappa, with “no tag” as a category, on the "
-        f"{_count(kappa.complete_items, 'utterance')} that everyone rated{dropped},"
+        f"{counted(kappa.complete_items, 'utterance')} that everyone rated{dropped},"
     )
     if kappa.value is None:
         yield f"{subject} was undefined: {kappa.reason}."
@@ -156,6 +152,6 @@ def _alpha(results: Results) -> Iterator[str]:
     alpha = results.agreement.alpha
     value = f"undefined: {alpha.reason}" if alpha.value is None else rounded(alpha.value, 2)
     yield (
-        f"Krippendorff’s nominal alpha, on the {_count(alpha.items, 'utterance')} with two ratings "
-        f"or more, was {value}."
+        f"Krippendorff’s nominal alpha, on the {counted(alpha.items, 'utterance')} with two "
+        f"ratings or more, was {value}."
     )

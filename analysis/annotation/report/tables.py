@@ -100,7 +100,7 @@ def _rounds(results: Results) -> Table:
         for pool in results.pools
         for it in pool.entries
     ]
-    columns = [*PLAYER, "Round", *DNC_COLUMNS, "Dialogue"]
+    columns = [*PLAYER, "Round", *DNC_COLUMNS, "Dialogue no."]
     return Table("DNC by round", columns, rows, _dnc_note(results))
 
 

@@ -26,7 +26,7 @@ from contest.models import Stage
 def studies(request: HttpRequest) -> HttpResponse:
     user = organiser(request)
     job = latest_job(import_subject(user))
-    own = user.studies.annotate(dialogues=Count("items"), is_simulated=has_simulated_part())
+    own = user.studies.annotate(dialogues=Count("items"), simulated=has_simulated_part())
     context = {
         "studies": own.order_by("-pk"),
         "contests": user.contests.filter(stage__in=[Stage.LOCKED, Stage.REVEALED]).order_by("-pk"),

@@ -18,6 +18,7 @@ from analysis.annotation.files.bundle import write_bundle
 from analysis.annotation.views.access import number_in, own_study
 from analysis.charts import chart_response
 from analysis.downloads import download, download_tables
+from analysis.latex import latex_table, latex_text
 from analysis.models import Study
 from analysis.tables import Table
 from contest.access import organiser, refusals_as_messages
@@ -88,10 +89,12 @@ def table_file(request: HttpRequest, study: Study, key: str, extension: str) -> 
         return download_tables([tables[key]], f"{study} {tables[key].title}", extension)
     if key != "all":
         raise Http404
-    if extension == "xlsx":
-        tables["methods"] = Table("Methods", ["Methods"], [[methods_paragraph(results)]])
-    title = f"{study} tables{marks(results, other)}"
-    return download_tables(list(tables.values()), title, extension)
+    title, methods = f"{study} tables{marks(results, other)}", methods_paragraph(results)
+    if extension == "tex":
+        parts = [latex_text(methods) + "\n", *map(latex_table, tables.values())]
+        return download(["\n".join(parts)], title, extension)
+    sheets = [*tables.values(), Table("Methods", ["Methods"], [[methods]])]
+    return download_tables(sheets, title, extension)
 
 
 @once_tagged

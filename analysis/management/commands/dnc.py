@@ -36,7 +36,7 @@ class Command(ParlourCommand):
         features = features_among(ratings.categories, options, choices)
         tags = [tag if tag in features else "" for tag in majority_tags(ratings, no_tag="")]
         lines = defaultdict(list)
-        for dialogue, speaker, tag in zip(matrix.dialogues or [], speakers, tags, strict=True):
+        for dialogue, speaker, tag in zip(matrix.dialogues, speakers, tags, strict=True):
             lines[dialogue].append((speaker, tag))
         each = {name: degrees_of(own) for name, own in lines.items()}
         whole, needed = pooled(each.values()), votes_needed(ratings.raters)

@@ -13,7 +13,7 @@ from pytest import approx
 from statsmodels.stats import inter_rater
 
 from analysis.agreement.bands import band_of
-from analysis.agreement.bootstrap import distinct_rows
+from analysis.agreement.bootstrap import distinct_rows, resampled_totals
 from analysis.agreement.consensus import disputed, majority_tags
 from analysis.agreement.dnc import degrees_of, pooled
 from analysis.agreement.fleiss import fleiss_kappa
@@ -100,11 +100,19 @@ def test_the_confusion_table_counts_each_pair_of_ratings_once(codes):
     assert confusion(Ratings(codes, "ABCD")).tolist() == by_hand
 
 
-@pytest.mark.parametrize("items", [200, 3000])
-def test_the_quick_interval_is_that_of_resampling_rows_one_by_one(items):
-    codes = simulated_ratings(items, 5, seed=3)
+def test_the_quick_interval_is_that_of_resampling_rows_one_by_one():
+    codes = simulated_ratings(500, 5, seed=3)
     plain = by_statsmodels(codes)
     assert by_parlour(codes) == approx(plain, abs=np.ptp(plain) / 10)
+
+
+@pytest.mark.parametrize("frequencies", [[1, 2, 3], [50, 20, 30], [1, 90, 2, 40]])
+def test_rare_and_common_kinds_alike_are_drawn_as_from_one_multinomial(frequencies):
+    size, shares = sum(frequencies), np.array(frequencies) / sum(frequencies)
+    drawn = resampled_totals(np.eye(len(shares), dtype=int), np.array(frequencies), 50_000)
+    assert set(drawn.sum(axis=1)) == {size}
+    assert drawn.mean(axis=0) == approx(frequencies, rel=0.02)
+    assert drawn.var(axis=0) == approx(size * shares * (1 - shares), rel=0.04)
 
 
 def test_the_interval_widens_when_dialogues_differ_and_there_are_enough_to_resample():

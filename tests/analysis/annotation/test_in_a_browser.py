@@ -205,6 +205,7 @@ def test_five_annotators_take_a_study_from_start_to_report(server, new_page, org
     alpha = krippendorff.alpha(codes, level_of_measurement="nominal")
     assert row("alpha", "14")[1] == f"{alpha:.2f}"
     cohen = inter_rater.cohens_kappa(inter_rater.to_table(codes[:2].T)[0]).kappa
+    desk.locator("#table-pairs summary").click()
     assert row("pairs", "Annotator 2")[2] == f"{cohen:.2f}"
     others = inter_rater.aggregate_raters(codes[1:].T)[0]
     assert row("without", "Annotator 1")[1] == f"{inter_rater.fleiss_kappa(others):.2f}"

@@ -176,6 +176,7 @@ def test_all_tables_download_together_and_the_methods_state_the_settings(organis
         assert setting in methods
     assert "%" not in methods, "LaTeX would drop all that follows it"
     latex = body_of(organiser_client.get(url + ".tex"))
+    assert latex.startswith(methods[:50])
     assert latex.count(r"\toprule") == len(book.worksheets) - 1 == 13
 
 
@@ -195,6 +196,7 @@ def test_the_demos_study_is_finished_and_marked_as_simulated(client, settings, d
     assert Study.objects.count() == 2
     assert all(table.title.endswith(" (simulated)") for table in page.context["tables"].values())
     assert "no evidence about people" in text_of(page)
+    assert text_of(client.get("/studies/")).count("Simulated Closed") == 2
     assert page.context["judge_figures"] and page.context["score_figures"]
     assert (
         "Start the practice" in client.post("/studies/demo/", {"action": "tag"}, follow=True).text

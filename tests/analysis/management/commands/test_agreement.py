@@ -67,6 +67,9 @@ SAME_TABLE = {
         x.partition(",")[2] for x in CLEAN.replace(",,", ",NA,").splitlines()
     ),
     "a row a rating, some twice": as_long(CLEAN),
+    "a row a rating, the item named once": "item,rater,tag\n"
+    + re.sub(r"(.),(.*),(.*),(.*)", r"\1,a,\2\n,b,\3\n,c,\4", CLEAN.partition("\n")[2]),
+    "a row a rating, with a wide digit": as_long(CLEAN).replace("2,r1", "２,r1"),
     "NA as a category": CLEAN.replace("TC", "NA"),
     "NA, under one quoted title": CLEAN.replace("TC", "NA").replace("item", '"item, id"'),
     "no tag in two wordings": CLEAN.replace("3,NONE", "3,No tag"),
