@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Count, F, QuerySet
 
 from contest.models import Participant, Role, Stage
+from judging.lobby import prolific
 from judging.lobby.joining import why_closed
 from judging.lobby.seating import out_of_tokens
 from judging.models import AbuseReport, Ending, OpenStudy, Pairing
@@ -29,6 +30,7 @@ def overview_of_study(study: OpenStudy) -> dict[str, Any]:
     reports = AbuseReport.objects.filter(game__study=study, is_handled=False)
     return {
         "study": study,
+        "prolific_query": prolific.QUERY if prolific.is_used_by(study) else "",
         "why_closed": why_closed(study),
         "active": steps.total(),
         "joined": endings.total(),

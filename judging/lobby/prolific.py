@@ -12,7 +12,7 @@ from judging.lobby.joining import Identity
 from judging.models import Ending, Identification, Member, OpenStudy
 
 PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
-QUERY = "&".join(f"{name}={{{{%{name}%}}}}" for name in PARAMETERS)
+QUERY = "?" + "&".join(f"{name}={{{{%{name}%}}}}" for name in PARAMETERS)
 ID_PATTERN = r"\A[0-9A-Za-z]{1,64}\Z"
 
 

@@ -61,7 +61,7 @@ def open_study(contest: Contest, actor: object) -> None:
         if len(programs) < needed_of_each_kind(contest.format) and not programs[0].engine:
             raise UserError("A game of this format may need two programs at once. Add another.")
         if study.identification == Identification.PROLIFIC and not study.finished_code:
-            raise UserError("Enter Prolific’s completion code on the Study page first.")
+            raise UserError("Enter Prolific’s completion code under Joining first.")
         move_to_stage(contest, Stage.PLAYING)
 
 

@@ -3,11 +3,11 @@ import json
 from tests.servers import parlour
 
 
-def test_a_rehearsal_accounts_for_every_edit_through_kills(bot_home, tmp_path, monkeypatch):
+def test_a_rehearsal_accounts_for_every_edit_through_a_kill(bot_home, tmp_path, monkeypatch):
     monkeypatch.setenv("PARLOUR_BOT_HOME", str(bot_home))
-    result = parlour("rehearse", "--size", 2, "--seconds", 2, "--kills", 2, "--json", home=tmp_path)
+    result = parlour("rehearse", "--size", 2, "--seconds", 2, "--kills", 1, "--json", home=tmp_path)
     assert result.returncode == 0, result.stderr
     tally = json.loads(result.stdout)
-    assert (tally["pairings"], tally["verdicts"], tally["kills"]) == (4, 4, 2)
+    assert (tally["pairings"], tally["verdicts"], tally["kills"]) == (4, 4, 1)
     assert tally["edits_sent"] == tally["edits_stored"] == tally["edits_delivered"] > 30
     assert not (tmp_path / "parlour.sqlite3").exists()

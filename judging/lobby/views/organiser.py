@@ -10,9 +10,8 @@ from django.views.decorators.http import require_POST
 
 from contest.access import organiser, refusals_as_messages
 from contest.forms import ContestForm
-from contest.links import qr_code, reaches_other_devices, shareable_url
 from judging.day.voiding import pairings_of
-from judging.lobby import actions, prolific
+from judging.lobby import actions
 from judging.lobby.forms import StudyForm
 from judging.lobby.overview import overview_of_study, with_games
 from judging.lobby.payments import minutes_spent, payment_owed
@@ -49,17 +48,7 @@ def study_settings(request: HttpRequest, contest_id: int) -> HttpResponse:
 
 
 def overview(request: HttpRequest, study: OpenStudy) -> dict[str, Any]:
-    """The control room's context."""
-    url, is_local = (
-        shareable_url(request, study.get_absolute_url()),
-        not reaches_other_devices(request),
-    )
-    context = overview_of_study(study) | {"url": url, "is_local": is_local}
-    if prolific.is_used_by(study):
-        context["url"] = f"{url}?{prolific.QUERY}"
-    elif not is_local:
-        context["qr_code"] = qr_code(url)
-    return context
+    return overview_of_study(study)
 
 
 def games(request: HttpRequest, study: OpenStudy) -> HttpResponse:
