@@ -14,7 +14,7 @@ OTHER_LETTERS = (
 )
 SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 LINES_A_PAGE = 35
-WIDEST_CELL, NARROWEST_HEADING = 30, 6
+WIDEST_CELL, NARROWEST_HEADING = 30, 9
 ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -45,13 +45,14 @@ def latex_table(table: Table) -> str:
     caption = rf"\caption{{{latex_text(table.title)}}}\label{{tab:{slugify(table.title)}}}"
     note = [rf"\parbox{{\linewidth}}{{\footnotesize {latex_text(table.note)}}}"] * bool(table.note)
     if len(pages) == 1:
-        parts = "\n\\par\\smallskip\n".join([caption, *pages, *note])
-        latex = f"\\begin{{table}}[htbp]\n\\centering\n{parts}\n\\end{{table}}"
+        body = "\n\\par\\smallskip\n".join([caption, *pages, *note])
+        lines = [r"\begin{table}[htbp]", r"\centering", body, r"\end{table}"]
     else:
         # A float cannot break across pages, and a longtable cannot shrink. Its rows can.
-        parts = " \\\\\n".join([*pages, *note])
-        latex = f"\\begin{{longtable}}{{@{{}}c@{{}}}}\n{caption} \\\\*\n{parts}\n\\end{{longtable}}"
-    return "\n".join([PACKAGES, *[OTHER_LETTERS] * (not latex.isascii()), latex, ""])
+        body = "\n".join([caption + r" \\*", *(part + r" \\[1ex]" for part in [*pages, *note])])
+        # On a page with a float, a longtable runs off the bottom.
+        lines = [r"\clearpage", r"\begin{longtable}{@{}c@{}}", body, r"\end{longtable}"]
+    return "\n".join([PACKAGES, *[OTHER_LETTERS] * (not body.isascii()), *lines, ""])
 
 
 def _broken(text: str, width: int) -> Lines:

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_DOTS = 30
-WIDTH = 5.2
+# In inches: within the text of a LaTeX article.
+WIDTH = 4.7
+LABEL_CHARS = 22
 
 
 class Dot(NamedTuple):
@@ -55,11 +57,7 @@ class Chart:
             axes.plot(dot.value, row, "s" if dot.is_human else "o", color=colour, markersize=7)
             if dot.ideal is not None:
                 axes.plot(dot.ideal, row, "|", color=charts.INK, markersize=15, markeredgewidth=1.5)
-        # On two lines, since entries of one model often differ only at the ends of their names.
-        labels = [
-            textwrap.fill(charts.label(dot.label, 80), 26, max_lines=2, placeholder="…")
-            for dot in self.dots
-        ]
+        labels = [_on_two_lines(dot.label) for dot in self.dots]
         axes.set_yticks(range(len(labels)), labels, linespacing=1)
         axes.set_ylim(len(self.dots) - 0.4, -0.6)
         axes.tick_params(axis="y", length=0)
@@ -78,6 +76,13 @@ class Chart:
             axes.set_title("With simulated people", color=charts.MUTED, fontsize=9)
 
 
+def _on_two_lines(name: str) -> str:
+    """A long name loses its middle, since entries of one model often differ only at the end."""
+    name = charts.label(name, limit=len(name))
+    lines = textwrap.wrap(name, LABEL_CHARS)
+    return "\n".join(lines if len(lines) <= 2 else [lines[0], f"…{name[1 - LABEL_CHARS :]}"])
+
+
 def charts_of(result: Result) -> dict[str, Chart]:
     """Keyed as their tables are. They name no person."""
     is_simulated = bool(result.play.simulated)
@@ -91,10 +96,10 @@ def charts_of(result: Result) -> dict[str, Chart]:
         Dot(f"{level}% sure", rate.count / rate.total, rate.interval, ideal=level / 100)
         for level, rate in result.judging.by_confidence.items()
     )
-    rate_axis = "Taken for a human (dashes: 30% and 50%)"
+    rate_axis = "Taken for a human (dashes: 30%, 50%)"
     drawn = {
         "rates": Chart(rate_axis, rates, is_simulated, (0, 1), (TURINGS_RATE, 0.5)),
-        "calibration": Chart("Right (a stroke marks the confidence)", levels, is_simulated, (0, 1)),
+        "calibration": Chart("Right (strokes: the confidence)", levels, is_simulated, (0, 1)),
     }
     if result.ranking.counted:
         ranks = tuple(

@@ -123,7 +123,7 @@ def _calibration(result: Result) -> Table:
     levels = result.judging.by_confidence.items()
     rows = [[level / 100, *_rate_cells(rate)] for level, rate in levels]
     note = "A well-calibrated judge who is 80% sure is right 80% of the time."
-    return Table("Confidence against correctness", columns, rows, note)
+    return Table("Confidence and correctness", columns, rows, note)
 
 
 def _humans(result: Result, naming: Naming) -> Table:

@@ -8,14 +8,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from django.core.management import get_commands
-
 from benchmarks.product import stopwatch
 from benchmarks.product.installation import SHARES, TAGS
 from benchmarks.product.size import Size
 from benchmarks.product.words import LINES_A_DIALOGUE, WORDS, dialogues, sentence
 from contest.serving.children import PARLOUR
-from contest.site.cli import APPS
+from contest.site.cli import CONTENTS
 
 # In order: some read what an earlier one wrote. Standard input is typed.txt.
 COMMANDS = [
@@ -38,7 +36,7 @@ SENTENCES_OF_A_CORPUS, QUESTIONS, TYPED_LINES = 10_000, 80, 3
 
 
 def time_help(folder: Path) -> dict[str, dict[str, Any]]:
-    names = sorted(name for name, app in get_commands().items() if app in APPS)
+    names = [name for group in CONTENTS.values() for name in group]
     return {line: _run(line, folder) for line in ["--help", *(f"{n} --help" for n in names)]}
 
 

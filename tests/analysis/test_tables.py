@@ -68,9 +68,10 @@ def test_a_wide_latex_table_fits_an_a4_page_however_long(tmp_path, length):
     assert "A long heading" not in latex and "A long reason. " * 3 not in latex
     if not shutil.which("pdflatex"):
         pytest.skip("pdflatex is not installed")
+    short = latex_table(Table("Short", columns[:1], [["Ann"]] * 9))
     packages = latex.splitlines()[0].removeprefix("% Needs ")
     (tmp_path / "page.tex").write_text(
-        rf"\documentclass[a4paper]{{article}}{packages}\begin{{document}}{latex}\end{{document}}"
+        rf"\documentclass[a4paper]{{article}}{packages}\begin{{document}}{short}{latex}\end{{document}}"
     )
     command = ["pdflatex", "-interaction=nonstopmode", "page.tex"]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout

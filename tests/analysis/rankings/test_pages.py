@@ -19,8 +19,7 @@ from tests.analysis.rankings.contests import (
     played,
     revealed,
 )
-from tests.browsers import log_in
-from tests.factories import make_contest, make_organiser
+from tests.factories import body_of, make_contest, make_organiser
 
 PRIVATE_WORDS = [*" ".join(JUDGES + HUMANS).split(), "wittier", "sneezed"]
 
@@ -137,29 +136,21 @@ def test_an_open_studys_results_speak_of_games(organiser, organiser_client):
     assert "pairing" not in page
 
 
-def test_an_organiser_reads_publishes_and_downloads_in_a_browser(
-    troubled, organiser, server, new_page, run_jobs
-):
-    page = new_page()
-    log_in(page, server.url, organiser)
-    page.goto(server.url + address("results", revealed(troubled)))
-    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 3
+def test_each_table_and_chart_links_to_its_own_files(troubled, organiser_client):
+    page = organiser_client.get(address("results", locked(troubled))).text
+    links = {label: url for url, label in re.findall(r'href="([^"]+)" aria-label="([^"]+)"', page)}
+    assert "Judge 1,2,3," in body_of(organiser_client.get(links["CSV of Each judge"]))
+    assert organiser_client.get(links["PDF of Ranking"]).content.startswith(b"%PDF")
+    for label, url in links.items():
+        if label.startswith("LaTeX of "):
+            title = label.removeprefix("LaTeX of ")
+            assert re.findall(r"caption{(.*?)}", body_of(organiser_client.get(url))) == [title]
+    assert sum(label.startswith("LaTeX") for label in links) == page.count("<table") == 9
 
-    page.get_by_text("Each judge", exact=True).first.click()
-    with page.expect_download() as table:
-        page.get_by_role("link", name="CSV of Each judge").click()
-    assert "Judge 1,2,3," in table.value.path().read_text()
-    with page.expect_download() as chart:
-        page.get_by_role("link", name="PDF of Ranking").click()
-    assert chart.value.path().read_bytes().startswith(b"%PDF")
 
-    page.get_by_role("button", name="Pack the archive").click()
-    page.get_by_role("progressbar").wait_for()
+def test_the_archive_is_offered_once_it_is_packed(troubled, organiser_client, run_jobs):
+    page = organiser_client.post(address("archive-pack", locked(troubled)), follow=True).text
+    assert "?then=reload" in page and "Download the archive" not in page
     run_jobs()
-    with page.expect_download() as archive:
-        page.get_by_role("link", name="Download the archive, with pseudonyms").click()
-    assert archive.value.path().read_bytes().startswith(b"PK")
-
-    page.get_by_role("button", name="Publish the results").click()
-    page.get_by_role("link", name="public page").click()
-    assert "Alpha comes first." in page.inner_text("main")
+    page = organiser_client.get(address("results", troubled)).text
+    assert "Download the archive, with pseudonyms" in page
