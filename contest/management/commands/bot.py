@@ -10,7 +10,7 @@ from bots.engine import BUILT_INS, Bot
 from bots.errors import UserError
 from bots.function import load_function
 from bots.terminal import checked_link, seat_bot
-from contest.commands import ParlourCommand, add_json_option, progress_bar
+from contest.commands import ParlourCommand, add_action, add_json_option, progress_bar
 from contest.files.text import read_text
 
 NAMES = [name for name, built_in in BUILT_INS.items() if not built_in.plays_a_person]
@@ -22,7 +22,7 @@ class Command(ParlourCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         about = "Take a seat and hold it. Typing and reconnecting are done for the bot."
         actions = parser.add_subparsers(metavar="run", required=True)
-        run = actions.add_parser("run", help=about, description=about)
+        run = add_action(actions, "run", about)
         run.add_argument("bot", metavar="BOT", help=f"file.py:function, or {', '.join(NAMES)}")
         run.add_argument("link", metavar="LINK", help="the program's private link")
         run.add_argument(

@@ -5,7 +5,7 @@ from typing import Any
 
 from bots.errors import UserError
 from bots.terminal import checked_link
-from contest.commands import ParlourCommand, add_json_option
+from contest.commands import ParlourCommand, add_action, add_json_option
 
 
 class Command(ParlourCommand):
@@ -14,8 +14,7 @@ class Command(ParlourCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         protocols = parser.add_subparsers(dest="protocol", required=True)
 
-        about = "The protocol used until 2016: a folder for each key."
-        lpp1 = protocols.add_parser("lpp1", help=about, description=about)
+        lpp1 = add_action(protocols, "lpp1", "The protocol used until 2016: a folder for each key.")
         lpp1.add_argument(
             "--dir", type=Path, required=True, help="the folder that the program watches"
         )
@@ -27,7 +26,7 @@ class Command(ParlourCommand):
         )
 
         about = "The protocol of 2017 to 2019: whole messages over socket.io, on 127.0.0.1."
-        lpp2 = protocols.add_parser("lpp2", help=about, description=about)
+        lpp2 = add_action(protocols, "lpp2", about)
         lpp2.add_argument(
             "--port", type=int, default=8080, help="default: 8080; 0 picks a free one"
         )
