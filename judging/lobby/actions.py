@@ -127,7 +127,7 @@ def withdraw(member: Member) -> None:
 
 def erase(member: Member, actor: object) -> None:
     with changing_member(member, actor, "erased a recruitment id"):
-        member.recruitment_id = member.prolific_study_id = member.prolific_session_id = ""
+        member.recruitment_id = member.prolific_session_id = ""
         _erase(member, actor)
 
 

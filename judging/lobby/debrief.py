@@ -1,6 +1,6 @@
 """A person's own score, once their part is over."""
 
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from contest.models import Role
 from judging.day.voiding import pairings_of
@@ -8,49 +8,37 @@ from judging.models import Member, Pairing, Verdict
 from judging.verdicts import standing_verdicts
 
 
-@dataclass
-class Partner:
+class Partner(NamedTuple):
     side: str
     is_human: bool
     taken_for_human: bool
 
 
-@dataclass
-class Outcome:
+class Outcome(NamedTuple):
     as_judge: bool
     is_awaited: bool
     partners: list[Partner]
-    """A judge's partners, or a witness's own pane. Empty unless the game counts."""
+    """A judge's partners, or a hidden human's own pane. Empty unless the game counts."""
 
 
-@dataclass
-class Score:
-    outcomes: list[Outcome]
-
-    def _calls(self, as_judge: bool) -> list[bool]:
-        return [
-            all(partner.is_human == partner.taken_for_human for partner in outcome.partners)
-            for outcome in self.outcomes
-            if outcome.partners and outcome.as_judge == as_judge
-        ]
-
-    @property
-    def as_judge(self) -> tuple[int, int]:
-        """Games that they got right, and games that count."""
-        return sum(calls := self._calls(as_judge=True)), len(calls)
-
-    @property
-    def as_witness(self) -> tuple[int, int]:
-        """Games in which they were taken for a human, and games that count."""
-        return sum(calls := self._calls(as_judge=False)), len(calls)
-
-
-def score_of(member: Member) -> Score:
-    assert member.ending
-    pairings = pairings_of(member.participant)
+def score_of(member: Member) -> dict[str, Any]:
+    assert member.ending, "A score tells who was who."
+    pairings = pairings_of(member.participant).order_by("round__number")
     verdicts = standing_verdicts(member.study.contest, pairing__in=pairings)
     games = pairings.select_related("round__game").prefetch_related("conversations__partner")
-    return Score([_outcome(member, p, verdicts.get(p.pk)) for p in games.order_by("round__number")])
+    outcomes = [_outcome(member, pairing, verdicts.get(pairing.pk)) for pairing in games]
+    return {
+        "outcomes": outcomes,
+        "as_judge": _tally([one for one in outcomes if one.as_judge]),
+        "as_witness": _tally([one for one in outcomes if not one.as_judge]),
+    }
+
+
+def _tally(outcomes: list[Outcome]) -> dict[str, int]:
+    """Of the games that count, those in which the judge was right."""
+    counted = [one.partners for one in outcomes if one.partners]
+    right = sum(all(p.is_human == p.taken_for_human for p in partners) for partners in counted)
+    return {"right": right, "games": len(counted)}
 
 
 def _outcome(member: Member, pairing: Pairing, verdict: Verdict | None) -> Outcome:

@@ -169,7 +169,3 @@ class QuestionsForm(forms.Form):
 
     def answers(self) -> dict[str, str]:
         return {str(field.label): self.cleaned_data[name] for name, field in self.fields.items()}
-
-
-class ReportForm(forms.Form):
-    text = forms.CharField(required=False)

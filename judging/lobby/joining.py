@@ -31,7 +31,6 @@ class TooManyArrivals(UserError):
 
 class Identity(NamedTuple):
     recruitment_id: str = ""
-    prolific_study_id: str = ""
     prolific_session_id: str = ""
 
 

@@ -11,8 +11,7 @@ from urllib.parse import urlencode
 from judging.lobby.joining import Identity
 from judging.models import Ending, Identification, Member, OpenStudy
 
-PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
-QUERY = "?" + "&".join(f"{name}={{{{%{name}%}}}}" for name in PARAMETERS)
+QUERY = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 ID_PATTERN = r"\A[0-9A-Za-z]{1,64}\Z"
 
 
@@ -22,7 +21,7 @@ def is_used_by(study: OpenStudy) -> bool:
 
 def identity_in(query: Mapping[str, str]) -> Identity:
     """What is not an id is left blank, such as a placeholder in a link that was opened by hand."""
-    values = (query.get(name, "").strip() for name in PARAMETERS)
+    values = (query.get(name, "").strip() for name in ("PROLIFIC_PID", "SESSION_ID"))
     return Identity(*(value if re.match(ID_PATTERN, value) else "" for value in values))
 
 

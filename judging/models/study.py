@@ -100,7 +100,6 @@ class Member(models.Model):
     recruitment_id = models.CharField(max_length=MAX_ID_CHARS, blank=True)
     # It outlives the id, so that erasure does not let anyone take part twice.
     recruitment_digest = models.CharField(max_length=64, blank=True)
-    prolific_study_id = models.CharField(max_length=MAX_ID_CHARS, blank=True)
     prolific_session_id = models.CharField(max_length=MAX_ID_CHARS, blank=True)
     joined_at = models.DateTimeField(default=timezone.now)
     # A `bots.protocol.Step`, when it began, and whether they have been warned of idling in it.

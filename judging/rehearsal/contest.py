@@ -16,7 +16,7 @@ from contest.entries.host import host_entries
 from contest.models import Contest, Participant, Role
 from contest.people import add_participants
 from judging.rehearsal.guest import Guest, interview
-from judging.rehearsal.people import ANSWERS, QUESTIONS, judge_at_random, keep_typing
+from judging.rehearsal.people import judge_at_random, keep_typing
 from judging.rehearsal.server import ThrowawayServer
 from judging.rehearsal.tally import Tally, count, let_settle, ready_engines
 from judging.rounds import draw_schedule
@@ -86,14 +86,13 @@ async def _play(
     chats: set[Chat] = set()
     under_way = asyncio.Event()
 
-    async def play(lines: list[str], own_chats: list[Chat], chat: Chat) -> None:
+    async def play(own_chats: set[Chat], chat: Chat) -> None:
         chats.add(chat)
-        own_chats.append(chat)
+        own_chats.add(chat)
         under_way.set()
         # Each judge has two conversations in each round.
         progress((len({one.id for one in chats}) - 1) / (2 * size * size), "Playing")
-        faces_guest = guest and chat.id in guest.conversations
-        await (interview(chat) if faces_guest else keep_typing(chat, lines))
+        await (interview(chat) if guest and chat.id in guest.conversations else keep_typing(chat))
 
     async with asyncio.TaskGroup() as tasks:
         seats = [tasks.create_task(host_entries(server.url, on_chat=chats.add))]
@@ -102,9 +101,8 @@ async def _play(
         judges = []
         for person in people:
             link = server.url + person.get_absolute_url()
-            own_chats: list[Chat] = []
-            lines = QUESTIONS if person.role == Role.JUDGE else ANSWERS
-            client = SeatClient(link, partial(play, lines, own_chats))
+            own_chats: set[Chat] = set()
+            client = SeatClient(link, partial(play, own_chats))
             seats.append(tasks.create_task(client.run()))
             if person.role == Role.JUDGE:
                 judges.append(tasks.create_task(judge_at_random(link, client, own_chats)))

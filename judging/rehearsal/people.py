@@ -28,7 +28,8 @@ ANSWERS = [
 ]
 
 
-async def keep_typing(chat: Chat, lines: list[str]) -> None:
+async def keep_typing(chat: Chat) -> None:
+    lines = QUESTIONS if chat.side else ANSWERS
     typist = Typist(random.getrandbits(31))
     while True:
         for seconds, key in typist.line(random.choice(lines)):
@@ -36,7 +37,7 @@ async def keep_typing(chat: Chat, lines: list[str]) -> None:
             await asyncio.sleep(seconds)
 
 
-async def judge_at_random(link: str, client: SeatClient, chats: list[Chat]) -> None:
+async def judge_at_random(link: str, client: SeatClient, chats: set[Chat]) -> None:
     """Returns once the ballot is cast. `chats` gathers this judge's conversations."""
     while (state := await client.states.get()).step != "done":
         if state.step == "verdict":

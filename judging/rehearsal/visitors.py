@@ -8,7 +8,7 @@ from itertools import cycle
 
 from bots.chat import Chat
 from bots.client import SeatClient
-from judging.rehearsal.people import ANSWERS, QUESTIONS, keep_typing, post
+from judging.rehearsal.people import keep_typing, post
 
 ONE_IN = 10
 RETRY_SECONDS = 0.5
@@ -80,8 +80,6 @@ class Visitor:
         self._chats.add(chat)
         if self.habit != Habit.FALLS_ASLEEP_IN_A_GAME:
             # Quitters stop first: a key typed on the way out is rightly saved but never shown.
+            seconds = QUITTER_TYPES_SECONDS if self.habit in QUITTERS else None
             with suppress(TimeoutError):
-                async with asyncio.timeout(
-                    QUITTER_TYPES_SECONDS if self.habit in QUITTERS else None
-                ):
-                    await keep_typing(chat, QUESTIONS if chat.side else ANSWERS)
+                await asyncio.wait_for(keep_typing(chat), seconds)

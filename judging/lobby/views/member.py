@@ -10,7 +10,7 @@ from contest.models import Role
 from judging.forms import VerdictForm
 from judging.lobby import actions, prolific
 from judging.lobby.debrief import score_of
-from judging.lobby.forms import ConsentForm, QuestionsForm, ReportForm
+from judging.lobby.forms import ConsentForm, QuestionsForm
 from judging.models import Member
 from judging.recall import transcripts_for
 from judging.verdicts import conversations_of
@@ -33,8 +33,8 @@ def act(request: HttpRequest, member: Member) -> Form | None:
             PLAIN_ACTIONS[action](member)
         elif action == "agree" and (consent := ConsentForm(request.POST)).is_valid():
             actions.agree_again(member, consent.cleaned_data["wording"])
-        elif action == "report" and (report := ReportForm(request.POST)).is_valid():
-            actions.report_abuse(member, report.cleaned_data["text"])
+        elif action == "report":
+            actions.report_abuse(member, request.POST.get("text", "").replace("\0", "").strip())
         elif action == "answer":
             form = questions = QuestionsForm(member.study, request.POST)
             if questions.is_valid():

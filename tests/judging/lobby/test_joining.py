@@ -31,7 +31,7 @@ def test_nobody_is_recorded_until_they_agree(client):
     seat = client.post(from_prolific(study), AGREE)
     member = study.members.get()
     assert seat.url == member.participant.get_absolute_url()
-    assert (member.recruitment_id, member.prolific_study_id) == (PID, "study1")
+    assert (member.recruitment_id, member.prolific_session_id) == (PID, "session1")
     assert member.consents.get().wording.version == 1
 
 
