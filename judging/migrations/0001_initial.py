@@ -91,7 +91,6 @@ class Migration(migrations.Migration):
                 ),
                 ("recruitment_id", models.CharField(blank=True, max_length=64)),
                 ("recruitment_digest", models.CharField(blank=True, max_length=64)),
-                ("prolific_study_id", models.CharField(blank=True, max_length=64)),
                 ("prolific_session_id", models.CharField(blank=True, max_length=64)),
                 ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("step", models.CharField(default="ready", max_length=10)),
