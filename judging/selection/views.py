@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from bots.errors import UserError
-from contest.access import own_contest, refusals_as_messages
+from contest.access import number_in, own_contest, refusals_as_messages
 from contest.forms import NamesForm
 from contest.models import Stage
 from judging.models import Selection
@@ -59,8 +59,7 @@ def selection_page(request: HttpRequest, contest_id: int) -> HttpResponse:
 def act(request: HttpRequest, contest_id: int) -> HttpResponse:
     selection, actor = _own_selection(request, contest_id), request.user
     action, _, subject = request.POST.get("action", "").partition(":")
-    subject = request.POST.get("finalists", subject)
-    number = int(subject) if subject.isdecimal() and len(subject) < 10 else 0
+    number = number_in(request.POST.get("finalists", subject))
     with refusals_as_messages(request):
         match action:
             case "ask":
