@@ -39,6 +39,16 @@ def own_participant(request: HttpRequest, participant_id: int, **conditions: str
     )
 
 
+def number_in(text: str | None) -> int:
+    """A row's id from a query or a form. Anything else gives zero, which is no row's."""
+    return int(text) if text and text.isdecimal() and len(text) < 10 else 0
+
+
+def search_words(request: HttpRequest) -> str:
+    """What was typed in a search box. PostgreSQL refuses a NUL."""
+    return request.GET.get("q", "").replace("\0", "").strip()[:100]
+
+
 def client_address(request: HttpRequest) -> str:
     """The address to throttle. Only the hops that our own proxies added are believed."""
     peer = request.META.get("REMOTE_ADDR", "")

@@ -24,10 +24,6 @@ def accounts() -> QuerySet[User]:
     return User.objects.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).order_by("pk")
 
 
-def count_organisers() -> int:
-    return accounts().count()
-
-
 def is_administrator(user: User) -> bool:
     """The first account was made with a link that only whoever runs the server could see."""
     return user == accounts().first()

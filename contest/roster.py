@@ -132,11 +132,10 @@ def _rows_without_a_header(sheet: Sheet, name: str) -> Iterator[tuple[int, str, 
 
 def _place_of_role(cells: list[str], list_has_roles: bool) -> int | None:
     """A wrong role counts, so that it is reported. But "Smith, Jude" may well be a name."""
-    ends = (-1, 0) if len(cells) > 1 else ()
-    for at in ends:
+    for at in (-1, 0):
         if column_key(cells[at]) in ROLE_WORDS:
             return at
-    for at in ends:
+    for at in (-1, 0) if len(cells) > 1 else ():
         clues = (list_has_roles, cells[at].islower(), _resembles_a_role(column_key(cells[at])))
         if sum(clues) >= 2:
             return at

@@ -42,19 +42,15 @@ class JudgeProgress:
 
 def tables_of(contest: Contest, rounds: Iterable[Round]) -> list[tuple[Round, list[Table]]]:
     shown = list(rounds)
-    people = contest.participants.in_bulk()
-    rows = Conversation.objects.filter(pairing__round__in=shown).order_by(
-        "pairing__judge", "partner__role", "partner"
+    of_pairing = (f"pairing__{name}" for name in ("round", "void_reason", "replay_of"))
+    rows = (
+        Conversation.objects.filter(pairing__round__in=shown)
+        .order_by("pairing__judge", "partner__role", "partner")
+        .values_list("pairing__judge", "partner", "pairing", *of_pairing)
     )
+    people = contest.participants.in_bulk({pk for row in rows for pk in row[:2]})
     tables: defaultdict[int, dict[int, Table]] = defaultdict(dict)
-    for round_id, judge, partner, pk, void_reason, replay_of in rows.values_list(
-        "pairing__round",
-        "pairing__judge",
-        "partner",
-        "pairing",
-        "pairing__void_reason",
-        "pairing__replay_of",
-    ):
+    for judge, partner, pk, round_id, void_reason, replay_of in rows:
         table = Table(people[judge], [], pk, void_reason, replay_of is not None)
         tables[round_id].setdefault(pk, table).partners.append(people[partner])
     return [(round_, list(tables[round_.pk].values())) for round_ in shown]

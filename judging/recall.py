@@ -27,6 +27,10 @@ class Outcome:
     conversation: Conversation
     taken_for_human: bool | None
 
+    @property
+    def is_correct(self) -> bool:
+        return self.taken_for_human == (self.conversation.partner.role != Role.PROGRAM)
+
 
 def transcripts_for(judge: Participant, conversations: Sequence[Conversation]) -> list[Transcript]:
     contest = judge.contest

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from contest.access import own_contest
+from contest.access import own_contest, search_words
 
 EVENTS_A_PAGE = 100
 
@@ -14,7 +14,7 @@ EVENTS_A_PAGE = 100
 @never_cache
 def audit_log(request: HttpRequest, contest_id: int) -> HttpResponse:
     contest = own_contest(request, contest_id)
-    query = request.GET.get("q", "").replace("\0", "").strip()[:100]
+    query = search_words(request)
     events = contest.audit_events.reverse()
     if query:
         # SQLite keeps JSON with its accents and quotes escaped.

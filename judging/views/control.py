@@ -8,7 +8,8 @@ from contest.access import own_contest, refusals_as_messages
 from judging import rounds
 from judging.day import pacing
 from judging.lobby import studies
-from judging.lobby.views import organiser as study_pages
+from judging.lobby.overview import overview_of_study
+from judging.lobby.views.organiser import games
 from judging.overview import fingerprint_of, overview_of, tables_of
 
 CONTEST_ACTIONS = {
@@ -36,7 +37,7 @@ def control_room(request: HttpRequest, contest_id: int) -> HttpResponse:
         return HttpResponse(status=204)
     context = {"contest": contest, "fingerprint": fingerprint}
     if contest.is_open_study:
-        context |= study_pages.overview(request, contest.open_study)
+        context |= overview_of_study(contest.open_study)
     else:
         context |= overview_of(contest)
     return render(
@@ -47,7 +48,7 @@ def control_room(request: HttpRequest, contest_id: int) -> HttpResponse:
 def schedule(request: HttpRequest, contest_id: int) -> HttpResponse:
     contest = own_contest(request, contest_id)
     if contest.is_open_study:
-        return study_pages.games(request, contest.open_study)
+        return games(request, contest.open_study)
     context = {"contest": contest, "rounds": tables_of(contest, contest.rounds.all())}
     return render(request, "judging/schedule.html", context)
 

@@ -58,6 +58,10 @@ def test_a_misspelt_role_is_reported_and_is_no_part_of_the_name(contest, text):
     assert "is not a role" in problem
 
 
+def test_a_role_used_as_a_heading_is_nobodys_name(contest):
+    assert read(contest, "Judges\nAl Bo")[0] == ("", "The name is missing.")
+
+
 def test_each_bad_row_is_told_why(contest):
     rows = read(contest, f"name,role\nAl,judge\nAL,human\nBo,chef\n,judge\n{'x' * 81},judge")
     assert [problem.split(".")[0] for _, problem in rows] == [

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q
@@ -13,7 +11,7 @@ from contest.forms import ContestForm
 from judging.day.voiding import pairings_of
 from judging.lobby import actions
 from judging.lobby.forms import StudyForm
-from judging.lobby.overview import overview_of_study, with_games
+from judging.lobby.overview import with_games
 from judging.lobby.payments import minutes_spent, payment_owed
 from judging.lobby.studies import configure_study, create_study
 from judging.models import AbuseReport, Member, OpenStudy
@@ -45,10 +43,6 @@ def study_settings(request: HttpRequest, contest_id: int) -> HttpResponse:
             return redirect(study.contest)
     context = {"contest": study.contest, "form": form, "wordings": study.wordings.reverse()[1:]}
     return render(request, "judging/lobby/settings.html", context)
-
-
-def overview(request: HttpRequest, study: OpenStudy) -> dict[str, Any]:
-    return overview_of_study(study)
 
 
 def games(request: HttpRequest, study: OpenStudy) -> HttpResponse:
