@@ -16,7 +16,6 @@ def is_prepared(home: Path) -> bool:
 
 def prepare(home: Path, progress: Progress) -> None:
     # The index comes first, because MegaHAL's own job may be building its brain meanwhile.
-    megahal.cache_compiled_code(home)
     prepare_default_index(home, lambda share, note: progress(share / 2, note))
     megahal.prepare(home, lambda share, note: progress(0.5 + share / 2, note))
 

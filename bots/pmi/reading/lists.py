@@ -9,7 +9,7 @@ _INLINE_LABEL = re.compile(r"(?:^| )(?:\(?(?:[a-h]|\d)\) ?|(?:[a-h]|\d)\. )", re
 _COMMA = r" ?, ?(?:(?:and|or) )?| ?/ ?"
 _CONJUNCTION = r" (?:and|or|vs\.?|versus|&) "
 _CHATTER = re.compile(
-    r"(?:i|i'?m|you|you'?re|u|we|it|it'?s|that|that'?s|this|he|she|they|there|yourself|myself|me"
+    r"(?:i|i'?m|you|you'?re|u|we|it|it'?s|that|that'?s|this|he|she|they|there|yourself|myself|me|him"
     r"|your|ur|my|our|what|what'?s|why|who|where|when|how|which|is|are|do|does|did|can|will|have"
     r"|hi|hello|hey|ok|okay|yes|yeah|no|nope|sure|thanks|thank|lol|haha|hmm+|wow|oh|bye|goodbye"
     r"|sorry|please|tell|let'?s|never|go on|go ahead|be honest|good (?:answer|job|one))(?![\w-])"

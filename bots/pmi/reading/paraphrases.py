@@ -11,11 +11,10 @@ _THESE = r"(?:these|those|them|the following)\b"
 _MARKS = r"(?:stars|marks|points)"
 _WORDS = r"[^\n?!.:;]+?"
 _WHICH = r"\b(?:which|what)(?: one| words?| of these(?: words)?)?"
-_DEGREE = r"(?P<degree>better|best|worse|worst)\b"
-_TO_FIT = r"(?:suit|fit)s?"
-_OBJECT = rf"(?:{ARTICLE}|my|your|his|her|their|its|in|into|on(?! a scale)|off|up|out(?! of)|with) "
-_NOT_A_VERB = rf"(?!{_OBJECT}|(?:as|for|at|to|of|and|or|is|are|be|{_MODAL}|{_YOU})\b)"
-_VERB = rf"{_NOT_A_VERB}\w+"
+_DEGREE = r"(better|best|worse|worst)\b"
+_AS = rf"as (?={ARTICLE} )"
+_OBJECT_START = rf"(?:{ARTICLE}|my|your|his|her|their|its|in|into|on(?! a scale)|off|up|with) "
+_CONTENT = rf"(?!{_OBJECT_START}|(?:as|for|at|to|of|and|or|is|are|be|out|{_MODAL}|{_YOU})\b)\w+"
 _NO_ACTION = r"(?!(?:work|serve|make|rate|smell|taste|sound|feel|look)s?\b)"
 _HOW_WELL = rf"\bhow (?:well|effectively|easily) {_MODAL} (?!{_YOU}\b)"
 _STOP = r"(?= ?(?:[\n?!.,:;(]|$|out of |from \d|on a scale|\d))"
@@ -32,24 +31,27 @@ _PARAPHRASES = [
     (rf"\b(?:how many {_MARKS}|what (?:score|rating)) {_MODAL} ({_WORDS}) get\b", r"rate \1"),
     (rf"\bwhere {_MODAL} {_YOU} (?:put|place) (?=.*\bscale\b)", "rate "),
     # A thing for a purpose.
-    (rf"\bwhat {_MODAL} {_YOU} (?:think|make) of (?={_WORDS} as {ARTICLE} )", "rate "),
+    (rf"\bwhat {_MODAL} {_YOU} (?:think|make) of (?={_WORDS} {_AS})", "rate "),
     (rf"\bhow good is it to use (?={_WORDS} as )", "rate "),
-    (rf"\bhow {_MODAL} ({_WORDS}) (?:work|do|serve) as ", r"rate \1 as "),
-    (rf"^(?:can|could) {_YOU} use ({_WORDS}) as ", r"is \1 good as "),
-    (rf"^{_MODAL} (an? {_WORDS}) (?:work|do|serve|be used) as ", r"is \1 good as "),
+    (rf"\bhow {_MODAL} ({_WORDS}) (?:work|do|serve) {_AS}", r"rate \1 as "),
+    (rf"^(?:can|could) {_YOU} use ({_WORDS}) {_AS}", r"is \1 good as "),
+    (rf"^{_MODAL} (an? {_WORDS}) (?:work|do|serve|be used) {_AS}", r"is \1 good as "),
     (rf"\b(?:does|do) ({_WORDS}) (?:sound|look|seem) like (?=an? )", r"is \1 "),
     # An action. Its verb is the word before an article or a particle, or else the last but one.
-    (rf"{_HOW_WELL}({_WORDS}) {_NO_ACTION}({_VERB} {_OBJECT})", r"how good is \1 for \2"),
+    (rf"{_HOW_WELL}({_WORDS}) {_NO_ACTION}({_CONTENT} {_OBJECT_START})", r"how good is \1 for \2"),
     (
         rf"{_HOW_WELL}(?!{ARTICLE} \w+ \w+{_STOP})({_WORDS}) {_NO_ACTION}"
-        rf"({_VERB} {_NO_ACTION}{_VERB}){_STOP}",
+        rf"({_CONTENT} {_NO_ACTION}{_CONTENT}){_STOP}",
         r"how good is \1 for \2",
     ),
     # A choice.
-    (rf"\bwhich name (?:would )?{_TO_FIT} ({_WORDS}) {_DEGREE}", r"which is the \2 name for \1"),
     (
-        rf"{_WHICH} (?:(?:would|will|can) (?={_VERB} )|(?=\w\w+s )){_NO_ACTION}"
-        rf"({_VERB} (?:{_OBJECT})?{_NO_ACTION}{_VERB}) {_DEGREE}",
+        rf"\bwhich name (?:would )?(?:suit|fit)s? ({_WORDS}) {_DEGREE}",
+        r"which is the \2 name for \1",
+    ),
+    (
+        rf"{_WHICH} (?:(?:would|will|can) (?={_CONTENT} )|(?=\w\w+s )){_NO_ACTION}"
+        rf"({_CONTENT} (?:{_OBJECT_START})?{_NO_ACTION}{_CONTENT}) {_DEGREE}",
         r"which is \2 for \1",
     ),
     (rf"({LEAD})(?:pick|choose|select|tell me) (?=the {COMPARED}\b)", r"\1which is "),

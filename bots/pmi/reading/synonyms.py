@@ -17,9 +17,7 @@ _PROBLEM = (
     rf"|(?P<word>{_WORD}))"
 )
 _LIKE = r"(?:closest|closer|nearest|nearer|(?:most|more) (?:similar|alike)|similar)(?: in meaning)?"
-_MEANS = (
-    r"(?:most nearly |best )?means?(?: (?:about |nearly |almost |roughly )?the same(?: thing)?)?"
-)
+_MEANS = r"(?<!you )(?:most nearly |best )?means?(?: (?:about |nearly |almost |roughly )?the same(?: thing)?)?"
 _CUES = [
     re.compile(pattern, re.I)
     for pattern in (
@@ -35,6 +33,8 @@ _CUES = [
         rf"\b(?:which|what)\b[^?\n]{{0,200}}? (?P<cue>{_MEANS}(?: as)? {_PROBLEM})",
     )
 ]
+# "I mean" and "does that mean" are talk.
+_NO_PROBLEM = re.compile(r"(?:i|you|u|we|he|she|they|it|that|this|my)\b|(?:an?|to)$", re.I)
 _ASKS = re.compile(r"\b(?:which|what|pick|choose|select|synonyms?|meaning|closest|nearest)\b", re.I)
 _SENTENCE = re.compile(
     r"(?:,? as)?,? ?\bin(?: the sentence| this sentence)?:? [\"“]([^\"”]+)[\"”]", re.I
@@ -58,6 +58,8 @@ def read_synonym_question(text: str) -> SynonymQuestion | None:
         if not (found := cue.search(text)):
             continue
         problem = found["quoted"] or found["phrase"] or found["word"]
+        if not found["quoted"] and _NO_PROBLEM.match(problem):
+            continue
         before = text[: found.start("cue" if "cue" in cue.groupindex else 0)]
         after = text[found.end() :]
         choices = _choices(after)

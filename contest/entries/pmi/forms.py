@@ -20,7 +20,7 @@ class QuestionForm(forms.Form):
 class QueryForm(forms.Form):
     query = forms.CharField(
         label="A query",
-        help_text="Such as: red wine NEAR (colo*r OR taste) AND NOT France. NEAR means within ten "
+        help_text="Such as: (red OR blue) NEAR colo*r AND NOT Congress. NEAR means within ten "
         "words, * is up to five letters, and a capital makes a word exact.",
         strip=False,
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),

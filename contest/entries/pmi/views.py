@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +23,7 @@ EXAMPLES = [
 
 def workbench(request: HttpRequest) -> HttpResponse:
     folder = default_index(settings.BOT_HOME)
+    context: Mapping[str, object]
     try:
         context = _answers(request, folder) if is_index(folder) else {"job": preparation("pmi")}
     except UserError as error:

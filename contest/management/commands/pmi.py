@@ -17,7 +17,7 @@ from bots.pmi.query import parse
 from bots.pmi.questions import MAX_CHARACTERS
 from bots.pmi.sources import Source
 from bots.pmi.starter import default_index, prepare_default_index
-from contest.commands import ParlourCommand, add_json_option, progress_bar
+from contest.commands import ParlourCommand, add_action, add_json_option, progress_bar
 
 METHODS = ["score1", "score2", "score3", "score4", "best"]
 Options = dict[str, Any]
@@ -37,7 +37,7 @@ class Command(ParlourCommand):
         actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
 
         def action(name: str, summary: str) -> ArgumentParser:
-            added = actions.add_parser(name, help=summary, description=summary)
+            added = add_action(actions, name, summary)
             add_json_option(added)
             if name == "index":
                 added.add_argument(
@@ -140,10 +140,11 @@ class Command(ParlourCommand):
             text = decode_text(sys.stdin.buffer.read(), "standard input")
         if len(text) > MAX_CHARACTERS:
             raise UserError(f"The question is over {MAX_CHARACTERS:,} characters. Shorten it.")
+        report = NO_ANSWER
         if question := read_question(text):
             index, random = Index(_folder(options)), Random(options["seed"])
-            found = answer(index, question, random, options["evidence"])
-        self.report(options, *(answer_report(found) if question else NO_ANSWER))
+            report = answer_report(answer(index, question, random, options["evidence"]))
+        self.report(options, *report)
 
 
 def _folder(options: Options) -> Path:
