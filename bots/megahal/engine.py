@@ -1,6 +1,5 @@
 """MegaHAL as a built-in bot. NumPy and Numba load only when a function needs them."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -34,7 +33,6 @@ def prepare(home: Path, progress: Progress) -> None:
         if is_prepared(home):
             return
         progress(0.0, "Filtering the chat corpus")
-        cache_compiled_code(home)
         from bots.corpus import sentences
         from bots.megahal.brain import save_brain
         from bots.megahal.lesson import Lesson
@@ -65,12 +63,11 @@ def open_default_brain(home: Path, progress: Progress = lambda share, doing: Non
 
 
 def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> "MegaHAL":
-    options = Options.of(settings)
-    cache_compiled_code(home)
     from bots.megahal.brain import open_brain
     from bots.megahal.memory import Memory
     from bots.megahal.talk import MegaHAL
 
+    options = Options.of(settings)
     if options.brain and not (folder / options.brain).exists():
         raise UserError("Its brain is missing. Upload its training files again.")
     brain = open_brain(folder / options.brain) if options.brain else open_default_brain(home)
@@ -78,9 +75,3 @@ def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> "MegaHAL":
     bot = MegaHAL(brain, options.rule, utterances(options.persona_text), memory)
     bot.talk(0).reply("Hello")  # So that no judge waits for Numba.
     return bot
-
-
-def cache_compiled_code(home: Path) -> None:
-    """Call before Numba loads. It caches beside the source, or if that is read-only, in `home`."""
-    if not os.access(Path(__file__).parent, os.W_OK):
-        os.environ.setdefault("NUMBA_CACHE_DIR", str(home / "megahal" / "compiled"))

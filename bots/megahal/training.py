@@ -118,13 +118,14 @@ def _unwrapped(text: str) -> str:
     width = lengths[len(lengths) * 9 // 10] if lengths else 0
     if width not in WRAP_WIDTHS:
         return text
-    # Chat has lines of any length, verse starts them with capitals, and a list ends them.
+    # Chat has lines of any length, verse starts them with capitals, and a list has no sentence
+    # that ends in mid-line.
     is_full = [len(line) >= FULL_LINE * width and not line.startswith("#") for line in lines]
     running_on = sum(
         full and line[-1] not in ".!?" and following.lstrip()[:1].islower()
         for full, line, following in zip(is_full, lines, lines[1:], strict=False)
     )
-    if running_on < max(3, len(lengths) / 2):
+    if running_on < max(3, len(lengths) / 3) or text.count(". ") < running_on / 10:
         return text
     ends = (" " if full else "\n" for full in is_full)
     return "".join(line.lstrip() + end for line, end in zip(lines, ends, strict=True))

@@ -38,14 +38,14 @@ _MARK = rf"(?:(?=[^\x00-\x7f])[{_marks()}])"
 _WORD = rf"{_LETTER}++(?:(?:'(?={_LETTER})|{_MARK}){_LETTER}*+)*+|[^\W_]{_MARK}*+"
 _WORD_OR_NEWLINE = re.compile(rf"({_WORD}|\n)")
 _UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
-_CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\xa0\u202f\u2028\u2029\ud800-\udfff]")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
 _SENTENCE_START = re.compile(r"(^[\"'(¿¡\s]*|(?<!\.)[.!?]\s+)(\w)")
 _PRONOUN_I = re.compile(r"(?<![\w'.])i(?=$|[\s,!?]|'[a-z]|\.(?!\w))")
 
 
 def tidy(text: str) -> str:
-    """One form for each character, with no control character or terminal colour code."""
+    """One form for each character, with a space for a control, a colour code or a hard space."""
     return _CONTROL.sub(" ", unicodedata.normalize("NFC", text).replace("’", "'"))
 
 

@@ -105,11 +105,10 @@ def retrain(
 
 
 def _build(path: Path, files: list[TrainingFile], corpus: bool, progress: Progress) -> str:
-    home = settings.BOT_HOME
-    engine.cache_compiled_code(home)
     from bots.megahal.brain import save_brain
     from bots.megahal.training import Source, train
 
+    home = settings.BOT_HOME
     sources = [Source(path.parent / file["stored"], file["name"]) for file in files]
     if corpus:
         engine.open_default_brain(home, lambda share, doing: progress(0, doing))

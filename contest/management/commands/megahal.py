@@ -14,7 +14,7 @@ from filelock import FileLock
 from bots.errors import UserError
 from bots.megahal import engine
 from bots.megahal.options import MAX_ORDER, ORDER, Options, Rule, utterances
-from contest.commands import ParlourCommand, add_json_option, progress_bar
+from contest.commands import ParlourCommand, add_action, add_json_option, progress_bar
 from contest.files.text import decode_text, read_text
 
 QUICK_BYTES = 2_000_000
@@ -27,8 +27,7 @@ class Command(ParlourCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
 
-        about = "Build a brain, or extend one, from text and classic MegaHAL files."
-        train = actions.add_parser("train", help=about, description=about)
+        train = add_action(actions, "train", "Build or extend a brain from text and classic files.")
         train.add_argument("brain", metavar="BRAIN", type=Path, help="the brain to build or extend")
         train.add_argument(
             "files",
@@ -46,8 +45,7 @@ class Command(ParlourCommand):
         )
         add_json_option(train)
 
-        about = "Print a reply for each line of standard input. The brain is not changed."
-        chat = actions.add_parser("chat", help=about, description=about)
+        chat = add_action(actions, "chat", "Reply to each line of standard input.")
         chat.add_argument(
             "--brain", type=Path, help="a brain or a classic .brn (default: built in)"
         )
@@ -69,7 +67,6 @@ class Command(ParlourCommand):
         add_json_option(chat)
 
     def handle(self, *arguments: str, **options: Any) -> None:
-        engine.cache_compiled_code(settings.BOT_HOME)
         if options["action"] == "train":
             self._train(options)
         else:

@@ -119,6 +119,11 @@ def test_the_c_programs_own_brains_are_read(shared_data, width):
     )
 
 
+def test_a_no_break_space_is_learned_as_a_space(tmp_path):
+    brain = trained(tmp_path, {"a.txt": "my\xa0old dog".encode()})
+    assert table_of(brain) == SlowModel(["my old dog"]).tables
+
+
 def test_a_paragraph_is_learned_a_sentence_at_a_time(tmp_path):
     assert trained(tmp_path, {"a.txt": b"It rained all day. " * 20 + b"\nYes. No."}).lines == 21
 
@@ -136,6 +141,7 @@ def test_wrapped_prose_is_learned_as_its_paragraphs_would_be(tmp_path, width):
     [
         ["And every line of this poor verse is just as long as this,"] * 9,
         ["a list of remarks that are all of about the same length."] * 9,
+        ["a list of remarks with no stops and all of about one length"] * 9,
         ["lol", "so i went to the shop and then i came home again", "ok", "and then what"] * 3,
     ],
 )
