@@ -1,4 +1,4 @@
-"""MegaHAL beside cobe, on the same chat, on one core, in CPU time. docs/megahal.md has the method.
+"""MegaHAL beside cobe, on the same chat, on one core, in CPU time. docs/figures.md has the method.
 
 Run: python -m benchmarks.megahal [--json]
 """

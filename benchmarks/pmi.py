@@ -1,4 +1,4 @@
-"""PMI-IR's speed, memory and everyday judgement. docs/pmi-ir.md has the method.
+"""PMI-IR's speed, memory and everyday judgement. docs/figures.md has the method.
 
 Run: python -m benchmarks.pmi [--json] [--corpus FILE...] [--times N]
      python -m benchmarks.pmi --pairs INDEX
