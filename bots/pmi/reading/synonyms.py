@@ -17,7 +17,10 @@ _PROBLEM = (
     rf"|(?P<word>{_WORD}))"
 )
 _LIKE = r"(?:closest|closer|nearest|nearer|(?:most|more) (?:similar|alike)|similar)(?: in meaning)?"
-_MEANS = r"(?<!you )(?:most nearly |best )?means?(?: (?:about |nearly |almost |roughly )?the same(?: thing)?)?"
+_MEANS = (
+    r"(?<!you )(?:most nearly |best )?means?"
+    r"(?: (?:about |nearly |almost |roughly )?the same(?: thing)?)?"
+)
 _CUES = [
     re.compile(pattern, re.I)
     for pattern in (
