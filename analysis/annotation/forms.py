@@ -100,7 +100,8 @@ class SettingsForm(NamedForm):
     def __init__(self, study: Study, data: QueryDict | None) -> None:
         super().__init__(data, initial={name: getattr(study, name) for name in self.base_fields})
         self._features = study.features
-        if not study.is_draft:
+        # A form that was opened before tagging started keeps its fields, and is refused on saving.
+        if not study.is_draft and "guidelines" not in self.data:
             for name in FROZEN_SETTINGS:
                 del self.fields[name]
             if study.is_imported or not study.mask_names:

@@ -94,27 +94,30 @@ def rater_columns(table: Table, taken: set[int], choices: Choices) -> list[int]:
 def _refuse_strangers(table: Table, raters: list[int]) -> None:
     """Raters share their labels. A column of remarks or totals would pass for a bad rater."""
     labels = {at: labels_in(table.rows, [at]) for at in raters}
-    groups: list[set[str]] = []
-    for own in labels.values():
-        joined = own.union(*(group for group in groups if group & own))
-        groups = [group for group in groups if not group & own] + [joined]
-    members = [[at for at in raters if labels[at] & group] for group in groups]
-    members.sort(key=lambda columns: (-len(columns), columns))
-    has_panel = bool(members) and len(members[0]) > 1
-    series = {stem(table.header[at]) for columns in members[:1] for at in columns}
+    panel, *others = _sharing_labels(labels) or [[]]
+    series = {stem(table.header[at]) for at in panel}
     strangers = [
         at
-        for columns in members[1:]
-        for at in columns
+        for at in chain.from_iterable(others if len(panel) > 1 else [])
         if len(labels[at]) > 2
         or (len(table.rows) >= FEW_ROWS and {stem(table.header[at])} != series)
     ]
     serials = [at for at in raters if len(labels[at]) == len(table.rows) > 20]
-    for at in serials + (strangers if has_panel else []):
+    for at in serials + strangers:
         raise UserError(
             f"{table.name}: column {at + 1}, {quoted(table.header[at])}, does not use the "
             "raters’ labels. Remove it, or list the raters’ columns with --raters."
         )
+
+
+def _sharing_labels(labels: dict[int, set[str]]) -> list[list[int]]:
+    """The columns, in groups that have no label in common with one another. The largest first."""
+    pools: list[set[str]] = []
+    for own in labels.values():
+        joined = own.union(*(pool for pool in pools if pool & own))
+        pools = [pool for pool in pools if not pool & own] + [joined]
+    groups = [[at for at, own in labels.items() if own & pool] for pool in pools]
+    return sorted(groups, key=lambda columns: (-len(columns), columns))
 
 
 def tidy_labels(name: str, columns: list[list[str]], choices: Choices) -> list[list[str]]:

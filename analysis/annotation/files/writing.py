@@ -10,17 +10,8 @@ from analysis.annotation.report.data import StudyData
 from analysis.downloads import FORMULA_STARTS, csv_lines
 from analysis.tables import Cell
 
-ABOUT = [
-    "dialogue",
-    "line",
-    "edition",
-    "round",
-    "program",
-    "partner",
-    "simulated",
-    "speaker",
-    "text",
-]
+ABOUT_A_DIALOGUE = ("edition", "round", "program", "partner")
+ABOUT = ("dialogue", "line", *ABOUT_A_DIALOGUE, "simulated", "speaker", "text")
 # R's read.csv would turn these into a missing value or a truth value.
 NOT_TEXT_IN_R = {"NA", "T", "F", "TRUE", "FALSE", "true", "false", "True", "False"}
 
@@ -28,9 +19,9 @@ NOT_TEXT_IN_R = {"NA", "T", "F", "TRUE", "FALSE", "true", "false", "True", "Fals
 def _about_lines(data: StudyData) -> Iterator[list[Cell]]:
     simulated = "yes" if data.study.is_simulated else "no"
     for entry in data.entries:
-        details = [entry.edition, entry.round, entry.program, entry.partner, simulated]
+        details = [getattr(entry, name) for name in ABOUT_A_DIALOGUE]
         for number, line in enumerate(entry.lines, 1):
-            yield [entry.number, number, *details, line.speaker, line.text]
+            yield [entry.number, number, *details, simulated, line.speaker, line.text]
 
 
 def lines_csv(data: StudyData) -> Iterator[str]:

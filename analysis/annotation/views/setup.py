@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 
 from analysis.annotation import panel, studies
 from analysis.annotation.forms import AnnotatorForm, Codebook, SettingsForm
-from analysis.annotation.views.access import number_in, own_study
+from analysis.annotation.views.access import own_study
 from analysis.models import Annotator
 from bots.errors import UserError
-from contest.access import organiser, refusals_as_messages
+from contest.access import number_in, organiser, refusals_as_messages
 
 DIALOGUES_A_PAGE = 100
 
@@ -107,9 +107,6 @@ def settings(request: HttpRequest, study_id: int) -> HttpResponse:
     form = SettingsForm(study, request.POST or None)
     if form.is_valid():
         with refusals_as_messages(request):
-            # A form that was opened before tagging started must not seem to have been saved.
-            if "guidelines" in request.POST and not study.is_draft:
-                raise UserError(studies.FROZEN)
             studies.change_settings(study, **form.cleaned_data)
             messages.success(request, "Saved the settings.")
             return redirect("study-settings", study.pk)

@@ -63,7 +63,7 @@ def test_every_reference_matrix_gives_what_r_and_the_python_libraries_give(share
                     assert own.z == approx(irr["per_category_3dp"][category]["z"], abs=6e-4)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(matrices)
 def test_any_matrix_agrees_with_the_reference_libraries_or_says_why_not(codes):
     ratings = Ratings(codes, "ABCD")

@@ -34,9 +34,9 @@ def study(organiser):
         tag(
             annotator, [". IR TC . IN RD", ". IR _ _ IN IR"][number % 2], notes={2: AWKWARD[number]}
         )
-        for dialogue in range(1, 11):
-            tags = ["_ RD", "TC RD", "_ _"][dialogue * (number + 1) % 3]
-            tag(annotator, tags, dialogue, finish=(number, dialogue) != (3, 2))
+        for at, item in enumerate(study.items.all()[1:], 1):
+            tags = [["", "RD"], ["TC", "RD"], ["", ""]][at * (number + 1) % 3]
+            annotator.sheets.create(item=item, tags=tags, finished=(number, at) != (3, 2))
     set_dropped(study.annotators.all()[1], True)
     rule_on_line(study, study.items.first().pk, 1, "TC")
     return study

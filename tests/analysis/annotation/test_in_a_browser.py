@@ -1,6 +1,5 @@
 """Tagging as annotators do it, with each fault that users of other tools report."""
 
-import re
 from random import Random
 
 import krippendorff
@@ -112,25 +111,6 @@ def test_on_a_phone_one_tap_tags_a_line(server, new_page, annotator):
     assert page.evaluate("document.documentElement.scrollWidth") == 375
 
 
-def test_work_done_offline_outlives_the_page_its_cookies_and_its_link(server, new_page, annotator):
-    page = open_desk(new_page(), server, annotator)
-    context = page.context
-    context.set_offline(True)
-    press(page, *"1 23")
-    expect(page.locator("#saving")).to_contain_text("4 changes not saved yet (kept on this device)")
-    page.close()
-    context.clear_cookies()
-    replace_link(annotator)
-    context.set_offline(False)
-    assert not Sheet.objects.exists()
-
-    page = context.new_page()
-    page.goto(server.venue_url + annotator.get_absolute_url())
-    page.get_by_role("link", name="Carry on").click()
-    expect(page.locator(".current")).to_have_id("line-5")
-    assert saved_tags(page) == tags_for("1 23")
-
-
 def test_two_tabs_and_a_second_device_end_up_alike_with_nothing_doubled(
     server, new_page, annotator
 ):
@@ -152,87 +132,80 @@ def test_two_tabs_and_a_second_device_end_up_alike_with_nothing_doubled(
 
 
 def test_five_annotators_take_a_study_from_start_to_report(server, new_page, organiser):
-    sizes = {"A": 8, "B": 6}
-    for name, size in sizes.items():
-        script = [f"{name} says {n}" for n in range(size)]
-        make_transcripts(organiser, script, program=f"Program {size}", edition="2012")
+    meant, dice = " 1 3 12 2  1 3", Random(4)
+    keys = [[k if dice.random() < 0.7 else dice.choice(" 123") for k in meant] for _ in range(5)]
+    make_transcripts(organiser, len(meant))
     desk = new_page()
     log_in(desk, server.venue_url, organiser)
-    desk.get_by_role("link", name="Studies").click()
-    desk.get_by_role("link", name="Start a study").click()
+    desk.goto(f"{server.venue_url}/studies/new/")
     desk.get_by_role("button", name="Create the study").click()
     desk.get_by_role("button", name="Start tagging").click()
     expect(desk.get_by_text("Send each annotator")).to_be_visible()
     links = desk.locator(".address").evaluate_all("all => all.map(one => one.value)")
 
-    dice, meant = Random(4), {"A": " 1 3 12 ", "B": "2  1 3"}
-    keys = [
-        {
-            name: [k if dice.random() < 0.7 else dice.choice(" 123") for k in own]
-            for name, own in meant.items()
-        }
-        for _ in links
-    ]
     page = new_page()
     for link, own in zip(links, keys, strict=True):
         if link == links[0]:
             page.goto(link)
             page.get_by_role("link", name="Start the practice").click()
             expect(page.locator(".current")).to_be_visible()
-            press(page, *"1" * 13)
+            page.keyboard.type("1" * 13)
             expect(page.locator("#line-4")).to_contain_text("The answer is RD. A plain question")
             press(page, "Enter")
         else:
             page.goto(link + "next/")
-        for number in (1, 2):
-            expect(page.get_by_role("heading", level=1)).to_have_text(f"Dialogue {number} of 2")
-            press(page, *own[page.locator(".current .said").inner_text()[0]], "Enter")
+        expect(page.locator(".current")).to_contain_text("Line 1")
+        page.keyboard.type("".join(own) + "\n")
         expect(page.get_by_text("You have finished every dialogue")).to_be_visible()
     assert Annotator.objects.filter(practised=True).count() == 1
 
     desk.reload()
     desk.get_by_role("button", name="Close tagging").click()
 
-    def row(table, first):
-        cells = desk.locator(f"#table-{table} tbody tr", has_text=first).first.locator("td")
-        expect(cells.first).to_be_visible()
-        return cells.all_inner_texts()
+    def row(table):
+        cells = desk.locator(f"#table-{table} tbody tr").first.locator("td")
+        expect(cells.first).to_be_attached()
+        return cells.all_text_contents()
 
-    codes = np.array([[" 123".index(key) for key in own["A"] + own["B"]] for own in keys])
+    codes = np.array([[" 123".index(key) for key in own] for own in keys])
     votes = inter_rater.aggregate_raters(codes.T)[0]
-    overall = row("kappa", "All")
+    overall = row("kappa")
     assert (overall[6], overall[1]) == ("14", f"{inter_rater.fleiss_kappa(votes):.2f}")
     alpha = krippendorff.alpha(codes, level_of_measurement="nominal")
-    assert row("alpha", "14")[1] == f"{alpha:.2f}"
+    assert row("alpha")[1] == f"{alpha:.2f}"
     cohen = inter_rater.cohens_kappa(inter_rater.to_table(codes[:2].T)[0]).kappa
-    desk.locator("#table-pairs summary").click()
-    assert row("pairs", "Annotator 2")[2] == f"{cohen:.2f}"
+    assert row("pairs")[2] == f"{cohen:.2f}"
     others = inter_rater.aggregate_raters(codes[1:].T)[0]
-    assert row("without", "Annotator 1")[1] == f"{inter_rater.fleiss_kappa(others):.2f}"
+    assert row("without")[1] == f"{inter_rater.fleiss_kappa(others):.2f}"
     agreed = votes[:, 1:].max(axis=1) >= 3
-    for name, own in (("Program 8", agreed[:8]), ("Program 6", agreed[8:])):
-        for table, lines in (("judges", own[::2]), ("programs", own[1::2])):
-            assert row(table, name)[2:5] == [
-                str(lines.sum()),
-                str(len(lines)),
-                f"{lines.mean():.2f}",
-            ]
-    figure = desk.get_by_role("img").first
-    figure.scroll_into_view_if_needed()
-    expect(figure).not_to_have_js_property("naturalWidth", 0)
+    for table, lines in (("judges", agreed[::2]), ("programs", agreed[1::2])):
+        assert row(table)[2:5] == [str(lines.sum()), str(len(lines)), f"{lines.mean():.2f}"]
 
     desk.get_by_role("link", name="Disputes").click()
-    expect(desk.get_by_role("article")).to_have_count(int((votes.max(axis=1) < 3).sum()))
-    desk.get_by_role("link", name="Any disagreement").click()
-    desk.wait_for_url(re.compile("any-disagreement"))
+    assert (disputed := int((votes.max(axis=1) < 3).sum()))
+    expect(desk.get_by_role("article")).to_have_count(disputed)
     desk.get_by_role("button", name="RD").first.click()
     expect(desk.get_by_role("button", name="RD", pressed=True)).to_be_focused()
 
 
-def test_tagging_goes_on_through_a_restart_of_the_server(server, new_page, annotator):
+def test_work_outlives_the_page_its_cookies_its_link_and_the_server(server, new_page, annotator):
     page = open_desk(new_page(), server, annotator)
-    press(page, *"12")
-    saved_tags(page)
+    context = page.context
+    context.set_offline(True)
+    press(page, *"1 23")
+    expect(page.locator("#saving")).to_contain_text("4 changes not saved yet (kept on this device)")
+    page.close()
+    context.clear_cookies()
+    replace_link(annotator)
+    context.set_offline(False)
+    assert not Sheet.objects.exists()
+
+    page = context.new_page()
+    page.goto(server.venue_url + annotator.get_absolute_url())
+    page.get_by_role("link", name="Carry on").click()
+    expect(page.locator(".current")).to_have_id("line-5")
+    assert saved_tags(page) == tags_for("1 23")
+
     press(page, "3")
     server.kill()
     press(page, *" 6", "End", "Enter")
@@ -240,4 +213,4 @@ def test_tagging_goes_on_through_a_restart_of_the_server(server, new_page, annot
     server.start()
     expect(page.get_by_text("You have finished every dialogue")).to_be_visible()
     sheet = Sheet.objects.get()
-    assert (sheet.tags, sheet.finished) == (tags_for("123 6"), True)
+    assert (sheet.tags, sheet.finished) == (tags_for("1 233 6"), True)

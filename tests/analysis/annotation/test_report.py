@@ -1,6 +1,7 @@
 import html
 import re
 from io import BytesIO
+from xml.etree import ElementTree
 
 import pytest
 from openpyxl import load_workbook
@@ -105,6 +106,7 @@ def test_a_ruling_changes_dnc_on_request_and_never_kappa(organiser_client, study
     url, item = f"/studies/{study.pk}/disputes/", study.items.first().pk
     [dispute] = organiser_client.get(url).context["disputes"]
     assert (dispute.entry.number, dispute.number, len(dispute.votes)) == (1, 4, 3)
+    assert len(organiser_client.get(url + "?show=any-disagreement").context["disputes"]) == 5
     before = table_of(organiser_client, study, "kappa"), list(Sheet.objects.values())
 
     def partner_n(**query):
@@ -154,7 +156,7 @@ def test_figures_are_drawn_from_the_numbers_beside_them(organiser_client, study)
     [judges] = page.context["judge_figures"]
     assert {row for row in judges.table.rows if any(row[1:])} == {("LP", 1, 0), ("TC", 0, 1)}
     scatter, bars, *_ = map(html.unescape, re.findall(r'<img src="([^"]+)"', page.text))
-    assert "$Beta^, 2012" in organiser_client.get(scatter).text
+    assert "$Beta^, 2012" in ElementTree.fromstring(organiser_client.get(scatter).text).itertext()
     saved = organiser_client.get(bars + "&download=svg")
     assert 'filename="alpha-2012.svg"' in saved["Content-Disposition"]
     assert organiser_client.get(bars.replace("of=", "of=x")).status_code == 404
