@@ -125,10 +125,6 @@ class StudyForm(forms.Form):
         return [(title, [self[name] for name in names]) for title, names in self.SECTIONS.items()]
 
 
-class ConsentForm(forms.Form):
-    wording = forms.IntegerField(min_value=1, max_value=2**31 - 1)
-
-
 class JoinForm(forms.Form):
     """It asks for an id only if the study wants one that the link did not bring."""
 

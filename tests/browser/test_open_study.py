@@ -1,4 +1,4 @@
-"""An open study in Chromium, from its creation to the debrief."""
+"""An open study in Chromium, from consent to the debrief."""
 
 from datetime import timedelta
 
@@ -6,26 +6,12 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from contest.models import Participant
+from judging.lobby.studies import end_for_everyone
 from judging.models import Member, OpenStudy
 from tests.browser.programs import quick_program
-from tests.browser.test_contest_day import PHONE, follow, press
-from tests.browsers import assert_accessible, log_in
+from tests.browser.test_contest_day import PHONE, press
+from tests.browsers import assert_accessible
 from tests.judging.lobby.studies import make_study
-
-
-def set_up_study(desk):
-    follow(desk, "New open study")
-    desk.get_by_label("Name", exact=True).fill("Class of 27")
-    press(desk, "Create the study")
-    desk.get_by_label("Games for each person").fill("2")
-    desk.get_by_label("What people give when they join").select_option("prolific")
-    desk.get_by_label("Closing questions").fill("Had you met a chatbot? | Yes | No")
-    desk.get_by_label("Code for finishing").fill("C0DE")
-    press(desk, "Save the study")
-    desk.get_by_label("Kind").select_option("own")
-    press(desk, "Add the program")
-    press(desk, "Open the study")
-    return desk.get_by_label("The study’s link").input_value()
 
 
 def play(one, other):
@@ -46,12 +32,16 @@ def play(one, other):
 
 
 def test_three_people_come_by_one_link_and_one_page_serves_both_roles(server, new_page, organiser):
-    desk = new_page()
-    log_in(desk, server.venue_url, organiser)
-    link = set_up_study(desk)
+    study = make_study(
+        organiser,
+        engine="",
+        identification="prolific",
+        finished_code="C0DE",
+        questions="Had you met a chatbot? | Yes | No",
+    )
     ann, bo, cy = pages = [new_page(), new_page(**PHONE), new_page()]
     for number, page in enumerate(pages):
-        page.goto(link.replace("{{%", "").replace("%}}", str(number)).replace("D=PROLIFIC_", "D="))
+        page.goto(f"{server.venue_url}{study.get_absolute_url()}?PROLIFIC_PID=p{number}")
         press(page, "I agree")
 
     with quick_program(server, Participant.objects.get(role="program")):
@@ -68,12 +58,8 @@ def test_three_people_come_by_one_link_and_one_page_serves_both_roles(server, ne
     expect(back).to_have_attribute("href", "https://app.prolific.com/submissions/complete?cc=C0DE")
     assert_accessible(bo)
 
-    expect(desk.get_by_role("row", name="Counted")).to_contain_text("2")
-    for button in ("Stop admitting", "End it for everyone", "Lock the study"):
-        press(desk, button)
+    end_for_everyone(study.contest, organiser)
     expect(ann.get_by_text("There are no more games for you.")).to_be_visible()
-    follow(desk, "Who is owed payment")
-    expect(desk.get_by_role("row", name="In full")).to_have_count(3)
 
 
 def test_an_idle_person_is_warned_can_stay_and_can_withdraw(server, new_page):

@@ -8,10 +8,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from bots.errors import UserError
-from contest.access import client_address
+from contest.access import client_address, number_in
 from contest.models import new_token
 from judging.lobby import joining, prolific
-from judging.lobby.forms import ConsentForm, JoinForm
+from judging.lobby.forms import JoinForm
 from judging.lobby.joining import Identity
 from judging.models import Member, OpenStudy
 
@@ -47,9 +47,9 @@ def _ask_consent(
 ) -> HttpResponse:
     is_agreeing = request.POST.get("action") == "agree"
     form = JoinForm(study, identity, request.POST if is_agreeing else None)
-    consent, is_throttled = ConsentForm(request.POST), False
-    if form.is_valid() and consent.is_valid():
-        version, ticket = consent.cleaned_data["wording"], request.POST.get("ticket", "")
+    is_throttled = False
+    if form.is_valid():
+        version, ticket = number_in(request.POST.get("wording")), request.POST.get("ticket", "")
         try:
             address = client_address(request)
             return _to_seat(joining.join(study, form.identity(), version, address, ticket))

@@ -6,11 +6,12 @@ from typing import Any
 from django.forms import Form
 from django.http import HttpRequest
 
+from contest.access import number_in
 from contest.models import Role
 from judging.forms import VerdictForm
 from judging.lobby import actions, prolific
 from judging.lobby.debrief import score_of
-from judging.lobby.forms import ConsentForm, QuestionsForm
+from judging.lobby.forms import QuestionsForm
 from judging.models import Member
 from judging.recall import transcripts_for
 from judging.verdicts import conversations_of
@@ -31,8 +32,8 @@ def act(request: HttpRequest, member: Member) -> Form | None:
     with suppress(actions.OutOfTurn):
         if action in PLAIN_ACTIONS:
             PLAIN_ACTIONS[action](member)
-        elif action == "agree" and (consent := ConsentForm(request.POST)).is_valid():
-            actions.agree_again(member, consent.cleaned_data["wording"])
+        elif action == "agree":
+            actions.agree_again(member, number_in(request.POST.get("wording")))
         elif action == "report":
             actions.report_abuse(member, request.POST.get("text", "").replace("\0", "").strip())
         elif action == "answer":

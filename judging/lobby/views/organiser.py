@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from contest.access import organiser, refusals_as_messages
+from contest.access import number_in, organiser, refusals_as_messages, search_words
 from contest.forms import ContestForm
 from judging.day.voiding import pairings_of
 from judging.lobby import actions
@@ -55,7 +55,7 @@ def games(request: HttpRequest, study: OpenStudy) -> HttpResponse:
 @never_cache
 def members(request: HttpRequest, contest_id: int) -> HttpResponse:
     study = own_study(request, contest_id)
-    query = request.GET.get("q", "").replace("\0", "").strip()[:100]
+    query = search_words(request)
     found = study.members.select_related("participant").filter(
         Q(recruitment_id__icontains=query) | Q(participant__name__iexact=query)
     )
@@ -86,9 +86,7 @@ def member_page(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 def handle_report(request: HttpRequest, contest_id: int) -> HttpResponse:
     study = own_study(request, contest_id)
-    typed = request.POST.get("report", "")
-    report_id = int(typed) if typed.isdecimal() and len(typed) < 10 else 0
-    actions.handle_report(
-        get_object_or_404(AbuseReport, pk=report_id, game__study=study), request.user
-    )
+    report_id = number_in(request.POST.get("report"))
+    report = get_object_or_404(AbuseReport, pk=report_id, game__study=study)
+    actions.handle_report(report, request.user)
     return redirect("control-room", contest_id)
