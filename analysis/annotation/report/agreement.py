@@ -43,6 +43,8 @@ def kappa_table(title: str, heading: str, kappas: dict[str, Kappa], *notes: str)
         )
     elif units:
         notes += (f"Intervals resample {units.pop()}s.",)
+    if any(it.interval and it.interval[0] < 0 and it.interval[1] == 1 for it in kappas.values()):
+        notes += ("One that runs from below 0 to 1 has too few ratings to go on.",)
     return _with_reasons(title, [heading, *KAPPA_COLUMNS], rows, " ".join(notes))
 
 

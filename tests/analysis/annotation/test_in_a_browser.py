@@ -182,8 +182,7 @@ def test_five_annotators_take_a_study_from_start_to_report(server, new_page, org
         assert row(table)[2:5] == [str(lines.sum()), str(len(lines)), f"{lines.mean():.2f}"]
 
     desk.get_by_role("link", name="Disputes").click()
-    assert (disputed := int((votes.max(axis=1) < 3).sum()))
-    expect(desk.get_by_role("article")).to_have_count(disputed)
+    expect(desk.get_by_role("article")).to_have_count(int((votes.max(axis=1) < 3).sum()))
     desk.get_by_role("button", name="RD").first.click()
     expect(desk.get_by_role("button", name="RD", pressed=True)).to_be_focused()
 
