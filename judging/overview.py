@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -57,7 +57,13 @@ def tables_of(contest: Contest, rounds: Iterable[Round]) -> list[tuple[Round, li
 
 
 def overview_of(contest: Contest) -> dict[str, Any]:
-    everyone = list(contest.participants.all())
+    """All of it, the fingerprint too, comes from one reading of who is there.
+
+    A judge's page reloads with each verdict. Were that absence in the page and not in its
+    fingerprint, the page would go on showing it.
+    """
+    everyone, silent = list(contest.participants.all()), _silent_in(contest)
+    presence = [(player.connected_until, player.fault) for player in everyone]
     judges = [player for player in everyone if player.role == Role.JUDGE]
     judged = Pairing.objects.filter(round__contest=contest, void_reason="").exclude(verdicts=None)
     given = Counter(judged.values_list("judge", flat=True))
@@ -66,33 +72,35 @@ def overview_of(contest: Contest) -> dict[str, Any]:
     ranked = standing_ballots(contest).keys() - unranked
     round_ = current_round(contest) if contest.stage == Stage.PLAYING else None
     return {
+        "fingerprint": _fingerprint(contest, presence, silent),
         "round_count": contest.rounds.count(),
         "judges": [JudgeProgress(j, given[j.pk], owed[j.pk], j.pk in ranked) for j in judges],
         "partners": [player for player in everyone if player.role != Role.JUDGE],
         "unfinished_judges": [j for j in judges if j.pk in unranked or owed[j.pk]],
         "callers": [player for player in everyone if player.wants_help],
-        **(_overview_of_round(round_) if round_ else {}),
+        **(_overview_of_round(round_, everyone, silent) if round_ else {}),
     }
 
 
-def _overview_of_round(round_: Round) -> dict[str, Any]:
+def _overview_of_round(
+    round_: Round, everyone: list[Participant], silent: set[int]
+) -> dict[str, Any]:
     [(_, tables)] = tables_of(round_.contest, [round_])
     overview: dict[str, Any] = {"round": round_, "tables": tables}
     if not round_.ends_at:
-        return overview | {"hold_ups": hold_ups(round_)}
+        return overview | {"hold_ups": hold_ups(round_, everyone)}
     seated = {
-        player: table
+        player.pk: table
         for table in tables
         for player in (table.judge, *table.partners)
         if not table.void_reason
     }
-    silent = _silent_in(round_.contest)
     return overview | {
         "remaining_ms": max(0, unix_ms(round_.ends_at) - now_ms()),
         "troubled": [
-            (player, table)
-            for player, table in seated.items()
-            if not player.is_connected or player.pk in silent
+            (player, seated[player.pk])
+            for player in everyone
+            if player.pk in seated and (not player.is_connected or player.pk in silent)
         ],
     }
 
@@ -106,8 +114,13 @@ def _silent_in(contest: Contest) -> set[int]:
 
 def fingerprint_of(contest: Contest) -> str:
     """Changes whenever the overview would, and costs far less."""
-    rows = contest.participants.values_list("connected_until", "fault")
+    presence = list(contest.participants.values_list("connected_until", "fault"))
+    return _fingerprint(contest, presence, set() if contest.is_open_study else _silent_in(contest))
+
+
+def _fingerprint(
+    contest: Contest, presence: list[tuple[datetime | None, str]], silent: set[int]
+) -> str:
     now = timezone.now()
-    people = [(bool(until and until > now), len(fault)) for until, fault in rows]
-    silent = [] if contest.is_open_study else sorted(_silent_in(contest))
-    return f"{contest.revision}.{hash((*people, *silent))}"
+    people = [(bool(until and until > now), len(fault)) for until, fault in presence]
+    return f"{contest.revision}.{hash((*people, *sorted(silent)))}"

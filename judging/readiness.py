@@ -1,14 +1,17 @@
 """Whether a round can start."""
 
-from django.db.models import Q
+from collections.abc import Iterable
 
 from contest.models import Participant
 from judging.models import Conversation, Round
 from judging.steps import owed_verdicts
 
 
-def hold_ups(round_: Round) -> list[Participant]:
-    """Whom it waits for: those who are not connected, then judges who owe a verdict."""
+def hold_ups(round_: Round, everyone: Iterable[Participant] | None = None) -> list[Participant]:
+    """Whom it waits for: those who are not connected, then judges who owe a verdict.
+
+    `everyone` is the contest's participants, if they have been read already.
+    """
     pairings = round_.pairings.filter(void_reason="")
     partners = Conversation.objects.filter(pairing__in=pairings)
     if round_.contest.format.question != "which":
@@ -18,9 +21,15 @@ def hold_ups(round_: Round) -> list[Participant]:
             pairing__round__closed_at=None,
             pairing__void_reason="",
         )
-    players = Participant.objects.filter(
-        Q(pk__in=pairings.values("judge")) | Q(pk__in=partners.values("partner")), has_left=False
-    )
+    seated = {
+        *pairings.values_list("judge", flat=True),
+        *partners.values_list("partner", flat=True),
+    }
+    players = [
+        player
+        for player in everyone or round_.contest.participants.all()
+        if player.pk in seated and not player.has_left
+    ]
     slow_judges = set(owed_verdicts(players).values_list("judge", flat=True))
     absent = [player for player in players if not player.is_connected]
     return absent + [one for one in players if one.pk in slow_judges and one not in absent]

@@ -224,6 +224,26 @@ def test_the_control_room_says_who_is_missing_silent_or_calling(organiser, organ
     assert alerts() == [missing]
 
 
+def test_a_judge_who_reloads_as_the_control_room_is_drawn_does_not_leave_it_stale(
+    organiser, organiser_client, monkeypatch
+):
+    contest = make_contest(organiser)
+    later = timezone.now() + timedelta(hours=1)
+    contest.participants.update(connected_until=later)
+
+    def leave_meanwhile(contest):
+        contest.participants.filter(role="judge").update(connected_until=None)
+        return current_round(contest)
+
+    control_room = f"/contests/{contest.pk}/control/"
+    with monkeypatch.context() as patch:
+        patch.setattr("judging.overview.current_round", leave_meanwhile)
+        page = organiser_client.get(control_room)
+    contest.participants.update(connected_until=later)
+    fresh = organiser_client.get(control_room, {"seen": page.context["fingerprint"]})
+    assert "Start round 1" in (fresh.text or page.text)
+
+
 def test_a_silence_dates_from_the_first_key_that_goes_unanswered():
     contest = make_contest(judges=2, humans=2, engine="eliza")
     start_round(contest, 1, "a test")
