@@ -79,7 +79,7 @@ def lines_seen(
     mine: Iterable[LoggedEdit], theirs: Iterable[ReleasedKey], whole_messages: bool = False
 ) -> list[Line]:
     own = Release(0, whole_messages)
-    own_keys = own.keys_of_all(edit._replace(late=False) for edit in mine)
+    own_keys = own.keys_of_all(edit._replace(late=False) if edit.late else edit for edit in mine)
     keys = merge(
         ((key.at_ms, True, key.key) for key in own_keys),
         ((key.at_ms, False, key.key) for key in theirs),

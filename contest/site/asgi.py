@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
@@ -23,3 +24,5 @@ reverse("home")
 gc.freeze()
 # The default has a busy server walk all its sockets every few seconds, for 50 ms each time.
 gc.set_threshold(20_000)
+# After each socket call, the relay waits this long for a thread that is making a page or an export.
+sys.setswitchinterval(0.0005)
