@@ -5,9 +5,10 @@ import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
-from tests.factories import PASSWORD
+from tests.factories import PASSWORD_BACKEND
 from tests.services import not_installed
 
 # Not localhost, which browsers trust with things that they withhold on a venue's network.
@@ -54,11 +55,12 @@ def new_page(browser):
 
 
 def log_in(page, url, organiser):
-    page.goto(f"{url}/login/")
-    page.get_by_label("Username").fill(organiser.username)
-    page.get_by_label("Password").fill(PASSWORD)
-    page.get_by_role("button", name="Log in").click()
-    page.wait_for_url("**/contests/")
+    """By cookie, since hashing a password would cost each test a second."""
+    (client := Client()).force_login(organiser, backend=PASSWORD_BACKEND)
+    page.context.add_cookies(
+        [{"name": "sessionid", "value": client.session.session_key, "url": url}]
+    )
+    page.goto(f"{url}/contests/")
 
 
 def assert_accessible(page):

@@ -7,7 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 
 from tests.browsers import log_in
-from tests.factories import make_contest, make_organiser
+from tests.factories import PASSWORD, make_contest, make_organiser
 from tests.security import rules
 from tests.security.world import build_world, url_in
 
@@ -73,7 +73,13 @@ def test_pages_reached_by_a_link_or_by_anyone_are_accessible(server, new_page, w
 
 def test_a_new_administrators_pages_are_accessible_when_empty(server, new_page):
     organiser = make_organiser()
-    log_in(page := new_page(), server.url, organiser)
+    page = new_page()
+    page.goto(server.url + reverse("login"))
+    # By keyboard alone, from where the focus starts.
+    page.keyboard.type(organiser.username)
+    page.keyboard.press("Tab")
+    page.keyboard.type(f"{PASSWORD}\n")
+    page.wait_for_url("**/contests/")
     routes = [(name, arguments) for name, arguments, _ in rules.page_routes()]
     assert_sound(page, server, [reverse(name) for name, needs in routes if not needs], at_least=8)
 
