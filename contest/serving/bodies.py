@@ -10,7 +10,8 @@ from typing import Any
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server
 
-from contest.site.sizes import Message, limit_for, refusal
+from contest.site.messages import Message
+from contest.site.sizes import limit_for, refusal
 
 # A browser reads no answer until it has sent everything, so the rest is taken and thrown away.
 LINGER_SECONDS = 60

@@ -2,14 +2,11 @@
 
 from collections.abc import Awaitable, Callable
 from functools import cache
-from typing import Any
 
 from django.conf import settings
 from django.template.loader import render_to_string
 
-Message = dict[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
+from contest.site.messages import Application, Message, Receive, Scope, Send
 
 
 def limit_for(content_type: bytes) -> int:
@@ -30,10 +27,10 @@ def refusal() -> tuple[list[tuple[bytes, bytes]], bytes]:
     return headers, page
 
 
-def within_limits(pages: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[None]]:
+def within_limits(pages: Callable[..., Awaitable[None]]) -> Application:
     """For servers that hand a body over as it comes. Daphne does not: see serving/bodies.py."""
 
-    async def serve(scope: Message, receive: Receive, send: Send) -> None:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"])
         limit = limit_for(headers.get(b"content-type", b""))
         received = 0

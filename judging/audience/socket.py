@@ -12,11 +12,12 @@ from typing import cast
 from msgspec import Raw
 
 from bots.protocol import CloseCode, ServerFrame
+from contest.site.messages import Receive, Scope, Send
 from judging.audience.reader import BATCH_MS, LinkGone, Reader
 from judging.clock import now_ms
+from judging.live.accepting import serve_socket
 from judging.live.database import DatabaseThread
-from judging.live.outlet import Outlet, Send
-from judging.live.socket import Receive, Scope, serve_socket
+from judging.live.outlet import Outlet
 
 logger = logging.getLogger(__name__)
 

@@ -2,15 +2,12 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable
-from typing import Any
 
 from autobahn.exception import Disconnected
 from msgspec.json import Encoder
 
 from bots.protocol import CloseCode, Error, ServerFrame
-
-Send = Callable[[dict[str, Any]], Awaitable[None]]
+from contest.site.messages import Message, Send
 
 _encode = Encoder().encode
 
@@ -19,7 +16,7 @@ class Outlet:
     def __init__(self, send: Send) -> None:
         self.is_open = True
         self._send = send
-        self._messages: deque[dict[str, Any]] = deque()
+        self._messages: deque[Message] = deque()
         self._loop = asyncio.get_running_loop()
         self._idle: asyncio.Future[None] | None = None
 
@@ -36,7 +33,7 @@ class Outlet:
         self.is_open = False
         self._wake()
 
-    def _queue(self, message: dict[str, Any]) -> None:
+    def _queue(self, message: Message) -> None:
         if self.is_open:
             self._messages.append(message)
             self._wake()

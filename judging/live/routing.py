@@ -1,15 +1,13 @@
-from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any, cast
 
 from django.urls import path, re_path
 
+from contest.site.messages import Application, Receive, Scope, Send
 from judging.audience.socket import watch_socket
+from judging.live.accepting import no_such_socket
 from judging.live.hub import Hub
-from judging.live.outlet import Send
-from judging.live.socket import Receive, Scope, no_such_socket, seat_socket
-
-Application = Callable[[Scope, Receive, Send], Awaitable[None]]
+from judging.live.socket import seat_socket
 
 routes = [
     path("seat/<slug:token>/", cast(Any, seat_socket)),
