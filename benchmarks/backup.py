@@ -1,4 +1,4 @@
-"""Times `parlour backup` and `parlour restore`, and what a backup does to a round in play."""
+"""Times `parlour backup` and `parlour restore`, and what long work does to a round in play."""
 
 import json
 import os
@@ -13,9 +13,13 @@ from itertools import count
 from pathlib import Path
 from statistics import quantiles
 from typing import TYPE_CHECKING, Any
+from urllib.request import ProxyHandler, Request, build_opener
 
 from django.core.management import call_command
 from django.db import connection
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
 from websockets.sync.client import connect
 
 from benchmarks.scratch import scratch_install
@@ -26,6 +30,7 @@ if TYPE_CHECKING:
 
 LINE_KEYS = 40
 KEY_SECONDS = 0.02
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 def main() -> None:
@@ -36,7 +41,7 @@ def main() -> None:
     options = parser.parse_args()
     with scratch_install(options.database) as home:
         figures = measure(options.edits, home / "backup.zip")
-    lines = (f"{name:<24}{value}" for name, value in figures.items())
+    lines = (f"{name:<26}{value}" for name, value in figures.items())
     print(json.dumps(figures) if options.json else "\n".join(lines))
 
 
@@ -47,9 +52,10 @@ def measure(edits: int, file: Path) -> dict[str, Any]:
     )
     try:
         assert server.stdout
-        url = json.loads(server.stdout.readline())["url"].replace("http", "ws")
-        (_, idle), (backup, busy) = while_typing(
-            url, conversation, lambda: time.sleep(4), lambda: run("backup", file)
+        url = json.loads(server.stdout.readline())["url"]
+        chores = [lambda: time.sleep(4), lambda: run("backup", file), log_download(url)]
+        (_, idle), (backup, busy), (download, downloading) = while_typing(
+            url.replace("http", "ws"), conversation, *chores
         )
     finally:
         stop(server)
@@ -60,8 +66,10 @@ def measure(edits: int, file: Path) -> dict[str, Any]:
         "file_mb": round(file.stat().st_size / 2**20, 1),
         "backup": backup,
         "restore": run("restore", file),
-        "key_ms_without_backup": idle,
+        "log_download_seconds": download,
+        "key_ms_idle": idle,
         "key_ms_during_backup": busy,
+        "key_ms_during_download": downloading,
     }
 
 
@@ -95,8 +103,29 @@ def start_contest(edits: int) -> "Conversation":
             place, key = (filled, 0, seq + 1, seq % LINE_KEYS, 0), chance.choice("etaoin shrdlu")
             batch.append(log.LoggedEdit(*place, key, False, *times, False))
         log.append(batch)
+    now = timezone.now()
+    past.rounds.update(started_at=now, ends_at=now, closed_at=now)
     start_round(live, 1, organiser)
     return Conversation.objects.get(partner__contest=live, partner__role=Role.CONFEDERATE)
+
+
+def log_download(url: str) -> Callable[[], float]:
+    """The heaviest thing that the server does itself. Calling the result gives its seconds."""
+    from contest.models import Contest
+
+    past = Contest.objects.get(name="Past")
+    (client := Client()).force_login(past.organisers.get(), PASSWORD_BACKEND)
+    cookie = {"Cookie": f"sessionid={client.session.session_key}"}
+    request = Request(url + reverse("log-file", args=[past.pk]), headers=cookie)
+
+    def download() -> float:
+        began = time.monotonic()
+        with build_opener(ProxyHandler({})).open(request) as response:
+            while response.read(2**20):
+                pass
+        return round(time.monotonic() - began, 1)
+
+    return download
 
 
 def run(*arguments: str | Path) -> dict[str, float]:
