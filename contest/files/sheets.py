@@ -5,9 +5,10 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bots.errors import UserError
 from contest.files.text import decode_text
@@ -16,6 +17,7 @@ from contest.files.workbooks import is_workbook, workbook_rows
 MAX_TABLE_BYTES = 100 * 2**20
 MAX_CELLS = 20_000_000
 
+# Of two that fit equally well, the earlier is taken.
 SEPARATORS = "\t;,|"
 NO_SEPARATOR = "\x1f"
 SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[\t;,]*\n', re.IGNORECASE)
@@ -31,10 +33,9 @@ class Row(NamedTuple):
 class Sheet(NamedTuple):
     rows: list[Row]
     separator: str = ""
-    cut_off_line: int | None = None
 
 
-def read_sheets(content: bytes, name: str, allow_cut_off: bool = False) -> list[Sheet]:
+def read_sheets(content: bytes, name: str) -> list[Sheet]:
     """Those that hold anything. A text file is one sheet."""
     if len(content) > MAX_TABLE_BYTES:
         raise UserError(f"{name}: a table may have {MAX_TABLE_BYTES >> 20} MB at most. Split it.")
@@ -44,14 +45,13 @@ def read_sheets(content: bytes, name: str, allow_cut_off: bool = False) -> list[
             for _, rows in groupby(workbook_rows(content, name), itemgetter(0))
         ]
     else:
-        sheets = [_read_delimited(decode_text(content, name), name, allow_cut_off)]
+        sheets = [_read_delimited(decode_text(content, name), name)]
     return [sheet for sheet in sheets if sheet.rows]
 
 
 def read_one_column(content: bytes, name: str) -> Sheet:
     """A text file whose commas and semicolons are all text."""
-    lines = io.StringIO(decode_text(content, name)).readlines()
-    return Sheet(_filled(_records(lines, NO_SEPARATOR, name, may_be_cut_off=False), name))
+    return Sheet(_filled(_csv_rows(decode_text(content, name), NO_SEPARATOR, name), name))
 
 
 def _filled(rows: Iterable[Row], name: str) -> list[Row]:
@@ -67,59 +67,58 @@ def _filled(rows: Iterable[Row], name: str) -> list[Row]:
     return kept
 
 
-def _read_delimited(text: str, name: str, allow_cut_off: bool) -> Sheet:
+def _read_delimited(text: str, name: str) -> Sheet:
     if hint := SEPARATOR_HINT.match(text):
         separator, text = hint[1], text[hint.end() - 1 :]
     else:
-        separator = max(SEPARATORS, key=lambda candidate: _regularity(text, candidate))
-    lines = io.StringIO(text).readlines()
-    may_be_cut_off = allow_cut_off and not text.endswith("\n")
-    rows = _filled(_records(lines, separator, name, may_be_cut_off), name)
-    cut_off = (
-        may_be_cut_off
-        and len(rows) > 1
-        and (
-            len(rows[-1].cells) < min(len(row.cells) for row in rows[-6:-1])
-            or "".join(lines[rows[-1].line - 1 :]).count('"') % 2 == 1
-        )
-    )
-    return Sheet(rows, separator, rows[-1].line if cut_off else None)
+        separator = _likely_separator(text[:SAMPLE_CHARS])
+    if separator == "\t" and not _is_well_quoted(text, separator):
+        # Many programs write tabs with no quoting, so a quotation mark is just text.
+        rows = (Row(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1))
+        return Sheet(_filled(rows, name), separator)
+    return Sheet(_filled(_csv_rows(text, separator, name), name), separator)
 
 
-def _regularity(text: str, separator: str) -> int:
-    """How many of the first lines this separator cuts into the same number of cells."""
-    sample = csv.reader(io.StringIO(text[:SAMPLE_CHARS]), delimiter=separator)
-    widths: Counter[int] = Counter()
-    for cells in sample:
-        if len(cells) > 1:
-            widths[len(cells)] += 1 + "".join(cells).count("\n")
-    # Of two separators that do equally well, the rarer in prose wins; with neither, the comma.
-    return 2 * max(widths.values(), default=0) or separator == ","
+def _likely_separator(sample: str) -> str:
+    """That which cuts the most lines into the same number of cells. `csv.Sniffer` is misled by
+    titles and by prose."""
+    lines: Counter[tuple[str, int]] = Counter()
+    for separator in SEPARATORS:
+        for cells in csv.reader(io.StringIO(sample), delimiter=separator):
+            if len(cells) > 1:
+                lines[separator, len(cells)] += 1 + "".join(cells).count("\n")
+    separator, _ = max(lines, key=lines.__getitem__, default=(",", 1))
+    return separator
 
 
-def _records(lines: list[str], separator: str, name: str, may_be_cut_off: bool) -> Iterator[Row]:
-    def parse(source: list[str], strict: bool) -> Any:
-        return csv.reader(source, delimiter=separator, skipinitialspace=True, strict=strict)
-
-    if separator == "\t":
-        try:
-            sum(1 for _ in parse(lines, strict=True))
-        except csv.Error:
-            # Many programs write tabs with no quoting, so a quotation mark is just text.
-            yield from (Row(number, line.split("\t")) for number, line in enumerate(lines, 1))
-            return
-    reader, start = parse(lines, strict=False), 0
+def _is_well_quoted(text: str, separator: str) -> bool:
     try:
+        for _ in csv.reader(
+            io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
+        ):
+            pass
+    except csv.Error:
+        return False
+    return True
+
+
+def _csv_rows(text: str, separator: str, name: str) -> Iterator[Row]:
+    lines = io.StringIO(text).readlines()
+    reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
+    padded_quote = re.compile(f'" +(?=[{re.escape(separator)}\n]|$)')
+    with suppress(csv.Error):
         for cells in reader:
-            is_last = reader.line_num == len(lines)
-            # Read leniently, a stray quotation mark would swallow the rows below it.
-            if reader.line_num > start + 1 or (is_last and not may_be_cut_off):
-                record = "".join(lines[start : reader.line_num])
-                next(parse([re.sub(f'" +(?=[{re.escape(separator)}\n]|$)', '"', record)], True))
+            record = lines[start : reader.line_num]
+            # Read leniently, a stray quotation mark would swallow all that follows it.
+            is_suspect = len(record) > 1 or reader.line_num == len(lines)
+            if is_suspect and not _is_well_quoted(
+                padded_quote.sub('"', "".join(record)), separator
+            ):
+                break
             yield Row(start + 1, cells)
             start = reader.line_num
-    except csv.Error:
+    if start < len(lines):
         raise UserError(
             f"{name}, line {start + 1}: a quotation mark opens a cell that does not end, or the "
             f"cell has over {csv.field_size_limit():,} characters. Close or remove the mark."
-        ) from None
+        )

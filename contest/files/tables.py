@@ -15,16 +15,6 @@ from contest.files.sheets import (
     read_sheets,
 )
 
-__all__ = [
-    "MissingColumnError",
-    "Row",
-    "Table",
-    "column_key",
-    "has_header",
-    "parse_table",
-    "read_table",
-]
-
 # A column is asked for by its name, or by a tuple of the names that it may go by.
 Column = str | tuple[str, ...]
 
@@ -47,7 +37,6 @@ class Table:
     name: str
     header: list[str]
     rows: list[Row]
-    cut_off_line: int | None = None
 
     def find(self, *names: str) -> int | None:
         """The position of the column with the first of these names that the header has."""
@@ -69,16 +58,13 @@ class Table:
         return UserError(f"{self.name}, line {row.line}: {problem}")
 
 
-def parse_table(
-    content: bytes, name: str, columns: Sequence[Column] = (), *, allow_cut_off: bool = False
-) -> Table:
+def parse_table(content: bytes, name: str, columns: Sequence[Column] = ()) -> Table:
     """Read a table. Its header is the first row that has all `columns`, on any sheet.
 
-    With no `columns`, it is the first row that does not look like a title. With `allow_cut_off`,
-    a file that ends in the middle of its last row is accepted, and `cut_off_line` says so.
+    With no `columns`, it is the first row that does not look like a title.
     """
     wanted = [(column,) if isinstance(column, str) else column for column in columns]
-    sheets = read_sheets(content, name, allow_cut_off)
+    sheets = read_sheets(content, name)
     if not sheets:
         raise UserError(f"{name}: the file is empty. It needs a header row, then a row an item.")
     for sheet in sheets:
@@ -178,4 +164,4 @@ def _tidy(name: str, sheet: Sheet, start: int) -> Table:
     if len(used) < width:
         header = [header[at] for at in used]
         rows = [Row(row.line, [row.cells[at] for at in used]) for row in rows]
-    return Table(name, header, rows, sheet.cut_off_line)
+    return Table(name, header, rows)

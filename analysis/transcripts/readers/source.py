@@ -7,8 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from bots.errors import UserError
-from contest.files.text import decode_text, without_broken_end
-from contest.files.workbooks import is_workbook
+from contest.files.text import decode_text
 
 Role = Literal["judge", "program", "human", "partner"]
 
@@ -27,7 +26,7 @@ class Casting(Struct):
 
 class Source:
     def __init__(self, content: bytes, name: str, roles: Mapping[str, Role] | None = None) -> None:
-        self.content = content if is_workbook(content) else without_broken_end(content)
+        self.content = _without_half_a_letter(content)
         self.name = name
         self.notes: dict[str, str] = {}
         if len(self.content) < len(content):
@@ -64,6 +63,17 @@ class Source:
 
     def error(self, line: int, problem: str) -> UserError:
         return UserError(f"{self.name}, line {line}: {problem}")
+
+
+def _without_half_a_letter(content: bytes) -> bytes:
+    """A UTF-8 log that is cut off inside a letter would otherwise pass for Windows-1252."""
+    try:
+        content.decode()
+    except UnicodeDecodeError as error:
+        # After nothing but ASCII, the last byte more likely is a letter in Windows-1252.
+        if error.reason == "unexpected end of data" and not content[: error.start].isascii():
+            return content[: error.start]
+    return content
 
 
 def quoted(text: str) -> str:

@@ -9,6 +9,8 @@ from analysis.downloads import unguarded
 from analysis.transcripts.readers.source import Source, quoted
 from analysis.transcripts.readers.turns import Turn, record_of
 from analysis.transcripts.records import Record, as_kind
+from bots.errors import UserError
+from contest.files.sheets import SEPARATORS
 from contest.files.tables import Row, Table, column_key, has_header, parse_table
 from contest.files.workbooks import is_workbook
 
@@ -50,14 +52,14 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> list[Record]:
-    table = parse_table(source.content, source.name, [SPEAKER, TEXT], allow_cut_off=True)
+    table = _table(source)
     known = {key: at for key, names in COLUMNS.items() if (at := table.find(*names)) is not None}
     raters = _rater_columns(source, table, set(known.values()))
     dialogues: dict[tuple[str, ...], list[tuple[Row, Cells]]] = {}
     above: Cells = {}
     for row in table.rows:
         cells = {key: unguarded(row.cells[at]) for key, at in known.items()}
-        if row.line == table.cut_off_line:
+        if row is table.rows[-1] and _stops_short(source, table):
             source.note_cut_off(row.line)
             if not (cells["speaker"] and cells["text"]):
                 continue
@@ -72,6 +74,23 @@ def read(source: Source) -> list[Record]:
             identity += (cells.get("judge", ""), cells.get("program", ""))
         dialogues.setdefault(identity, []).append((row, above := cells))
     return [_record(source, table, rows, raters) for rows in dialogues.values()]
+
+
+def _table(source: Source) -> Table:
+    try:
+        return parse_table(source.content, source.name, [SPEAKER, TEXT])
+    except UserError:
+        if is_workbook(source.content) or source.lines[-1].count('"') % 2 == 0:
+            raise
+    source.note_cut_off(len(source.lines))  # Inside a quoted cell, which is closed here.
+    return parse_table(f'{source.text}"'.encode(), source.name, [SPEAKER, TEXT])
+
+
+def _stops_short(source: Source, table: Table) -> bool:
+    """Whether the last row has no line ending, and too few cells."""
+    if is_workbook(source.content) or table.rows[-1].line < len(source.lines):
+        return False
+    return 1 + sum(map(source.lines[-1].count, SEPARATORS)) < len(table.header)
 
 
 def _rater_columns(source: Source, table: Table, known: set[int]) -> dict[str, int]:

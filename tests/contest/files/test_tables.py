@@ -136,11 +136,6 @@ def test_two_columns_of_one_name_are_ambiguous():
         parse_table(b"a,A\n1,2\n", "t").column("a")
 
 
-def test_a_cut_off_table_can_be_accepted():
-    table = parse_table(b'a,b\n1,2\n3,"so, th', "t", allow_cut_off=True)
-    assert (cells(table)[-1], table.cut_off_line) == (["3", "so, th"], 3)
-
-
 def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
     monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 1000)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:

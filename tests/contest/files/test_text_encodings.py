@@ -1,9 +1,11 @@
 import io
 from unittest.mock import patch
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from bots.errors import UserError
 from contest.files.text import decode_stream, decode_text
 
 texts = st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff"))
@@ -20,12 +22,14 @@ def test_a_short_western_file_is_read():
     assert decode_text("Zoë’s café\r\n".encode("cp1252"), "f") == "Zoë’s café\n"
 
 
-@given(
-    st.text("aé€😀\r\n", min_size=1, max_size=60),
-    st.sampled_from(["utf-8", "utf-16-le", "utf-16-be"]),
-    st.sampled_from([12, 14, 16]),
-)
-def test_a_stream_reads_as_the_whole_file_does(text, encoding, block):
-    content = f"\ufeff{text}".encode(encoding)
-    with patch("contest.files.text.BLOCK_BYTES", block):
-        assert "".join(decode_stream(io.BytesIO(content), "f")) == decode_text(content, "f")
+@given(st.text("aé€😀\r\n", max_size=20), st.sampled_from(["utf-8", "utf-8-sig"]))
+def test_a_stream_reads_as_the_whole_file_does_and_stays_open(text, encoding):
+    stream = io.BytesIO(content := text.encode(encoding))
+    with patch.multiple("contest.files.text", BLOCK_BYTES=3, MAX_WHOLE_BYTES=9):
+        assert "".join(decode_stream(stream, "f")) == decode_text(content, "f")
+    assert stream.tell() == len(content)
+
+
+def test_a_large_file_in_another_encoding_is_refused_and_not_garbled():
+    with patch("contest.files.text.MAX_WHOLE_BYTES", 3), pytest.raises(UserError, match="as UTF-8"):
+        list(decode_stream(io.BytesIO("Un café noir".encode("cp1252")), "f"))

@@ -92,10 +92,11 @@ def test_dbdc_comes_with_its_labels():
     [
         (LOG_2002[: LOG_2002.index("00:09")], ["p:Welcome", "j:Tell me: who are you?"]),
         (TABLE[: TABLE.index(",'=")], ["j:Milk?"]),
+        ('speaker,text\nJ,Milk?\nP,"Yes, pl', ["j:Milk?", "p:Yes, pl"]),
         (DBDC[: DBDC.index("u0141")], ["p:Hi"]),
         (MESSAGES[:60], ["p:a"]),
     ],
-    ids=["2002", "table", "DBDC", "messages"],
+    ids=["2002", "table", "quoted cell", "DBDC", "messages"],
 )
 def test_a_file_that_is_cut_off_gives_what_it_has_and_says_so(content, kept):
     reading = read(content)

@@ -101,10 +101,9 @@ def test_a_heading_within_a_reply_loses_nothing():
     assert lines(text) == ["j:How?", "p:So. ### Steps Boil it.", "j:Thanks"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("form", ["Judge: {}\nBot: {}", "speaker,text\nJudge,{}\nBot,{}"])
-def test_a_file_cut_off_within_a_character_gives_what_it_has(form, encoding):
-    reading = read(form.format("Où?", "元気です").encode(encoding)[:-1])
+def test_a_file_cut_off_within_a_character_gives_what_it_has(form):
+    reading = read(form.format("Où?", "元気です").encode()[:-1])
     assert conversations(reading) == [("program", ["j:Où?", "p:元気で"])]
     assert "cut off" in reading.notes[0]
 
