@@ -73,7 +73,7 @@ def record_of(selection: Selection) -> dict[str, Any]:
         "contest": selection.final.name,
         "scorers_counted": [bool(ranking and one in ranking.counted) for one in scorers],
         "ranking": [
-            {"entrant": one.entry.name, "place": one.place, "points": one.shown_points}
+            {"entrant": one.entry.name, "place": one.place, "points": one.points}
             for one in (ranking.standings if ranking else [])
         ],
         "answers": [

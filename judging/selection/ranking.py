@@ -1,7 +1,6 @@
 """Who leads the selection, and sending the best into the final."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 from django.db.models import Count, Sum
 
@@ -21,13 +20,9 @@ USUAL_FINALISTS = 4
 class Standing:
     place: int
     entry: Participant
-    points: Fraction
+    points: float
     """The mean of the scorers' totals."""
     unanswered: int
-
-    @property
-    def shown_points(self) -> float:
-        return float(self.points)
 
 
 @dataclass
@@ -72,12 +67,12 @@ def ranking_of(selection: Selection) -> Ranking | None:
         # A program that was added to the final afterwards took no part.
         asked = set(answers_of(selection).values_list("entry", flat=True))
         entrants = [one for one in entrants if one.pk in asked or one.contest_id == selection.pk]
-    points = {entry: Fraction(totals.get(entry.pk, 0), len(counted)) for entry in entrants}
+    points = {entry: totals.get(entry.pk, 0) for entry in entrants}
     standings = [
         Standing(
             place=1 + sum(other > own for other in points.values()),
             entry=entry,
-            points=own,
+            points=own / len(counted),
             unanswered=questions - answered.get(entry.pk, 0),
         )
         for entry, own in points.items()

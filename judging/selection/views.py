@@ -52,7 +52,11 @@ def selection_page(request: HttpRequest, contest_id: int) -> HttpResponse:
         "questions_form": questions,
         "scorers_form": scorers,
     }
-    return render(request, "judging/selection/page.html", context)
+    response = render(request, "judging/selection/page.html", context)
+    if (shown := context.get("ranking")) and shown.order == request.GET.get("seen"):
+        # The choice of finalists is left alone, since the organiser may be making it.
+        response["HX-Reswap"] = "none"
+    return response
 
 
 @require_POST

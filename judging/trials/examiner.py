@@ -1,12 +1,13 @@
 """The judge of pre-flight checks and selection rounds. It runs in the bot host."""
 
 import asyncio
+import math
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from channels.db import database_sync_to_async
 from django.core.exceptions import ObjectDoesNotExist
@@ -18,6 +19,7 @@ from bots.chat import Chat, now
 from bots.client import SeatClient
 from bots.errors import UserError
 from contest.models import Appearance, Participant, Stage, Trial
+from judging.models import Author, Edit
 from judging.selection import asking
 from judging.trials.queue import conclude, move_trials_on, unfinished_trials
 
@@ -31,8 +33,17 @@ CHECK_SECONDS = 45
 ARRIVAL_SECONDS = 10
 LOADING_SECONDS = 120
 TYPING_SECONDS = 120
+QUIET_SECONDS = 2.5
+"""How long a silence shows that an answer has no more lines."""
+QUIET_BETWEEN_MESSAGES = 8
 KEYS_A_SECOND = 80
 """A little under what the relay lets a seat type."""
+
+
+class Reply(NamedTuple):
+    text: str
+    waited: float
+    """Seconds from the question to the first key."""
 
 
 async def examine_entries(server_url: str) -> None:
@@ -84,19 +95,23 @@ async def _examine(trial: Trial, chat: Chat) -> None:
 
 
 async def _check(trial: Trial, interview: "Interview") -> None:
-    answer = await interview.ask(CHECK_QUESTION, CHECK_SECONDS)
-    if not answer:
+    reply = await interview.ask(CHECK_QUESTION, CHECK_SECONDS)
+    if not reply.text:
         cure = "" if trial.entry.engine else " Its terminal may say why."
         raise UserError(f"It is connected, but said nothing for {CHECK_SECONDS} seconds.{cure}")
-    outcome = f"After {interview.waited:.1f} s it said: “{' '.join(answer.split())[:200]}”"
+    outcome = f"After {reply.waited:.1f} s it said: “{' '.join(reply.text.split())[:200]}”"
     await _query(conclude, trial, True, outcome)
 
 
 async def _ask_part(trial: Trial, interview: "Interview") -> None:
     questions, seconds = await _query(asking.still_to_ask, trial)
     for question in questions:
-        answer = await interview.ask(question.text, seconds)
+        # A late answer is heard out and dropped, or it would pass for the next question's.
+        reply = await interview.ask(question.text, 2 * seconds)
+        answer = reply.text if reply.waited <= seconds else ""
         await _query(asking.record_answer, trial, question, answer)
+        if not reply.text:
+            break  # It may yet come, so the rest of the part gets a new conversation.
     await _query(asking.finish_part, trial)
 
 
@@ -105,35 +120,42 @@ class Interview:
 
     def __init__(self, trial: Trial, chat: Chat) -> None:
         self._trial = trial
-        self.waited = 0.0
-        """How long the latest answer took to begin."""
         self._chat = chat
-        # How long a silence shows that an answer has no more lines. Unseen typing takes longest.
-        self._quiet = 0.3 if trial.entry.engine else 8 if chat.whole_messages else 2.5
+        quiet = QUIET_BETWEEN_MESSAGES if chat.whole_messages else QUIET_SECONDS
+        self._quiet = POLL_SECONDS if trial.entry.engine else quiet
 
-    async def ask(self, question: str, seconds: float) -> str:
+    async def ask(self, question: str, seconds: float) -> Reply:
         await self._await_entry()
         # A greeting, or the tail of the answer before, is no answer to this.
         await self._hear_out(until_quiet=not self._chat.seq)
         self._chat.say(question)
-        asked_at, cursor = now(), self._chat.cursor
-        while self._chat.cursor == cursor and now() < asked_at + seconds:
+        asked_at = now()
+        key_times: list[float] = []
+        self._chat.on_key = lambda key: key_times.append(now())
+        while not key_times and now() < asked_at + seconds:
             if not await self._chat.wait_for_key(0.5) and (fault := await _query(self._fault)):
                 raise UserError(fault)
-        self.waited = now() - asked_at
         answer = "\n".join(await self._hear_out(until_quiet=True))
         if not answer and not (await _query(self._entry)).is_connected:
             raise UserError("It lost its connection. Start it again.")
         pace = max(len(question), len(answer)) / KEYS_A_SECOND
         await asyncio.sleep(asked_at + pace - now())
-        return answer
+        return Reply(answer, min(key_times, default=math.inf) - asked_at)
 
     async def _hear_out(self, until_quiet: bool) -> list[str]:
         deadline = now() + TYPING_SECONDS
         said = await self._chat.hear_out(deadline)
-        while until_quiet and now() < deadline and await self._chat.wait_for_key(self._quiet):
+        while until_quiet and now() < deadline and await self._has_more_to_say():
             said += await self._chat.hear_out(deadline)
         return said
+
+    async def _has_more_to_say(self) -> bool:
+        if await self._chat.wait_for_key(self._quiet):
+            return True
+        # A whole message is not seen until it is finished, but its keys are saved as they come.
+        edits = Edit.objects.filter(conversation__key=self._chat.id, author=Author.PARTNER)
+        latest = edits.order_by("seq").values_list("ends_line", flat=True).last
+        return self._chat.whole_messages and await _query(latest) is False
 
     async def _await_entry(self) -> None:
         deadline = now() + (LOADING_SECONDS if self._trial.entry.engine else ARRIVAL_SECONDS)

@@ -1,5 +1,8 @@
+from contextlib import suppress
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import NoReverseMatch, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -36,6 +39,8 @@ def preflight(request: HttpRequest, contest_id: int) -> HttpResponse:
 @never_cache
 def entry_page(request: HttpRequest, participant_id: int) -> HttpResponse:
     entry = own_participant(request, participant_id, role=Role.PROGRAM)
+    with suppress(NoReverseMatch):  # Some engines have a page of their own.
+        return redirect(reverse(f"entry-{entry.engine}", args=[entry.pk]))
     return render(request, "judging/trials/entry.html", {"contest": entry.contest, "entry": entry})
 
 

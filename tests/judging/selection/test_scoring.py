@@ -1,5 +1,3 @@
-from fractions import Fraction
-
 import pytest
 from django.urls import reverse
 
@@ -48,7 +46,17 @@ def test_only_finished_scorers_count_and_equal_points_share_a_place(selection):
     ]
     assert ranking.ranking_of(selection).cuts == [1, 3, 4]
     score(selection, "Ty", Alpha=(0, 1), Bravo=(2, 2), Charlie=(0, 0))
-    assert table(selection)[:2] == [(1, "Bravo", 3), (2, "Alpha", Fraction(5, 2))]
+    assert table(selection)[:2] == [(1, "Bravo", 3), (2, "Alpha", 2.5)]
+
+
+def test_a_refresh_replaces_the_choice_only_if_the_order_has_changed(selection, organiser_client):
+    score(selection, "Sal", Alpha=(2, 2), Bravo=(1, 1), Charlie=(0, 2))
+    url, shown = reverse("selection", args=[selection.final_id]), ranking.ranking_of(selection)
+    page = organiser_client.get(url, {"seen": shown.order})
+    assert "hx-trigger" in page.text
+    assert page.headers["HX-Reswap"] == "none"
+    score(selection, "Ty", Alpha=(0, 1), Bravo=(2, 2), Charlie=(0, 0))
+    assert "HX-Reswap" not in organiser_client.get(url, {"seen": shown.order}).headers
 
 
 def test_the_best_go_through_with_their_links_and_the_choice_can_be_undone(selection, client):

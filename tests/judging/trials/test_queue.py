@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from bots.errors import UserError
 from contest.models import Contest, Trial
@@ -53,3 +54,12 @@ def test_a_trial_is_in_no_list_and_goes_with_its_entry(organiser):
     assert list(organiser.contests.all()) == [contest]
     remove_participant(entry, organiser)
     assert list(Contest.objects.all()) == [contest]
+
+
+def test_an_entry_leads_to_its_engines_own_page(organiser, organiser_client):
+    def page_of(engine):
+        entry = seats_of(make_contest(organiser, engine=engine, draw=False))[2]
+        return organiser_client.get(reverse("entry", args=[entry.pk]))
+
+    assert page_of("llm").url.endswith("/llm/")
+    assert page_of("pmi").text.count(f'href="{reverse("pmi-workbench")}"') == 2
