@@ -10,16 +10,20 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
-from django.template.defaultfilters import pluralize
 
 from analysis.models import Dialogue, ImportedFile, Transcript
 from analysis.transcripts.records import SPEAKERS, Keys, Line, Rule
 from analysis.transcripts.store import replace_lines, stored_keys, stored_lines, transcripts_of
 from analysis.transcripts.utterances import cut_into_lines, typed_by
+from analysis.wording import counted
 from bots.engine import Progress
 from bots.errors import UserError
 
 FROZEN = "A study has frozen these lines, so they cannot change."
+
+
+class BadBreaksError(UserError):
+    """The line can be split, but not as it was typed."""
 
 
 def freeze_dialogues(dialogues: QuerySet[Dialogue]) -> None:
@@ -74,9 +78,9 @@ def split_line(dialogue: Dialogue, version: str, number: int, broken: str) -> No
         if line is None or line.pause or line.labels:
             raise UserError("A pause, or a line that came with labels, cannot be split.")
         if "".join(broken.split()) != "".join(line.text.split()):
-            raise UserError("Add only line breaks: the spelling stays as it was typed.")
+            raise BadBreaksError(f"Add only line breaks to “{line.text}”.")
         if len(parts) < 2:
-            raise UserError("Press Enter where the line should be cut, then choose Split.")
+            raise BadBreaksError("There is no line break inside the text yet.")
         keys, position = stored_keys(dialogue), number - 1
         line.text = parts[0]
         for part in parts[1:]:
@@ -121,7 +125,7 @@ def apply_rule(
                 changed += 1
     kept = len(pks) - changed
     left = f" {kept:,} stayed as before: frozen by a study, or edited by hand." if kept else ""
-    return f"Applied the rule to {changed:,} conversation{pluralize(changed)}.{left}"
+    return f"Applied the rule to {counted(changed, 'conversation')}.{left}"
 
 
 @transaction.atomic

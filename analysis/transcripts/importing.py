@@ -10,7 +10,6 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.db.models import QuerySet
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from analysis.models import ImportedFile
@@ -19,6 +18,7 @@ from analysis.transcripts.readers.source import Role
 from analysis.transcripts.reading import Reading, read_transcripts, storable
 from analysis.transcripts.records import Record
 from analysis.transcripts.store import save_records, transcripts_of
+from analysis.wording import counted
 from bots.engine import Progress
 from bots.errors import UserError
 from contest.files.workbooks import is_workbook
@@ -113,7 +113,7 @@ def import_batch(progress: Progress, user_id: int, batch: str) -> str:
         ImportedFile.objects.filter(pk=file.pk).update(batch="", preview={}, previewed=b"")
         ImportedFile.objects.filter(pk=file.pk, transcripts=None).only("pk").delete()
     known = f" {total - added:,} had been imported before." if total > added else ""
-    return f"Imported {added:,} transcript{pluralize(added)}.{known}"
+    return f"Imported {counted(added, 'transcript')}.{known}"
 
 
 def discard_abandoned_uploads() -> None:

@@ -12,6 +12,7 @@ from django.http import QueryDict
 
 from analysis.models import Transcript, Utterance
 from analysis.transcripts.store import fold, transcripts_of
+from contest.access import number_in
 
 FACETS = {"edition": "Contest", "judge": "Judge", "program": "Program", "round": "Round"}
 MAX_FACET_VALUES = 500
@@ -46,10 +47,10 @@ class Selection:
     def transcripts(self) -> QuerySet[Transcript]:
         chosen = transcripts_of(self.user)
         if self.ids:
-            return chosen.filter(pk__in=map(_row_id, self.ids))
+            return chosen.filter(pk__in=map(number_in, self.ids))
         chosen = chosen.filter(**{k: v for k, v in self.filters.items() if k in FACETS})
         if "contest" in self.filters:
-            chosen = chosen.filter(contest=_row_id(self.filters["contest"]))
+            chosen = chosen.filter(contest=number_in(self.filters["contest"]))
         if self.terms:
             chosen = chosen.filter(Exists(self._hits().filter(dialogue__transcript=OuterRef("pk"))))
         return chosen
@@ -93,10 +94,6 @@ class Selection:
             options = sorted({*values[:MAX_FACET_VALUES], chosen} - {""}, key=_natural)
             facets.append({"name": name, "label": label, "options": options, "chosen": chosen})
         return facets
-
-
-def _row_id(text: str) -> int:
-    return int(text) if re.fullmatch("[0-9]{1,18}", text) else 0
 
 
 def _natural(text: str) -> str:

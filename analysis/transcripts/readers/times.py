@@ -10,6 +10,7 @@ DATE = (
     r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
     rf"|(?:\d\d?[ -]{MONTH}|{MONTH} \d\d?),?[ -](?:\d{{4}}|\d\d(?![:\d])))"
 )
+DATE_PART = re.compile(r"\d+|\b[A-Za-z]{3}")
 DATE_ORDERS = [
     *(f"{order} {year}" for order in ("%d %m", "%m %d", "%d %b", "%b %d") for year in ("%Y", "%y")),
     "%Y %m %d",
@@ -88,12 +89,7 @@ def _days(source: Source, stamps: list[str]) -> dict[str, int]:
 def _days_apart(dates: list[str], order: str) -> tuple[int, ...]:
     """Empty unless every date can be read in this order."""
     try:
-        days = [_day(date, order) for date in dates]
+        days = [datetime.strptime(" ".join(DATE_PART.findall(date)), order) for date in dates]
     except ValueError:
         return ()
-    return tuple(day - days[0] for day in days)
-
-
-def _day(date: str, order: str) -> int:
-    parts = re.findall(r"\d+|\b[A-Za-z]{3}", date)
-    return datetime.strptime(" ".join(parts), order).toordinal()
+    return tuple((day - days[0]).days for day in days)

@@ -26,6 +26,10 @@ class Turn:
     time: str = ""
     labels: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def speaker(self) -> str:
+        return self.name.casefold()
+
 
 def role_in_name(name: str) -> Role | None:
     """The role that a name such as "Judge 3", "U" or "Eliza" announces."""
@@ -41,18 +45,19 @@ def record_of(source: Source, turns: Sequence[Turn], partner: PartnerKind | None
     """`partner` is the kind of the judge's partner, where the file states it."""
     first_turns: dict[str, Turn] = {}
     for turn in turns:
-        first_turns.setdefault(turn.name.casefold(), turn)
-    roles = _cast(source, first_turns, partner)
+        first_turns.setdefault(turn.speaker, turn)
+    roles = _cast(source, first_turns)
     judges = [turn.name for key, turn in first_turns.items() if roles[key] == "judge"]
     partners = [turn.name for key, turn in first_turns.items() if roles[key] != "judge"]
-    kinds = {role for role in roles.values() if role != "judge"}
-    kind = as_kind(kinds.pop()) if len(kinds) == 1 else None if kinds else partner
+    kinds = {as_kind(role) or partner for role in roles.values() if role != "judge"} or {partner}
+    kind = kinds.pop() if len(kinds) == 1 else None
     if len(partners) > 1:
         source.note("A conversation has several partners. They share one pane, under their names.")
 
     lines = []
     for turn, time in zip(turns, offsets(source, [turn.time for turn in turns]), strict=True):
-        is_judge = roles[key := turn.name.casefold()] == "judge"
+        is_judge = roles[turn.speaker] == "judge"
+        shares_role = len(judges if is_judge else partners) > 1
         is_pause = turn.text.casefold() == PAUSE_TEXT
         lines.append(
             Line(
@@ -61,7 +66,7 @@ def record_of(source: Source, turns: Sequence[Turn], partner: PartnerKind | None
                 pause=is_pause,
                 start=time,
                 end=time,
-                name=first_turns[key].name if len(judges if is_judge else partners) > 1 else "",
+                name=first_turns[turn.speaker].name if shares_role else "",
                 labels=turn.labels,
             )
         )
@@ -77,32 +82,33 @@ def _proper_name(names: list[str]) -> str:
     return names[0] if len(names) == 1 and names[0].casefold() not in ROLE_OF_WORD else ""
 
 
-def _cast(source: Source, turns: dict[str, Turn], partner: PartnerKind | None) -> dict[str, Role]:
+def _cast(source: Source, turns: dict[str, Turn]) -> dict[str, Role]:
     """The user's choice, else what the name says, else the role it had before, else who began."""
-    chosen = {key: role for key in turns if (role := source.chosen_role(key))}
-    named = {key: role for key in turns if (role := role_in_name(key))}
     earlier = {key: source.cast[key].role for key in turns if key in source.cast}
-    if "judge" in chosen.values():
-        named = {key: role for key, role in named.items() if role != "judge"}
-        earlier = {}
-    elif "judge" in named.values():
-        earlier = {key: role for key, role in earlier.items() if role != "judge"}
-    roles = earlier | named | chosen
-    is_guess = False
-    if "judge" not in roles.values():
-        free = [key for key in turns if key not in chosen and named.get(key) in (None, "human")]
-        # "Human" opposite a program is the one who asks.
-        free.sort(key=lambda key: (key in roles, key not in named))
-        if not free and len(turns) > 1 and not chosen:
-            free = sorted(
-                turns, key=lambda key: (earlier.get(key) != "judge", named[key] == "program")
-            )  # Such as "Player 1" and "Player 2".
-        if free:
-            roles[free[0]] = "judge"
-            is_guess = len(free) > 1
+    named = {key: role for key in turns if (role := role_in_name(key))}
+    chosen = {key: role for key in turns if (role := source.chosen_role(key))}
+    roles: dict[str, Role] = {}
+    for stronger in (earlier, named, chosen):
+        if "judge" in stronger.values():
+            roles = {key: role for key, role in roles.items() if role != "judge"}
+        roles |= stronger
+    candidates = [] if "judge" in roles.values() else _possible_judges(source, list(turns))
+    if candidates:
+        roles[candidates[0]] = "judge"
     for key, turn in turns.items():
         role = roles.setdefault(key, "partner")
-        source.cast.setdefault(key, Casting(turn.name, role, turn.text, is_guess))
-        if partner and role == "partner":
-            roles[key] = partner
+        source.cast.setdefault(key, Casting(turn.name, role, turn.text, len(candidates) > 1))
     return roles
+
+
+def _possible_judges(source: Source, speakers: list[str]) -> list[str]:
+    """Likeliest first. A "Human" is the judge only if no newcomer could be."""
+    free = [key for key in speakers if not source.chosen_role(key)]
+    unnamed = [key for key in free if not role_in_name(key)]
+    newcomers = [key for key in unnamed if key not in source.cast]
+    humans = [key for key in free if role_in_name(key) == "human"]
+    if unnamed or humans or len(free) < max(2, len(speakers)):
+        return list(dict.fromkeys(newcomers + humans + unnamed))
+    # Every name is a partner's, such as "Player 1" and "Player 2".
+    judges = [key for key in free if key in source.cast and source.cast[key].role == "judge"]
+    return sorted(free, key=lambda key: (key not in judges, role_in_name(key) == "program"))

@@ -10,7 +10,6 @@ from django.db.models import Count, QuerySet, Sum
 from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
 
@@ -25,6 +24,7 @@ from analysis.transcripts.selection import Selection
 from analysis.transcripts.store import transcripts_of
 from analysis.transcripts.work import BYTES_A_KEY, do_or_queue, library_subject
 from analysis.transcripts.writers import WRITERS
+from analysis.wording import counted
 from contest.access import organiser
 from contest.jobs.queue import latest_job
 from contest.models import Job
@@ -91,9 +91,7 @@ def edit_details(request: HttpRequest) -> HttpResponse:
         return _action_page(request, selection, "details", transcripts, form=form)
     changes = form.changes()
     count = transcripts.update(**changes) if changes else 0
-    outcome = (
-        f"Changed {count:,} transcript{pluralize(count)}." if count else "Nothing was changed."
-    )
+    outcome = f"Changed {counted(count, 'transcript')}." if count else "Nothing was changed."
     messages.success(request, outcome)
     # A filter on a name that has just changed would find nothing.
     selection.filters.update({k: v for k, v in changes.items() if k in selection.filters})
@@ -147,8 +145,8 @@ def delete(request: HttpRequest) -> HttpResponse:
     selection = Selection.from_query(organiser(request), request.GET)
     transcripts = deletable(selection.transcripts())
     # The count confirms that the filters still mean what the user saw.
-    if request.POST.get("count") != str(count := transcripts.count()):
+    if request.POST.get("count") != str(transcripts.count()):
         return _action_page(request, selection, "delete", transcripts)
     count = delete_transcripts(transcripts)
-    messages.success(request, f"Deleted {count:,} transcript{pluralize(count)}.")
+    messages.success(request, f"Deleted {counted(count, 'transcript')}.")
     return redirect("transcripts")

@@ -18,7 +18,7 @@ from analysis.transcripts.replay import rhythms_of, script_of
 from analysis.transcripts.store import load_records, transcripts_of
 from analysis.transcripts.writers import clock
 from bots.errors import UserError
-from contest.access import organiser, refusals_as_messages
+from contest.access import number_in, organiser
 from contest.models import Stage
 
 
@@ -45,11 +45,9 @@ def _open(
     }
 
 
-def _number(text: str | None) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 10 else 0
-
-
-def read(request: HttpRequest, transcript_id: int, editable: bool = False) -> HttpResponse:
+def read(
+    request: HttpRequest, transcript_id: int, editable: bool = False, refusal: str = ""
+) -> HttpResponse:
     record, context = _open(request, transcript_id)
     positions = range(max(len(pane.lines) for pane in record.panes))
     page = Paginator(positions, LINES_A_PAGE).get_page(request.GET.get("page"))
@@ -58,9 +56,9 @@ def read(request: HttpRequest, transcript_id: int, editable: bool = False) -> Ht
         can_edit = editable and not shown["dialogue"].frozen
         shown["lines"] = _shown_lines(pane.lines, page.object_list, can_edit)
         shown["version"] = editing.version_of(pane.lines) if can_edit else ""
-        shown["splitting"] = _number(request.GET.get(f"split-{shown['dialogue'].pk}"))
+        shown["splitting"] = number_in(request.GET.get(f"split-{shown['dialogue'].pk}"))
     has_labels = any(line.labels for pane in record.panes for line in pane.lines)
-    context |= {"editable": editable, "has_labels": has_labels, "page": page}
+    context |= {"editable": editable, "has_labels": has_labels, "page": page, "refusal": refusal}
     return render(request, "analysis/transcripts/read.html", context)
 
 
@@ -92,15 +90,19 @@ def edit_lines(request: HttpRequest, transcript_id: int) -> HttpResponse:
     post = request.POST
     dialogue = get_object_or_404(
         Dialogue,
-        pk=_number(post.get("dialogue")),
+        pk=number_in(post.get("dialogue")),
         transcript__in=transcripts_of(organiser(request)).filter(pk=transcript_id),
     )
     place = ""
-    with refusals_as_messages(request):
+    try:
         if number := _edit(dialogue, post):
             place = line_address(dialogue.pk, number)
         else:
             messages.success(request, "Saved.")
+    except editing.BadBreaksError as error:
+        return read(request, transcript_id, editable=True, refusal=str(error))
+    except UserError as error:
+        messages.error(request, str(error))
     return redirect(reverse("transcript-lines", args=[transcript_id]) + place)
 
 
@@ -108,9 +110,9 @@ def _edit(dialogue: Dialogue, post: QueryDict) -> int | None:
     """The number of the line to show next, if one line changed."""
     version = post.get("version", "")
     if "join" in post:
-        return editing.merge_line(dialogue, version, _number(post.get("join")))
+        return editing.merge_line(dialogue, version, number_in(post.get("join")))
     if "split" in post:
-        number = _number(post.get("split"))
+        number = number_in(post.get("split"))
         editing.split_line(dialogue, version, number, post.get("broken", ""))
         return number
     if "swap" in post:

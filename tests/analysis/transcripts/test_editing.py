@@ -34,11 +34,17 @@ def test_splitting_undoes_merging_to_the_millisecond(organiser):
     assert stored_lines(dialogue) == before
 
 
-@pytest.mark.parametrize(("broken", "message"), [("On\ne!", "spelling"), ("One.\n", "Press Enter")])
-def test_a_split_cannot_change_the_text(organiser, broken, message):
+@pytest.mark.parametrize(
+    ("broken", "message"), [("On\ne!", "Add only"), ("One.\n", "no line break")]
+)
+def test_a_refused_split_keeps_what_was_typed(organiser, organiser_client, broken, message):
     dialogue = stored(organiser, OVERLAP)
-    with pytest.raises(UserError, match=message):
-        editing.split_line(dialogue, version(dialogue), 1, broken)
+    page = organiser_client.post(
+        f"/transcripts/{dialogue.transcript_id}/lines/?split-{dialogue.pk}=1",
+        {"dialogue": dialogue.pk, "version": version(dialogue), "split": 1, "broken": broken},
+    ).text
+    assert message in page
+    assert f">{broken}</textarea>" in page
     assert not Dialogue.objects.get().hand_edited
 
 
@@ -77,6 +83,13 @@ def test_a_new_rule_is_stored_and_spares_hand_edits_unless_told(organiser, organ
     organiser_client.post("/transcripts/rule/", RULE | {"discard_hand_edits": "on"})
     assert numbered(dialogue) == [(1, "Hello there"), (2, "I am real. Are you?")]
     assert Dialogue.objects.first().rule["sentences"] is False
+
+
+def test_the_rule_counts_only_transcripts_that_have_keys(organiser, organiser_client):
+    stored(organiser, "Ann: a\nBob: b")
+    assert "no keys to divide" in organiser_client.get("/transcripts/rule/").text
+    stored(organiser, ROUND)
+    assert "The line rule for 1 transcript<" in organiser_client.get("/transcripts/rule/").text
 
 
 def test_hand_edits_survive_an_export_into_an_empty_install(organiser, organiser_client):

@@ -58,6 +58,25 @@ def test_any_names_in_any_usual_form(form, names):
     assert lines(text) == EXPECTED
 
 
+@pytest.mark.parametrize(
+    ("text", "judge", "partner"),
+    [
+        ("You said:\nTea?\nChatGPT said:\nNo: to me", "", "ChatGPT"),
+        (
+            "9:00:01 From Ann to Everyone:\n\tTea?\n9:00:09 From Bo Li to Ann (Direct Message):\n\tNo: to me",
+            "Ann",
+            "Bo Li",
+        ),
+        ("9:00:01\t From  Ann : Tea?\n9:00:09\t From  Bo Li : No: to me", "Ann", "Bo Li"),
+    ],
+    ids=["ChatGPT", "Zoom", "older Zoom"],
+)
+def test_an_apps_wording_is_no_part_of_a_name(text, judge, partner):
+    (record,) = read(text).records
+    assert lines(text) == ["j:Tea?", "p:No: to me"]
+    assert (record.judge, record.program or record.panes[0].partner_name) == (judge, partner)
+
+
 def test_wrapped_lines_are_joined_even_if_they_hold_a_colon():
     text = "Ann: Meet me\nat 10:30 or see\nhttp://example.org\nBob: My\n  answer is: no\nNote: ever"
     assert lines(text) == [
