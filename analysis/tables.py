@@ -11,7 +11,7 @@ from typing import Literal
 
 from django.utils.safestring import SafeString
 
-from analysis.rounding import rounded
+from analysis.wording import rounded
 
 Cell = str | int | float | None
 
@@ -26,6 +26,8 @@ class Column:
     title: str
     places: int = 2
     style: Literal["plain", "percent", "p"] = "plain"
+    group: str = ""
+    """The start of the title, which LaTeX prints once above neighbours that share it."""
 
     def show(self, cell: Cell) -> str:
         if cell is None:

@@ -1,10 +1,17 @@
-"""Numbers and lists inside sentences."""
+"""Numbers and lists as people read them."""
 
 from collections.abc import Sequence
-
-from analysis.rounding import rounded
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 MOST_NAMES = 8
+
+
+def rounded(value: float, places: int) -> Decimal:
+    """Halves go away from zero, as by hand: 1/8 is 0.13. There is no negative zero."""
+    # Twelve digits forget the binary error that makes 0.205 a little less than it looks.
+    exact = Decimal(f"{value:.12g}")
+    result = exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP, Context(prec=400))
+    return result or abs(result)
 
 
 def percent(share: float) -> str:

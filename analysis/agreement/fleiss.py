@@ -40,8 +40,7 @@ def fleiss_kappa(
     ratings: Ratings, dialogues: Integers | None = None, resamples: int = RESAMPLES
 ) -> Kappa:
     """On the items that every rater rated. `dialogues` numbers each item's dialogue."""
-    raters = ratings.raters
-    complete = ratings.votes.sum(axis=1) == raters
+    raters, complete = ratings.raters, ratings.complete
     votes = ratings.votes[complete]
     # A category that nobody chose changes no figure, and must not change the resamples.
     votes = votes[:, votes.any(axis=0)]
@@ -67,7 +66,7 @@ def fleiss_kappa(
         elif resamples:
             by_dialogue = dialogues is not None and _by_dialogue(votes, dialogues[complete])
             units = by_dialogue or (_tallies(patterns), frequencies)
-            kappa.interval = _interval(resampled_totals(*units, resamples), raters)
+            kappa.interval = _interval(kappa.value, resampled_totals(*units, resamples), raters)
             kappa.resampled = "dialogue" if by_dialogue else "item"
     return kappa
 
@@ -105,13 +104,11 @@ def _by_dialogue(votes: Integers, dialogues: Integers) -> tuple[Integers, Intege
     return distinct_rows(np.column_stack(sums).astype(np.int64))
 
 
-def _interval(totals: Integers, raters: int) -> tuple[float, float]:
-    """A resample with one category has no kappa, and counts against both ends.
-
-    Were those left out, a tag given to a single item would get an interval of almost no width.
-    """
-    kappas = _kappa(totals[np.count_nonzero(totals[:, 1:], axis=1) > 1], raters)
-    undefined, least_possible = len(totals) - len(kappas), -1 / (raters - 1)
-    low = np.quantile(np.append(kappas, [least_possible] * undefined), 0.025)
-    high = np.quantile(np.append(kappas, [1.0] * undefined), 0.975)
-    return float(low), float(high)
+def _interval(estimate: float, totals: Integers, raters: int) -> tuple[float, float]:
+    ordered = np.sort(_kappa(totals[np.count_nonzero(totals[:, 1:], axis=1) > 1], raters))
+    # A resample with one category has no kappa, and counts against both ends. Were those left
+    # out, a tag given to a single item would get an interval of almost no width.
+    depth = round(len(totals) * 0.025) - (len(totals) - len(ordered))
+    low, high = ordered[[depth - 1, -depth]].tolist() if depth > 0 else (-1 / (raters - 1), 1.0)
+    # Few items in many categories can put nearly every resample below the estimate.
+    return min(low, estimate), max(high, estimate)

@@ -42,6 +42,11 @@ class Ratings:
         cells = self.codes + (np.arange(items) * width + 1)[:, None]
         return np.bincount(cells.ravel(), minlength=items * width).reshape(items, width)[:, 1:]
 
+    @property
+    def complete(self) -> Mask:
+        """The items that every rater rated."""
+        return self.votes.sum(axis=1) == self.raters
+
     def votes_for(self, category: str) -> Integers:
         if category not in self.categories:
             return np.zeros(len(self.codes), int)

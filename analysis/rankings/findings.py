@@ -13,8 +13,7 @@ from analysis.rankings.maths.rates import (
     difference_interval,
 )
 from analysis.rankings.results import Result, Row
-from analysis.rounding import rounded
-from analysis.wording import counted, percent
+from analysis.wording import counted, percent, rounded
 
 NOTABLY_WIDER = 1.1
 

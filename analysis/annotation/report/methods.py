@@ -11,9 +11,8 @@ from analysis.agreement.consensus import votes_needed
 from analysis.agreement.fleiss import ENOUGH_DIALOGUES
 from analysis.annotation.report.results import Results
 from analysis.models import Study
-from analysis.rounding import rounded
 from analysis.transcripts.records import Rule
-from analysis.wording import counted
+from analysis.wording import counted, rounded
 
 SOFTWARE = f"Parlour {version('turing-parlour')}"
 

@@ -19,6 +19,7 @@ from analysis.agreement.dnc import degrees_of, pooled
 from analysis.agreement.fleiss import fleiss_kappa
 from analysis.agreement.pairs import cohen_kappa, confusion, krippendorff_alpha
 from analysis.agreement.ratings import Ratings
+from analysis.agreement.summary import Agreement
 from benchmarks.agreement import CATEGORIES, by_parlour, by_statsmodels, simulated_ratings
 
 matrices = arrays(
@@ -127,6 +128,18 @@ def test_the_interval_widens_when_dialogues_differ_and_there_are_enough_to_resam
 def test_a_tag_given_to_one_item_does_not_get_a_narrow_interval():
     kappa = fleiss_kappa(ratings_of("A A A A B", *["B B B B B"] * 127))
     assert (kappa.value, kappa.interval) == (approx(0.75, abs=0.01), (-0.25, 1))
+
+
+def test_a_tag_that_no_two_raters_shared_has_a_kappa_and_no_interval():
+    ratings = ratings_of(*["A B B"] * 9, *["C C B"] * 9, *["B B B"] * 99)
+    lone, shared = Agreement(ratings, [], "AC", "B").by_category.values()
+    assert lone.value < 0 and lone.interval is None and "two raters" in lone.reason
+    assert shared.interval
+
+
+def test_the_interval_holds_the_estimate_when_every_item_has_categories_of_its_own():
+    kappa = fleiss_kappa(ratings_of(*(f"A{n} A{n} B{n}" for n in range(20))))
+    assert kappa.interval[0] < kappa.value <= kappa.interval[1]
 
 
 def test_votes_too_varied_for_one_number_are_still_counted():
