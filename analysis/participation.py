@@ -5,7 +5,6 @@ from msgspec import json
 
 from analysis.downloads import csv_lines, download
 from contest.access import own_contest
-from judging.lobby.payments import minutes_spent, payment_owed
 from judging.lobby.prolific import code_for
 from judging.lobby.questions import parse_questions
 from judging.lobby.views.organiser import own_study
@@ -20,10 +19,10 @@ def payments_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
         (
             member.recruitment_id,
             member.prolific_session_id,
-            payment_owed(member),
+            member.payment_owed,
             member.ending,
             member.games_begun,
-            minutes_spent(member),
+            member.minutes_spent,
             code_for(member),
         )
         for member in study.members.exclude(recruitment_id="").order_by("recruitment_id")

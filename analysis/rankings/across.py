@@ -116,15 +116,15 @@ def _fitted(
     ends = bradley_terry.intervals(by_judge, estimate)
     basis = f"{counted(int(table.sum()), 'comparison')} by {counted(len(involved), 'judge')}"
     notes.append(f"The scale rests on {basis}.")
-    if not ends:
+    if len(ends) < len(group):
         notes.append(
-            f"Not enough data for intervals: they need {bradley_terry.FEWEST_JUDGES} judges, at"
-            f" most {bradley_terry.MOST_PLAYERS_RESAMPLED} players, and no player whose wins or"
-            " losses all come from a few judges."
+            f"Not enough data for {'some ' * bool(ends)}intervals: they need"
+            f" {bradley_terry.FEWEST_JUDGES} judges, at most {bradley_terry.MOST_PLAYERS_RESAMPLED}"
+            " players, and both wins and losses from more than a few judges."
         )
     records = zip(table.sum(axis=1).tolist(), table.sum(axis=0).tolist(), strict=True)
     strengths = [
-        Strength(player, float(estimate[at]), ends[at] if ends else None, int(won), int(lost))
+        Strength(player, float(estimate[at]), ends.get(at), int(won), int(lost))
         for at, (player, (won, lost)) in enumerate(zip(group, records, strict=True))
     ]
     strengths.sort(key=lambda one: -one.value)

@@ -17,6 +17,7 @@ KINDS = dict.fromkeys(["program", "programme", "computer", "machine", "bot", "p"
 KINDS |= dict.fromkeys(["human", "person", "confederate", "h"], "human")
 # A spreadsheet may show 2 as 2.0 or 2,00. With three zeros it could be two thousand.
 RANK = re.compile(r"[+#']?(\d{1,6})(?:[.,]0{0,2}|st|nd|rd|th)?", re.IGNORECASE)
+SCIENTIFIC = re.compile(r"\d([.,]\d+)?e\+?0*[0-5]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def _read_rows(table: Table) -> tuple[dict[str, str], dict[str, dict[int, tuple[
             raise table.error(row, f"{fault}. Make them agree.")
         if not rank:
             raise table.error(row, f"the rank that {who} gives “{player}” is missing. Fill it in.")
-        if not (number := int(match[1]) if (match := RANK.fullmatch(rank)) else 0):
+        if not (number := _whole_number(rank)):
             fault = f"{who} gives “{player}” the rank “{rank}”"
             raise table.error(row, f"{fault}. Write a whole number, from 1 for the most human.")
         if number in given[judge]:
@@ -93,6 +94,12 @@ def _read_rows(table: Table) -> tuple[dict[str, str], dict[str, dict[int, tuple[
     if not given:
         raise UserError(f"{table.name}: there are no ballots under the header.")
     return kinds, given
+
+
+def _whole_number(cell: str) -> int | None:
+    if SCIENTIFIC.fullmatch(cell):
+        cell = str(float(cell.replace(",", ".")))
+    return int(match[1]) if (match := RANK.fullmatch(cell)) else None
 
 
 def _in_order(table: Table, judge: str, ranks: dict[int, tuple[Row, str]]) -> list[str]:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 MOST_DOTS = 30
 # In inches: within the text of a LaTeX article.
-WIDTH = 4.7
+WIDTH = 4.4
 LABEL_CHARS = 22
 
 
@@ -99,7 +99,7 @@ def charts_of(result: Result) -> dict[str, Chart]:
     rate_axis = "Taken for a human (dashes: 30%, 50%)"
     drawn = {
         "rates": Chart(rate_axis, rates, is_simulated, (0, 1), (TURINGS_RATE, 0.5)),
-        "calibration": Chart("Right (strokes: the confidence)", levels, is_simulated, (0, 1)),
+        "calibration": Chart("Correct (strokes: the confidence)", levels, is_simulated, (0, 1)),
     }
     if result.ranking.counted:
         ranks = tuple(

@@ -1,29 +1,21 @@
 """How well the judges judged."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
 
-from analysis.rankings.maths.rates import (
-    Rate,
-    forced_choice_sensitivity,
-    yes_no_sensitivity,
-)
+from analysis.rankings.maths.rates import Rate, forced_choice_sensitivity, yes_no_sensitivity
 from analysis.rankings.play import Game, preference
 
 
-@dataclass(slots=True)
-class Tally:
-    """Of answers to a question: which of two was the human, or whether one partner was."""
+class Answer(NamedTuple):
+    """To a question: which of two was the human, or whether one partner was."""
 
-    answers: int = 0
-    right: int = 0
-    about_humans: int = 0
-    right_about_humans: int = 0
-    with_confidence: int = 0
-    confidence: int = 0
-    choices: int = 0
-    chose_left: int = 0
+    is_human: bool
+    is_right: bool
+    confidence: int | None
 
 
 @dataclass(frozen=True)
@@ -43,52 +35,46 @@ class Judging:
     brier_score: float | None
 
 
-def judging_of(games: Iterable[Game], is_forced_choice: bool) -> Judging:
-    tallies: defaultdict[int, Tally] = defaultdict(Tally)
-    stated: Counter[tuple[int, bool]] = Counter()
-    for judge, seats, confidence in games:
-        tally = tallies[judge]
-        # Picking the human from two is one answer, not two.
-        for _, _, is_human, passed in seats[:1] if is_forced_choice else seats:
-            if passed is None:
-                continue
-            is_right = passed == is_human
-            tally.answers += 1
-            tally.right += is_right
-            tally.about_humans += is_human
-            tally.right_about_humans += is_human and is_right
-            if confidence is not None:
-                tally.with_confidence += 1
-                tally.confidence += confidence
-                stated[confidence, is_right] += 1
-        if choice := preference(seats):
-            tally.choices += 1
-            tally.chose_left += choice[0].side == "left"
-
-    total = Tally(
-        *(sum(getattr(one, name) for one in tallies.values()) for name in Tally.__slots__)
-    )
-    by_confidence = {
-        level: Rate(stated[level, True], stated[level, True] + stated[level, False])
-        for level in sorted({level for level, _ in stated})
-    }
-    error = sum(count * (level / 100 - right) ** 2 for (level, right), count in stated.items())
+def judging_of(games: list[Game], is_forced_choice: bool) -> Judging:
+    by_judge, by_confidence = defaultdict(list), defaultdict(list)
+    for game in games:
+        by_judge[game.judge].append(game)
+    for answer in _answers(games, is_forced_choice):
+        if answer.confidence is not None:
+            by_confidence[answer.confidence].append(answer.is_right)
+    errors = [(level / 100 - right) ** 2 for level, own in by_confidence.items() for right in own]
     return Judging(
-        _record(total, is_forced_choice),
-        {judge: _record(tallies[judge], is_forced_choice) for judge in sorted(tallies)},
-        by_confidence,
-        error / stated.total() if stated else None,
+        _record(games, is_forced_choice),
+        {judge: _record(by_judge[judge], is_forced_choice) for judge in sorted(by_judge)},
+        {level: _rate(by_confidence[level]) for level in sorted(by_confidence)},
+        fmean(errors) if errors else None,
     )
 
 
-def _record(tally: Tally, is_forced_choice: bool) -> Record:
-    right = Rate(tally.right, tally.answers)
+def _answers(games: Iterable[Game], is_forced_choice: bool) -> list[Answer]:
+    return [
+        Answer(seat.is_human, seat.taken_for_human == seat.is_human, game.confidence)
+        for game in games
+        # Picking the human from two is one answer, not two.
+        for seat in (game.seats[:1] if is_forced_choice else game.seats)
+        if seat.taken_for_human is not None
+    ]
+
+
+def _record(games: list[Game], is_forced_choice: bool) -> Record:
+    answers = _answers(games, is_forced_choice)
+    right = _rate([one.is_right for one in answers])
     if is_forced_choice:
         sensitivity = forced_choice_sensitivity(right)
     else:
-        about_programs = tally.answers - tally.about_humans
-        fooled = about_programs - (tally.right - tally.right_about_humans)
-        humans_passed = Rate(tally.right_about_humans, tally.about_humans)
-        sensitivity = yes_no_sensitivity(humans_passed, Rate(fooled, about_programs))
-    confidence = tally.confidence / tally.with_confidence / 100 if tally.with_confidence else None
-    return Record(right, sensitivity, Rate(tally.chose_left, tally.choices), confidence)
+        humans_passed = _rate([one.is_right for one in answers if one.is_human])
+        programs_passed = _rate([not one.is_right for one in answers if not one.is_human])
+        sensitivity = yes_no_sensitivity(humans_passed, programs_passed)
+    choices = filter(None, (preference(game.seats) for game in games))
+    chose_left = _rate([chosen.side == "left" for chosen, _ in choices])
+    stated = [one.confidence for one in answers if one.confidence is not None]
+    return Record(right, sensitivity, chose_left, fmean(stated) / 100 if stated else None)
+
+
+def _rate(outcomes: list[bool]) -> Rate:
+    return Rate(sum(outcomes), len(outcomes))

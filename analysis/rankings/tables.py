@@ -119,7 +119,7 @@ def _rates(result: Result) -> Table:
 
 
 def _calibration(result: Result) -> Table:
-    columns = [Column("Confidence", 0, "percent"), *_rate_columns("Right", "Answers", "Accuracy")]
+    columns = [Column("Confidence", 0, "percent"), *_rate_columns("Correct", "Answers", "Accuracy")]
     levels = result.judging.by_confidence.items()
     rows = [[level / 100, *_rate_cells(rate)] for level, rate in levels]
     note = "A well-calibrated judge who is 80% sure is right 80% of the time."
@@ -145,7 +145,7 @@ def _judges(result: Result, naming: Naming) -> Table:
         confidence = [record.mean_confidence] * asks_confidence
         return [*_rate_cells(record.right), record.sensitivity, *confidence, *sides * has_sides]
 
-    columns = ["Judge", *_rate_columns("Right", "Answers", "Accuracy"), "d-prime"]
+    columns = ["Judge", *_rate_columns("Correct", "Answers", "Accuracy"), "d-prime"]
     columns += [Column("Mean confidence", 0, "percent")] * asks_confidence
     columns += ["Chose left", "Chose right"] * has_sides
     rows = [[naming.names[pk], *cells(record)] for pk, record in result.judging.by_judge.items()]

@@ -58,28 +58,44 @@ def strengths(wins: Floats) -> Floats | None:
     return _fit(wins[None], np.zeros(len(wins)))[0] if chains(wins).all() else None
 
 
-def intervals(by_judge: Iterable[Floats], estimate: Floats) -> list[Interval] | None:
-    """Percentile intervals from resampling whole judges, whose answers hang together.
+def intervals(by_judge: Iterable[Floats], estimate: Floats) -> dict[int, Interval]:
+    """By player: percentile intervals from resampling whole judges, whose answers hang together.
 
-    None if the judges are too few, or too many resamples have no finite answer.
+    A player who too often has no finite strength gets none, and no part in fixing the others' zero.
     """
     if (size := len(estimate)) > MOST_PLAYERS_RESAMPLED:
-        return None
+        return {}
     flat = np.array([wins.ravel() for wins in by_judge])
     if (judges := len(flat)) < FEWEST_JUDGES:
-        return None
-    random, fits = np.random.default_rng(0), []
+        return {}
+    random, whole = np.random.default_rng(0), flat.sum(axis=0).reshape(size, size)
+    anchor = int(np.minimum(whole.sum(axis=0), whole.sum(axis=1)).argmax())
+    batches = []
     for _ in range(RESAMPLES // RESAMPLES_AT_ONCE):
         draws = random.integers(judges, size=(RESAMPLES_AT_ONCE, judges))
         weights = np.array([np.bincount(draw, minlength=judges) for draw in draws], dtype=float)
-        wins = (weights @ flat).reshape(-1, size, size)
-        fits.append(_fit(wins[chains(wins).all(axis=(1, 2))], estimate))
-    ordered = np.sort(np.concatenate(fits), axis=0)
-    # A resample with no answer might lie beyond either end, so it counts against both.
-    depth = round(RESAMPLES * ALPHA / 2) - (RESAMPLES - len(ordered))
-    if depth < 1:
-        return None
-    return list(zip(ordered[depth - 1].tolist(), ordered[-depth].tolist(), strict=True))
+        batches.append(_fit_around(anchor, (weights @ flat).reshape(-1, size, size), estimate))
+    fits = np.concatenate(batches)
+    steadiest = np.argsort(np.isnan(fits).sum(axis=0), kind="stable").tolist()
+    for players in (steadiest[:count] for count in range(size, 1, -1)):
+        finite = fits[~np.isnan(fits[:, players]).any(axis=1)][:, players]
+        # A resample with no answer might lie beyond either end, so it counts against both.
+        if (depth := round(RESAMPLES * ALPHA / 2) - (RESAMPLES - len(finite))) > 0:
+            finite += estimate[players].mean() - finite.mean(axis=1, keepdims=True)
+            lows, highs = np.sort(finite, axis=0)[[depth - 1, -depth]].tolist()
+            return dict(zip(players, zip(lows, highs, strict=True), strict=True))
+    return {}
+
+
+def _fit_around(anchor: int, wins: Floats, start: Floats) -> Floats:
+    """NaN for a player with no chains of wins both ways to the anchor."""
+    reach = chains(wins)
+    linked = reach[:, anchor] & reach[:, :, anchor]
+    wins = wins * (linked[:, :, None] & linked[:, None, :])
+    # One win and one loss against the anchor alone keep such a player finite, and move nobody.
+    wins[:, anchor] += ~linked
+    wins[:, :, anchor] += ~linked
+    return np.where(linked, _fit(wins, start), np.nan)
 
 
 def _fit(wins: Floats, start: Floats) -> Floats:

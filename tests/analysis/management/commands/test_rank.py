@@ -50,6 +50,11 @@ def test_a_file_as_people_type_it_scores_the_same(rank):
     assert rank(f"Finals\n\n{messy.replace(';4', ';4th')}", "--json") == rank(BALLOTS, "--json")
 
 
+@pytest.mark.parametrize("two", ["2E+00", "2.00e+00", '"2,0E0"'])
+def test_a_rank_may_be_in_scientific_notation(rank, two):
+    assert rank(BALLOTS.replace("program,2", f"program,{two}")) == rank(BALLOTS)
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [
@@ -57,6 +62,7 @@ def test_a_file_as_people_type_it_scores_the_same(rank):
         ("Bob,Alpha,program,", "line 7: the rank that judge “Bob” gives “Alpha” is missing"),
         ("Bob,Alpha,program,5", "line 8: judge “Bob” gives rank 3, but rank 2 is missing"),
         ("Bob,Alpha,program,2.5", "line 7: judge “Bob” gives “Alpha” the rank “2.5”"),
+        ("Bob,Alpha,program,2.5E+00", "line 7: judge “Bob” gives “Alpha” the rank “2.5E"),
         ("Bob,Alpha,program,0", "line 7: judge “Bob” gives “Alpha” the rank “0”"),
         ("Bob,Alpha,robotic,2", "line 7: judge “Bob” gives “Alpha” the kind “robotic”"),
         ("Bob,Alpha,human,2", "line 7: judge “Bob” has “Alpha” as a human"),

@@ -107,8 +107,22 @@ def test_resampling_takes_whole_judges():
     low, high = interval([partisan, partisan.T] * 10)[0]
     # Resampling the 1,000 games would give about 0.06 either way.
     assert low < -0.3 and high > 0.3
-    assert interval([partisan, partisan.T] * 4) is None
-    assert interval([partisan] * 19 + [partisan.T]) is None
+    assert interval([partisan, partisan.T] * 4) == {}
+    assert interval([partisan] * 19 + [partisan.T]) == {}
+
+
+def test_a_player_with_one_win_takes_away_no_interval_but_its_own():
+    random = np.random.default_rng(1)
+    orders = [[*random.permutation(3), 3] for _ in range(39)] + [[0, 1, 3, 2]]
+    judges = [bradley_terry.wins_in([order], 4) for order in orders]
+    estimate = bradley_terry.strengths(sum(judges))
+    ends = bradley_terry.intervals(judges, estimate)
+    others = [wins[:3, :3] for wins in judges]
+    without = bradley_terry.intervals(others, bradley_terry.strengths(sum(others)))
+    assert set(ends) == {0, 1, 2}
+    for player, (low, high) in ends.items():
+        assert low < estimate[player] < high
+        assert high - low == approx(np.ptp(without[player]), rel=0.05)
 
 
 @given(st.lists(st.lists(st.integers(0, 3), max_size=7), max_size=6))
