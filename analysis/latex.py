@@ -3,18 +3,19 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from itertools import groupby
 
 from django.utils.text import slugify
 
-from analysis.tables import NOT_IN_XML, Table
+from analysis.tables import NOT_IN_XML, Column, Table
 
 PACKAGES = r"% Needs \usepackage{booktabs,graphicx,longtable}"
 OTHER_LETTERS = (
     r"% Some letters here may need \usepackage[T1]{fontenc}, or LuaLaTeX with a font that has them"
 )
-SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{\tabcolsep=4pt"
 LINES_A_PAGE = 35
-WIDEST_CELL, NARROWEST_HEADING = 30, 9
+WIDEST_CELL, NARROWEST_HEADING = 30, 7
 ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -33,15 +34,15 @@ def latex_text(text: str) -> str:
 
 
 def latex_table(table: Table) -> str:
-    titles, *texts = table.shown()
-    rows = [[_broken(text, WIDEST_CELL) for text in row] for row in texts]
+    titles = [column.title.removeprefix(column.group).strip() for column in table.formats]
+    rows = [[_broken(text, WIDEST_CELL) for text in row] for row in table.shown()[1:]]
     # A heading that widened its column would make the whole table shrink.
     widths = [
         max([NARROWEST_HEADING, *(len(line) for row in rows for line in row[at])])
         for at in range(len(titles))
     ]
     header = list(map(_broken, titles, widths))
-    pages = [_tabular(header, page, table.numeric) for page in _pages(rows)]
+    pages = [_tabular(table, header, page) for page in _pages(rows)]
     caption = rf"\caption{{{latex_text(table.title)}}}\label{{tab:{slugify(table.title)}}}"
     note = [rf"\parbox{{\linewidth}}{{\footnotesize {latex_text(table.note)}}}"] * bool(table.note)
     if len(pages) == 1:
@@ -72,15 +73,25 @@ def _pages(rows: list[list[Lines]]) -> Iterator[list[list[Lines]]]:
     yield page
 
 
-def _tabular(header: list[Lines], rows: list[list[Lines]], numeric: list[bool]) -> str:
-    sides = "".join("r" if is_number else "l" for is_number in numeric)
+def _tabular(table: Table, header: list[Lines], rows: list[list[Lines]]) -> str:
+    sides = "".join("r" if is_number else "l" for is_number in table.numeric)
 
     def row_of(cells: list[Lines], anchor: str) -> str:
         return " & ".join(_cell(*cell, anchor) for cell in zip(cells, sides, strict=True)) + r" \\"
 
-    body = (row_of(row, "t") for row in rows)
-    ruled = [r"\toprule", row_of(header, "b"), r"\midrule", *body, r"\bottomrule"]
+    head = _groups(table.formats) + row_of(header, "b")
+    ruled = [r"\toprule", head, r"\midrule", *(row_of(row, "t") for row in rows), r"\bottomrule"]
     return "\n".join([SHRINK_TO_FIT, rf"\begin{{tabular}}{{{sides}}}", *ruled, r"\end{tabular}}"])
+
+
+def _groups(columns: list[Column]) -> str:
+    cells, rules, end = [], [], 0
+    for group, members in groupby(column.group for column in columns):
+        start, end = end, end + len(list(members))
+        cells.append(rf"\multicolumn{{{end - start}}}{{c}}{{{latex_text(group)}}}")
+        if group:
+            rules.append(rf"\cmidrule(lr){{{start + 1}-{end}}}")
+    return rf"{' & '.join(cells)} \\ {''.join(rules)} " if rules else ""
 
 
 def _cell(lines: Lines, side: str, anchor: str) -> str:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 SALT = "study-figure"
-WIDTH, HEIGHT = 4.9, 3.0
+WIDTH, HEIGHT = 4.0, 2.75
 
 
 class Figure(msgspec.Struct, array_like=True):
@@ -44,7 +44,7 @@ class Figure(msgspec.Struct, array_like=True):
         return Table(self.title, [heading, *self.series], rows)
 
     def draw(self, axes: "Axes") -> None:
-        axes.set_title(textwrap.fill(charts.label(self.title, 140), 46))
+        axes.set_title(textwrap.fill(charts.label(self.title, 140), 37))
         axes.grid(axis="y")
         (_draw_bars if self.kind == "bars" else _draw_points)(axes, self)
 
@@ -61,7 +61,7 @@ def _draw_bars(axes: "Axes", figure: Figure) -> None:
         bars = axes.bar([at + shift for at in range(count)], counts, width, label=name)
         axes.bar_label(bars, [str(n or "") for n in counts], fontsize=8, padding=1)
     labels = [charts.label(label, 12) for label in figure.labels]
-    is_crowded = count * max(map(len, labels)) > 36
+    is_crowded = count * max(map(len, labels)) > 28
     axes.set_xticks(range(count), labels, rotation=90 * is_crowded)
     axes.tick_params(length=0)
     axes.locator_params(axis="y", integer=True, nbins=5)

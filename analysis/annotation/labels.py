@@ -40,36 +40,41 @@ def study_of_labels(
     owner: User, name: str, dialogues: QuerySet[Dialogue], no_tag: str, blank_is_no_tag: bool
 ) -> Study:
     labelled = _labelled(dialogues)
-    study = create_study(owner, name, dialogues.filter(pk__in=labelled.values("dialogue")))
     rows = list(labelled.values_list("dialogue", "number", "labels"))
+    study = create_study(owner, name, dialogues.filter(pk__in=labelled.values("dialogue")))
     verdicts = _drop_verdicts([labels for *_, labels in rows])
-    raters, columns, origin = _as_columns(rows)
+    raters, columns, study.origin = _as_columns(rows)
+    columns = _as_tags(columns, no_tag)
+    study.codebook = [{"code": code} for code in sorted(set().union(*columns) - {"", NO_TAG})]
+    study.provenance = _provenance(no_tag, "no tag" if blank_is_no_tag else "missing", verdicts)
+    study.save()
     annotators = add_annotators(study, [rater[:80] for rater in raters])
     freeze_items(study, Study.Stage.CLOSED)
+    items = {item.dialogue_id: item for item in study.items.all()}
+    for annotator, column in zip(annotators, columns, strict=True):
+        tags = {pk: [""] * item.lines for pk, item in items.items()}
+        for (dialogue, number, _), tag in zip(rows, column, strict=True):
+            tags[dialogue][number - 1] = tag
+        Sheet.objects.bulk_create(
+            Sheet(annotator=annotator, item=items[pk], tags=own, finished=blank_is_no_tag)
+            for pk, own in tags.items()
+        )
+    return study
 
+
+def _as_tags(columns: list[list[str]], no_tag: str) -> list[list[str]]:
     columns = tidy_labels("The imported labels", columns, Choices())
     tag_of = {
         label: NO_TAG if label and label_key(label) in (label_key(no_tag), "none") else label[:200]
         for label in set().union(*columns)
     }
-    items = {item.dialogue_id: item for item in study.items.all()}
-    for annotator, column in zip(annotators, columns, strict=True):
-        tags = {pk: [""] * item.lines for pk, item in items.items()}
-        for (dialogue, number, _), label in zip(rows, column, strict=True):
-            tags[dialogue][number - 1] = tag_of[label]
-        Sheet.objects.bulk_create(
-            Sheet(annotator=annotator, item=items[pk], tags=own, finished=blank_is_no_tag)
-            for pk, own in tags.items()
-        )
-    study.origin = origin
-    study.codebook = [{"code": code} for code in sorted(set(tag_of.values()) - {"", NO_TAG})]
-    study.provenance = (
-        f"The label {no_tag} was read as no tag" if no_tag else "No label was read as no tag"
-    ) + f", and a line without a label as {'no tag' if blank_is_no_tag else 'missing'}."
-    if verdicts:
-        study.provenance += f" These columns were not read as raters: {', '.join(verdicts)}."
-    study.save()
-    return study
+    return [[tag_of[label] for label in column] for column in columns]
+
+
+def _provenance(no_tag: str, blank: str, verdicts: list[str]) -> str:
+    label = f"The label {no_tag}" if no_tag else "No label"
+    left_out = f" These columns were not read as raters: {', '.join(verdicts)}." if verdicts else ""
+    return f"{label} was read as no tag, and a line without a label as {blank}.{left_out}"
 
 
 def _drop_verdicts(lines: list[dict[str, str]]) -> list[str]:

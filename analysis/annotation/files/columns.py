@@ -8,6 +8,7 @@ from itertools import chain
 from unicodedata import normalize
 
 from analysis.downloads import unguarded
+from analysis.transcripts.readers.source import quoted
 from bots.errors import UserError
 from contest.files.tables import Row, Table, column_key
 
@@ -30,6 +31,8 @@ DASHES = ("-", "--", "–", "—")
 PERHAPS_MISSING = ("na", "n/a", ".", "?", *DASHES)
 # In fewer rows than this, a rater may well use a label or two that nobody else does.
 FEW_ROWS = 10
+# In more rows than this, a column that never repeats itself holds no categories.
+MANY_ROWS = 20
 NUMBER = re.compile(r"(-?)0*(\d+)(?:[.,](\d*?)0*)?")
 
 
@@ -52,11 +55,6 @@ def label_key(label: str) -> str:
     return "none" if key == "no tag" else key
 
 
-def quoted(cell: str) -> str:
-    """For a message, which must stay one short line whatever the cell holds."""
-    return f"“{' '.join(cell.split())[:40]}”"
-
-
 def stem(title: str) -> str:
     """What the titles of one series share: "r" for r1 and r2, and nothing for A and B."""
     key = column_key(title)
@@ -71,18 +69,7 @@ def rater_columns(table: Table, taken: set[int], choices: Choices) -> list[int]:
     if choices.raters:
         return list(dict.fromkeys(table.column(name) for name in choices.raters))
     others = [at for at in range(len(table.header)) if at not in taken]
-    # A single letter is somebody's initial.
-    described = [
-        at
-        for at in others
-        if len(key := column_key(table.header[at])) > 1 and DESCRIPTIVE.fullmatch(key)
-    ]
-    # So are NO and ID, above the raters' own labels. Numbers would prove nothing.
-    if short := [at for at in described if len(column_key(table.header[at])) == 2]:
-        shared = labels_in(table.rows, [at for at in others if at not in described])
-        for at in short:
-            if any(not NUMBER.fullmatch(label) for label in labels_in(table.rows, [at]) & shared):
-                described.remove(at)
+    described = [at for at in others if _is_descriptive(table, at, others)]
     if described:
         names = ", ".join(table.header[at] for at in described)
         choices.notes.append(f"Not read as raters: {names}. See --raters.")
@@ -91,33 +78,42 @@ def rater_columns(table: Table, taken: set[int], choices: Choices) -> list[int]:
     return raters
 
 
+def _is_descriptive(table: Table, at: int, columns: list[int]) -> bool:
+    """By its title, unless that could be a rater's initials: S, or NO above the raters' labels."""
+    title = column_key(table.header[at])
+    if len(title) < 2 or not DESCRIPTIVE.fullmatch(title):
+        return False
+    if len(title) > 2:
+        return True
+    raters = [one for one in columns if not DESCRIPTIVE.fullmatch(column_key(table.header[one]))]
+    shared = labels_in(table.rows, [at]) & labels_in(table.rows, raters)
+    return all(map(NUMBER.fullmatch, shared))
+
+
 def _refuse_strangers(table: Table, raters: list[int]) -> None:
     """Raters share their labels. A column of remarks or totals would pass for a bad rater."""
     labels = {at: labels_in(table.rows, [at]) for at in raters}
-    panel, *others = _sharing_labels(labels) or [[]]
+    panel = _largest_panel(labels)
     series = {stem(table.header[at]) for at in panel}
-    strangers = [
-        at
-        for at in chain.from_iterable(others if len(panel) > 1 else [])
-        if len(labels[at]) > 2
-        or (len(table.rows) >= FEW_ROWS and {stem(table.header[at])} != series)
-    ]
-    serials = [at for at in raters if len(labels[at]) == len(table.rows) > 20]
-    for at in serials + strangers:
-        raise UserError(
-            f"{table.name}: column {at + 1}, {quoted(table.header[at])}, does not use the "
-            "raters’ labels. Remove it, or list the raters’ columns with --raters."
-        )
+    for at in raters:
+        is_serial = len(labels[at]) == len(table.rows) > MANY_ROWS
+        is_apart = len(panel) > 1 and at not in panel and bool(labels[at])
+        is_named_apart = len(table.rows) >= FEW_ROWS and {stem(table.header[at])} != series
+        if is_serial or (is_apart and (len(labels[at]) > 2 or is_named_apart)):
+            raise UserError(
+                f"{table.name}: column {at + 1}, {quoted(table.header[at])}, does not use the "
+                "raters’ labels. Remove it, or list the raters’ columns with --raters."
+            )
 
 
-def _sharing_labels(labels: dict[int, set[str]]) -> list[list[int]]:
-    """The columns, in groups that have no label in common with one another. The largest first."""
+def _largest_panel(labels: dict[int, set[str]]) -> list[int]:
+    """The most columns that are joined to one another by labels in common."""
     pools: list[set[str]] = []
     for own in labels.values():
         joined = own.union(*(pool for pool in pools if pool & own))
         pools = [pool for pool in pools if not pool & own] + [joined]
     groups = [[at for at, own in labels.items() if own & pool] for pool in pools]
-    return sorted(groups, key=lambda columns: (-len(columns), columns))
+    return max(sorted(groups), key=len, default=[])
 
 
 def tidy_labels(name: str, columns: list[list[str]], choices: Choices) -> list[list[str]]:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from analysis.annotation.files.columns import DASHES, Choices, label_key, quoted
+from analysis.annotation.files.columns import DASHES, Choices, label_key
+from analysis.transcripts.readers.source import quoted
 from bots.errors import UserError
 from contest.commands import add_json_option
 

@@ -13,11 +13,11 @@ from analysis.annotation.files.columns import (
     Choices,
     label_key,
     labels_in,
-    quoted,
     rater_columns,
     stem,
     tidy_labels,
 )
+from analysis.transcripts.readers.source import quoted
 from bots.errors import UserError
 from contest.files.sheets import MAX_TABLE_BYTES
 from contest.files.tables import Column, Table, column_key, parse_table
@@ -68,8 +68,6 @@ def read_dialogues(path: Path, choices: Choices) -> tuple[Matrix, list[str]]:
     table = _open(path, [DIALOGUE, "speaker", "text"], choices)
     speaker = table.column("speaker")
     raters = rater_columns(table, {table.column(*DIALOGUE), speaker, table.column("text")}, choices)
-    if not raters:
-        raise UserError(f"{path}: there are no ratings. After “text”, add a column for each rater.")
     role_of = _roles(set(_cells(table, speaker)))
     speakers = []
     for row in table.rows:
@@ -147,23 +145,28 @@ def _item_columns(table: Table, choices: Choices) -> set[int]:
     named = table.find(*ITEM)
     if named is not None:
         return {named} if table.header[0] else {0, named}
-    first = _cells(table, 0)
+    if not _begins_with_a_rater(table):
+        return {0}
+    choices.notes.append(f"The first column, “{table.header[0]}”, was read as a rater.")
+    if all(all(row.cells[1:]) for row in table.rows):
+        choices.missing.append("NA")
+    return set()
+
+
+def _begins_with_a_rater(table: Table) -> bool:
+    """It takes two of three signs."""
+    labels = list(map(label_key, _cells(table, 0)))
     others = labels_in(table.rows, range(1, len(table.header)))
-    labels = [label_key(cell) for cell in first]
-    shared = sum(label in others for label in labels if label) * 2 > len(labels)
-    stems = {re.sub(r"\d+", "", column_key(title)) for title in table.header}
-    signs_of_a_rater = shared + (len(stems) == 1) + (len(set(labels)) < len(labels))
-    if signs_of_a_rater >= 2 and not DESCRIPTIVE.fullmatch(column_key(table.header[0])):
-        choices.notes.append(f"The first column, “{table.header[0]}”, was read as a rater.")
-        if all(all(row.cells[1:]) for row in table.rows):
-            choices.missing.append("NA")
-        return set()
-    return {0}
+    shares_labels = sum(label in others for label in labels) > len(labels) / 2
+    is_named_alike = len({re.sub(r"\d+", "", column_key(title)) for title in table.header}) == 1
+    repeats_itself = len(set(labels)) < len(labels)
+    is_descriptive = DESCRIPTIVE.fullmatch(column_key(table.header[0]))
+    return not is_descriptive and shares_labels + is_named_alike + repeats_itself >= 2
 
 
 def _from_wide(table: Table, raters: list[int], choices: Choices) -> Matrix:
     if not raters:
-        raise UserError(f"{table.name}: no column holds ratings. Add a column for each rater.")
+        raise UserError(f"{table.name}: there are no ratings. Add a column for each rater.")
     names = [table.header[at] or f"column {at + 1}" for at in raters]
     _refuse_ratings_as_header(table, raters)
     columns = tidy_labels(table.name, [_cells(table, at) for at in raters], choices)

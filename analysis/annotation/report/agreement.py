@@ -6,24 +6,9 @@ from analysis.tables import Cell, Column, Table
 
 RAW = Column("Raw agreement", 1, "percent")
 KAPPA_COLUMNS: list[Column | str] = [
-    *("Kappa", "95% from", "95% to", "Band", RAW, "N", "Dropped"),
-    *(Column("z", 1), Column("p", style="p")),
+    *("Kappa", Column("95% from", group="95%"), Column("95% to", group="95%"), "Band", RAW),
+    *("N", "Dropped", Column("z", 1), Column("p", style="p")),
 ]
-
-
-def agreement_tables(agreement: Agreement) -> dict[str, Table]:
-    """Those that have anything to say."""
-    tables = {
-        "kappa": kappa_table("Fleiss’ kappa", "Items", agreement.by_item_set),
-        "alpha": _alpha(agreement),
-        "features": kappa_table(
-            "Kappa by feature", "Feature", agreement.by_category, "Each against all the others."
-        ),
-        "pairs": _pairs(agreement),
-        "without": _without(agreement),
-        "confusion": _confusion(agreement),
-    }
-    return {key: table for key, table in tables.items() if table.rows}
 
 
 def kappa_table(title: str, heading: str, kappas: dict[str, Kappa], *notes: str) -> Table:
@@ -46,6 +31,15 @@ def kappa_table(title: str, heading: str, kappas: dict[str, Kappa], *notes: str)
     if any(it.interval and it.interval[0] < 0 and it.interval[1] == 1 for it in kappas.values()):
         notes += ("One that runs from below 0 to 1 has too few ratings to go on.",)
     return _with_reasons(title, [heading, *KAPPA_COLUMNS], rows, " ".join(notes))
+
+
+def _kappa(agreement: Agreement) -> Table:
+    return kappa_table("Fleiss’ kappa", "Items", agreement.by_item_set)
+
+
+def _features(agreement: Agreement) -> Table:
+    note = "Each against all the others."
+    return kappa_table("Kappa by feature", "Feature", agreement.by_category, note)
 
 
 def _alpha(agreement: Agreement) -> Table:
@@ -92,3 +86,13 @@ def _with_reasons(
         return Table(title, columns, [row[:-1] for row in rows], note)
     rows = [[*row, f"{str(reason).capitalize()}." if reason else ""] for *row, reason in rows]
     return Table(title, [*columns, "Why undefined"], rows, note)
+
+
+AGREEMENT_TABLES = {
+    "kappa": _kappa,
+    "alpha": _alpha,
+    "features": _features,
+    "pairs": _pairs,
+    "without": _without,
+    "confusion": _confusion,
+}

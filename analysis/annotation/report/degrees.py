@@ -5,7 +5,8 @@ from analysis.tables import Cell, Column
 
 WHOSE = ("Partner", "Judge", "Dialogue")
 # The degrees come before their counts, so that a narrow screen shows them first.
-DNC_COLUMNS = [f"{who} DNC" for who in WHOSE] + [f"{who} {n}" for who in WHOSE for n in "nN"]
+DNC_COLUMNS = [Column(f"{who} DNC") for who in WHOSE]
+DNC_COLUMNS += [Column(f"{who} {n}", group=who) for who in WHOSE for n in "nN"]
 DNC_NOTE = (
     "n is the utterances with an agreed feature; N is all of that speaker’s, pauses included."
 )

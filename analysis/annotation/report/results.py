@@ -18,7 +18,7 @@ from analysis.models import Study
 
 # What kappa can be grouped by, and the heading for each.
 GROUPINGS = {
-    "edition": "Edition",
+    "edition": "Contest",
     "player": "Program",
     "judge": "Judge",
     "round": "Round",
@@ -33,7 +33,7 @@ def _natural(text: str) -> list[str | int]:
 
 @dataclass
 class Pool:
-    """The rounds of one program in one edition, or of the humans who sat beside it."""
+    """The rounds of one program in one contest, or of the humans who sat beside it."""
 
     edition: str
     player: str
@@ -105,7 +105,7 @@ class Results:
 
     @cached_property
     def pools(self) -> list[Pool]:
-        """Edition by edition, the best program first, and the humans last."""
+        """Contest by contest, the best program first, and the humans last."""
         members = defaultdict(list)
         for entry in sorted(self.data.entries, key=lambda entry: _natural(entry.round)):
             members[entry.edition, entry.player].append(entry)
@@ -142,7 +142,7 @@ class Results:
         return merits
 
     def rank_of(self, pool: Pool) -> str:
-        """Among the programs that this study takes from the same edition."""
+        """Among the programs that this study takes from the same contest."""
         merits = self._merits[pool.edition]
         if pool.score is None or len(merits) < 2:
             return ""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from analysis.agreement.dnc import pooled
-from analysis.annotation.report.agreement import agreement_tables, kappa_table
+from analysis.annotation.report.agreement import AGREEMENT_TABLES, kappa_table
 from analysis.annotation.report.degrees import (
     DNC_COLUMNS,
     DNC_NOTE,
@@ -16,27 +16,25 @@ from analysis.annotation.report.results import GROUPINGS, Results
 from analysis.charts import label
 from analysis.tables import Cell, Column, Table
 
-PLAYER: list[Column | str] = ["Edition", "Partner"]
+PLAYER: list[Column | str] = ["Contest", "Partner"]
 
 
 def study_tables(results: Results, other: Results | None = None) -> dict[str, Table]:
-    """Each carries the study's warnings, as it may be downloaded and read alone."""
-    tables = {
-        "sample": _sample(results),
-        "rounds": _rounds(results),
-        "programs": _programs(results),
-        "judges": _judges(results),
-        "pooled": _pooled(results),
-        "structure": _structure(results),
-        "groups": _groups(results),
-        **agreement_tables(results.agreement),
-    }
-    if other:
-        tables["comparison"] = _comparison(results, other)
-        one, two = names_of(results, other)
-        kappas = {one: results.agreement.kappa, two: other.agreement.kappa}
-        tables["reliability"] = kappa_table("Agreement in the two studies", "Study", kappas)
-    return {key: replace(it, title=it.title + marks(results, other)) for key, it in tables.items()}
+    keys = [*OWN_TABLES, *AGREEMENT_TABLES, *COMPARING_TABLES]
+    return {key: table for key in keys if (table := study_table(key, results, other))}
+
+
+def study_table(key: str, results: Results, other: Results | None) -> Table | None:
+    """Its title carries the study's warnings, as it may be downloaded and read alone."""
+    if key in OWN_TABLES:
+        table = OWN_TABLES[key](results)
+    elif key in AGREEMENT_TABLES:
+        table = AGREEMENT_TABLES[key](results.agreement)
+    elif key in COMPARING_TABLES and other:
+        table = COMPARING_TABLES[key](results, other)
+    else:
+        return None
+    return replace(table, title=table.title + marks(results, other)) if table.rows else None
 
 
 def names_of(results: Results, other: Results, limit: int = 60) -> tuple[str, str]:
@@ -86,7 +84,8 @@ def _sample(results: Results) -> Table:
         words = [len(line.text.split()) for line in lines if not line.pause]
         means = [n / len(pool.entries) for n in (len(lines), sum(map(bool, words)), sum(words))]
         rows.append([pool.edition, pool.player, results.rank_of(pool), len(pool.entries), *means])
-    columns = [*PLAYER, "Rank", "Dialogues", "Utterances", "With text", "Words"]
+    columns = [*PLAYER, "Rank", "Dialogues"]
+    columns += [Column(title, 1) for title in ("Utterances", "With text", "Words")]
     note = (
         "Means for a dialogue, of both speakers. “With text” leaves out pauses and blank lines. "
         "Rank is by score, among this study’s programs."
@@ -119,7 +118,7 @@ def _judges(results: Results) -> Table:
         [it.edition, it.player, *it.degrees.judge.figures, commonest(it.degrees.judge)]
         for it in results.pools
     ]
-    columns = ["Edition", "Talking to", "n", "N", "DNC", "Commonest features"]
+    columns = ["Contest", "Talking to", "n", "N", "DNC", "Commonest features"]
     return Table("DNC of judges", columns, rows, f"{_dnc_note(results)} Rounds are pooled.")
 
 
@@ -161,3 +160,21 @@ def _comparison(results: Results, other: Results) -> Table:
     if set(results.data.codes) != set(other.data.codes):
         note += " Their codebooks have different features, which by itself changes DNC."
     return Table("DNC in two studies", [*PLAYER, "Speaker", *figures], rows, note)
+
+
+def _reliability(results: Results, other: Results) -> Table:
+    one, two = names_of(results, other)
+    kappas = {one: results.agreement.kappa, two: other.agreement.kappa}
+    return kappa_table("Agreement in the two studies", "Study", kappas)
+
+
+OWN_TABLES = {
+    "sample": _sample,
+    "rounds": _rounds,
+    "programs": _programs,
+    "judges": _judges,
+    "pooled": _pooled,
+    "structure": _structure,
+    "groups": _groups,
+}
+COMPARING_TABLES = {"comparison": _comparison, "reliability": _reliability}

@@ -81,14 +81,14 @@ def report(request: HttpRequest, study: Study) -> HttpResponse:
 @once_tagged
 def table_file(request: HttpRequest, study: Study, key: str, extension: str) -> HttpResponseBase:
     from analysis.annotation.report.methods import methods_paragraph
-    from analysis.annotation.report.tables import marks, study_tables
+    from analysis.annotation.report.tables import marks, study_table, study_tables
 
     results, other = _results(request, study)
-    tables = study_tables(results, other)
-    if key in tables:
-        return download_tables([tables[key]], f"{study} {tables[key].title}", extension)
+    if table := study_table(key, results, other):
+        return download_tables([table], f"{study} {table.title}", extension)
     if key != "all":
         raise Http404
+    tables = study_tables(results, other)
     title, methods = f"{study} tables{marks(results, other)}", methods_paragraph(results)
     if extension == "tex":
         parts = [latex_text(methods) + "\n", *map(latex_table, tables.values())]
@@ -150,7 +150,9 @@ def rule(request: HttpRequest, study_id: int) -> HttpResponse:
         choices = rule_on_line(study, item, number, tag)
         if request.headers.get("HX-Request"):
             context = {"study": study, "item": item, "number": number, "choices": choices}
-            return render(request, "analysis/annotation/ruling.html", context | {"ruling": tag})
+            ruled_on = sum(map(len, study.items.values_list("rulings", flat=True)))
+            context |= {"ruling": tag, "ruled_on": ruled_on}
+            return render(request, "analysis/annotation/ruling.html", context)
     if request.headers.get("HX-Request"):
         return HttpResponse(headers={"HX-Refresh": "true"})
     return redirect("study-disputes", study.pk)

@@ -34,7 +34,7 @@ class Command(ParlourCommand):
 
         from analysis.agreement.summary import Agreement
         from analysis.annotation.files.reading import read_matrix
-        from analysis.annotation.report.agreement import agreement_tables
+        from analysis.annotation.report.agreement import AGREEMENT_TABLES
 
         if not 100 <= options["resamples"] <= MAX_RESAMPLES:
             raise UserError(f"--resamples takes 100 to {MAX_RESAMPLES}.")
@@ -51,8 +51,8 @@ class Command(ParlourCommand):
         )
         print_notes(options, choices)
         heading = f"{agreement.kappa.items:,} items, rated by {', '.join(matrix.raters)}"
-        tables = agreement_tables(agreement).values()
-        text = "\n\n".join([heading, *(table.as_text() for table in tables)])
+        tables = [make(agreement) for make in AGREEMENT_TABLES.values()]
+        text = "\n\n".join([heading, *(table.as_text() for table in tables if table.rows)])
         self.report(options, _document(agreement) | {"notes": choices.notes}, text)
 
 

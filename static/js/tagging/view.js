@@ -41,7 +41,8 @@ export function drawEnding(isFinished, isPractice) {
     ? `${blank} line${blank === 1 ? " has" : "s have"} no answer. Finishing counts such lines as no tag.`
     : "Every line has an answer.";
   if (isFinished) text = "You have finished this dialogue. Any change that you make still saves.";
-  if (isPractice) {
+  if (isPractice && !answered.size) text = "Tag each line to see its answer. None of this counts.";
+  else if (isPractice) {
     const right = rows.filter(({ dataset }) => dataset.tag === dataset.answer).length;
     text = `You gave the expected answer on ${right} of ${rows.length} lines. None of this counts.`;
   }

@@ -116,7 +116,10 @@ def test_a_ruling_changes_dnc_on_request_and_never_kappa(organiser_client, study
         url + "rule/", {"item": item, "line": 4, "tag": "PO"}, follow=True
     )
     assert "allows only" in refused.text
-    organiser_client.post(url + "rule/", {"item": item, "line": 4, "tag": "IR"})
+    ruling = {"item": item, "line": 4, "tag": "IR"}
+    ruled = organiser_client.post(url + "rule/", ruling, headers={"HX-Request": "true"})
+    assert 'id="count-ruled-on" hx-swap-oob="true">1<' in ruled.text
+    assert 'id="count-ruled-on">1<' in organiser_client.get(url).text
     assert (partner_n(), partner_n(tags="adjudicated")) == ("2", "3")
     after = (
         table_of(organiser_client, study, "kappa", tags="adjudicated"),
@@ -180,6 +183,7 @@ def test_all_tables_download_together_and_the_methods_state_the_settings(organis
     latex = body_of(organiser_client.get(url + ".tex"))
     assert latex.startswith(methods[:50])
     assert latex.count(r"\toprule") == len(book.worksheets) - 1 == 13
+    assert r"\multicolumn{2}{c}{Judge}" in latex and "Judge n" not in latex
 
 
 def test_with_nothing_tagged_there_is_a_message_and_no_empty_file(organiser, organiser_client):
