@@ -80,11 +80,10 @@ def _read_delimited(text: str, name: str) -> Sheet:
 
 
 def _likely_separator(sample: str) -> str:
-    """That which cuts the most lines into the same number of cells. `csv.Sniffer` is misled by
-    titles and by prose."""
+    """That which cuts most lines into equally many cells. Titles and prose fool `csv.Sniffer`."""
     lines: Counter[tuple[str, int]] = Counter()
     for separator in SEPARATORS:
-        for cells in csv.reader(io.StringIO(sample), delimiter=separator):
+        for cells in csv.reader(io.StringIO(sample.rstrip("\n")), delimiter=separator):
             if len(cells) > 1:
                 lines[separator, len(cells)] += 1 + "".join(cells).count("\n")
     separator, _ = max(lines, key=lines.__getitem__, default=(",", 1))

@@ -37,7 +37,9 @@ def offsets(source: Source, stamps: list[str]) -> list[int | None]:
     origin, latest, day = None, 0, 0
     for stamp, clock in zip(stamps, clocks, strict=True):
         day = days.get(stamp, day)
-        time = day * DAY_MS + _time_of_day(clock, is_stopwatch) if clock else _number(stamp)
+        # A workbook gives midnight as the date alone.
+        since_midnight = _time_of_day(clock, is_stopwatch) if clock else 0
+        time = day * DAY_MS + since_midnight if clock or stamp in days else _number(stamp)
         if time is not None:
             origin = time if origin is None else origin
             if time - origin < latest - DAY_MS // 2:

@@ -64,6 +64,10 @@ def test_an_unnamed_first_column_is_kept():
     assert parse_table(b",r1,r2\n1,a,b\n", "t").header == ["", "r1", "r2"]
 
 
+def test_a_quoted_cell_may_end_in_another_separator():
+    assert cells(parse_table(b'a,b\n1,"Hm, yes;"\n2,no\n', "t")) == [["1", "Hm, yes;"], ["2", "no"]]
+
+
 def test_quotation_marks_in_unquoted_tabs_are_text():
     assert cells(parse_table(b'a\tb\n1\t"Hi" I said\n2\t"no\n', "t")) == [
         ["1", '"Hi" I said'],

@@ -1,6 +1,7 @@
 import io
 import json
 from contextlib import suppress
+from datetime import datetime
 
 import pytest
 from hypothesis import given, settings
@@ -70,15 +71,16 @@ def test_a_workbook_with_merged_cells_and_shuffled_rows():
     book = Workbook()
     for row in [
         ["Our study"],
-        ["Conversation ID", "Turn", "Role", "Message", "Program", "Score"],
-        [7, 2, "assistant", "second", "Chatty", 2.5],
-        [None, 1, "user", "first"],
+        ["Conversation ID", "Turn", "Role", "Message", "Program", "Score", "Time"],
+        [7, 2, "assistant", "second", "Chatty", 2.5, datetime(2025, 3, 15)],
+        [None, 1, "user", "first", None, None, datetime(2025, 3, 14, 23, 59, 50)],
     ]:
         book.active.append(row)
     book.save(saved := io.BytesIO())
     reading = read(saved.getvalue(), "named wrongly.txt")
     assert conversations(reading) == [("program", ["j:first", "p:second"])]
     assert (reading.records[0].program, reading.records[0].score) == ("Chatty", 2.5)
+    assert [line.start for line in reading.records[0].panes[0].lines] == [0, 10_000]
 
 
 def test_dbdc_comes_with_its_labels():

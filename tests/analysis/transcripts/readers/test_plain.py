@@ -63,7 +63,8 @@ def test_any_names_in_any_usual_form(form, names):
     [
         ("You said:\nTea?\nChatGPT said:\nNo: to me", "", "ChatGPT"),
         (
-            "9:00:01 From Ann to Everyone:\n\tTea?\n9:00:09 From Bo Li to Ann (Direct Message):\n\tNo: to me",
+            "9:00:01 From Ann to Everyone:\n\tTea?\n"
+            "9:00:09 From Bo Li to Ann (Direct Message):\n\tNo: to me",
             "Ann",
             "Bo Li",
         ),
