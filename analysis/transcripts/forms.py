@@ -51,19 +51,21 @@ class DetailsForm(forms.Form):
         return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
+class SecondsField(forms.FloatField):
+    def __init__(self, label: str, help_text: str) -> None:
+        super().__init__(
+            label=label, min_value=0, max_value=3600, help_text=f"{help_text} 0 turns this off."
+        )
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{value:g}" if isinstance(value, float) else value
+
+
 class RuleForm(forms.Form):
     sentences = forms.BooleanField(label="End a line at the end of a sentence", required=False)
-    silence = forms.FloatField(
-        label="Seconds of silence that end a line",
-        min_value=0,
-        max_value=3600,
-        help_text="Never inside a word. 0 turns this off.",
-    )
-    pause = forms.FloatField(
-        label="Seconds of silence that make a [pause]",
-        min_value=0,
-        max_value=3600,
-        help_text="It goes to the party whose turn it was. 0 turns this off.",
+    silence = SecondsField("Seconds of silence that end a line", "Never inside a word.")
+    pause = SecondsField(
+        "Seconds of silence that make a [pause]", "It goes to the party whose turn it was."
     )
     blank_lines = forms.BooleanField(
         label="Count blank lines",

@@ -1,12 +1,11 @@
 """Finished live rounds become transcripts the first time that anyone looks."""
 
-import msgspec
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.db.models import QuerySet
 
 from analysis.transcripts.live_keys import TimedEdit, keys_of, record_of_round
-from analysis.transcripts.records import Pane, Record, fingerprint
+from analysis.transcripts.records import Pane, PartnerKind, Record, as_side, fingerprint
 from analysis.transcripts.store import save_each
 from analysis.transcripts.work import BYTES_A_KEY, do_or_queue, library_subject, unfinished_job
 from bots.engine import Progress
@@ -78,13 +77,11 @@ def _record(pairing: Pairing, streams: Streams) -> Record:
 
 
 def _pane(conversation: Conversation, streams: Streams) -> Pane:
-    kind = "program" if conversation.partner.role == Role.PROGRAM else "human"
-    pane = msgspec.convert({"side": conversation.side, "partner": kind}, Pane)
-    pane.partner_name = conversation.partner.name
-    pane.keys = keys_of(
+    kind: PartnerKind = "program" if conversation.partner.role == Role.PROGRAM else "human"
+    keys = keys_of(
         TimedEdit(x.author == Author.JUDGE, x.typed_ms, x.at, x.deleted, x.text, x.ends_line)
         for author in Author
         for x in streams.get((conversation.pk, author), [])
         if not x.late
     )
-    return pane
+    return Pane(as_side(conversation.side), kind, conversation.partner.name, keys)

@@ -90,6 +90,10 @@ def as_kind(role: str | None) -> PartnerKind | None:
     return "program" if role == "program" else "human" if role == "human" else None
 
 
+def as_side(word: str) -> Side:
+    return "left" if word == "left" else "right" if word == "right" else ""
+
+
 def fingerprint(record: Record) -> str:
     """What makes two transcripts the same, whatever the file's name or form.
 

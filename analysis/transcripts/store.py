@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from analysis.models import Dialogue, Transcript, Utterance
-from analysis.transcripts.records import Keys, Line, Pane, Record, Rule
+from analysis.transcripts.records import Keys, Line, Pane, Record, Rule, as_kind, as_side
 from analysis.transcripts.utterances import lines_of
 
 DETAILS = ("title", "edition", "round", "judge", "program", "score", "simulated", "fingerprint")
@@ -107,9 +107,8 @@ def _load(ids: list[int], with_keys: bool) -> list[Record]:
     panes: defaultdict[int, list[Pane]] = defaultdict(list)
     dialogues = Dialogue.objects.filter(transcript__in=ids)
     for dialogue in dialogues if with_keys else dialogues.defer("keys"):
-        described = {"side": dialogue.side, "partner": dialogue.partner or None}
-        pane = msgspec.convert(described, Pane)
-        pane.partner_name, pane.hand_edited = dialogue.partner_name, dialogue.hand_edited
+        pane = Pane(as_side(dialogue.side), as_kind(dialogue.partner), dialogue.partner_name)
+        pane.hand_edited = dialogue.hand_edited
         pane.keys = stored_keys(dialogue) if with_keys else None
         pane.lines, pane.rule = lines[dialogue.pk], Rule(**dialogue.rule)
         panes[dialogue.transcript_id].append(pane)

@@ -34,11 +34,6 @@ class Typed(NamedTuple):
     after_silence: list[int]
 
 
-def after_erasing(text: str) -> str:
-    keys = Keys([0] * len(text), "p" * len(text), text)
-    return typed_by(keys, "p").text
-
-
 def typed_by(keys: Keys, typist: str, silence: float = 0) -> Typed:
     """The text, the key behind each character, and the positions that follow a silence."""
     kept: list[int] = []

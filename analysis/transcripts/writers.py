@@ -32,11 +32,8 @@ PLAYER_KEY_NAMES = {NEWLINE: "CR", ERASE: "BackSpace"}
 
 def clock(milliseconds: int) -> str:
     minutes, seconds = divmod(milliseconds // 1000, 60)
-    return (
-        f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-        if minutes > 59
-        else f"{minutes}:{seconds:02}"
-    )
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
 def _speaker_label(pane: Pane, line: Line) -> str:

@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,14 +34,9 @@ class Command(ParlourCommand):
         rule = parser.add_argument_group("how keys become utterances (0 seconds means never)")
         rule.add_argument("--silence", type=float, metavar="S", help="ends a line; default 5")
         rule.add_argument("--pause", type=float, metavar="S", help="makes a [pause]; default 30")
-        for option, meaning in [
-            ("sentences", "do not end a line at the end of a sentence"),
-            ("blank-lines", "do not count blank lines"),
-        ]:
-            name = option.replace("-", "_")
-            rule.add_argument(
-                f"--no-{option}", dest=name, action="store_false", default=None, help=meaning
-            )
+        turn_off = partial(rule.add_argument, action="store_false", default=None)
+        turn_off("--no-sentences", dest="sentences", help="do not end a line with its sentence")
+        turn_off("--no-blank-lines", dest="blank_lines", help="do not count blank lines")
         parser.add_argument("--to", choices=WRITERS, help="print an export in this format")
         parser.add_argument("--names", action="store_true", help="keep people's names in it")
         add_json_option(parser)

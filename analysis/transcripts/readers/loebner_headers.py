@@ -48,12 +48,11 @@ def read_header(lines: list[str], previous: Header) -> Header:
             judge, program, number = (part.strip() for part in seating.groups(""))
             header = Header(header.edition, number, judge, program)
         if opening := OPENING.search(line):
-            if opening[1]:
-                header = replace(
-                    header, program=header.program if header.left or header.right else ""
-                )
-            else:
-                header = Header(header.edition, opening[2])
+            is_subround, number = opening.groups()
+            if not is_subround:
+                header = Header(header.edition, number)
+            elif not (header.left or header.right):
+                header = replace(header, program="")
             header = replace(header, opens_round=True)
         header = _with_sides(header, line)
     return header

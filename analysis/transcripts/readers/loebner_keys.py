@@ -8,7 +8,7 @@ from typing import NamedTuple
 from analysis.transcripts.readers.loebner_headers import HEADER, Header, is_header, read_header
 from analysis.transcripts.readers.loebner_sittings import JUDGE_NAMES, Sitting, record_of_sitting
 from analysis.transcripts.readers.source import Source, quoted
-from analysis.transcripts.records import JUDGE, PARTNER, Record, Side
+from analysis.transcripts.records import JUDGE, PARTNER, Record, Side, as_side
 from bots.keynames import LONG_NAMES, key_named
 
 FORMAT = "Loebner key log"
@@ -40,7 +40,7 @@ def _stroke(text: str) -> Stroke | None:
     name, side, key_name = match.groups("")
     key = key_named(key_name)
     typist = JUDGE if name.lower() in JUDGE_NAMES else PARTNER
-    return Stroke(typist, name, "left" if side.lower() == "left" else "right", key_name, key)
+    return Stroke(typist, name, as_side(side.lower()), key_name, key)
 
 
 def _stroke_on(line: str) -> Stroke | None:

@@ -15,7 +15,7 @@ from analysis.transcripts.records import (
     Side,
     as_kind,
 )
-from analysis.transcripts.utterances import after_erasing
+from analysis.transcripts.utterances import typed_by
 
 JUDGE_NAMES = {"judge", "local"}
 HUMAN_NAMES = {"human", "confederate"}
@@ -25,6 +25,7 @@ OTHER_KIND: dict[PartnerKind, PartnerKind] = {"human": "program", "program": "hu
 
 # A shorter step back in time is two writers racing. A longer one is a clock that was reset.
 CLOCK_RESET_MS = 10_000
+SAMPLE_KEYS = 2000
 YEAR_1990_MS, YEAR_2100_MS = 631_152_000_000, 4_102_444_800_000
 
 
@@ -38,6 +39,9 @@ class Column:
     @property
     def has_human(self) -> bool:
         return any(name.lower() in HUMAN_NAMES for name in self.names)
+
+    def keys(self, most: int | None = None) -> Keys:
+        return Keys(self.times[:most], "".join(self.typists[:most]), "".join(self.text[:most]))
 
 
 @dataclass
@@ -78,13 +82,7 @@ def record_of_sitting(source: Source, sitting: Sitting, label: str) -> Record:
     started = sitting.started if YEAR_1990_MS < sitting.started < YEAR_2100_MS else None
     year = datetime.fromtimestamp(started / 1000, UTC).year if started else ""
     return Record(
-        panes=[
-            Pane(
-                side, kinds[side], keys=Keys(keys.times, "".join(keys.typists), "".join(keys.text))
-            )
-            for side, keys in sitting.sides.items()
-            if keys.text
-        ],
+        [Pane(side, kinds[side], keys=x.keys()) for side, x in sitting.sides.items() if x.text],
         edition=header.edition or str(year),
         round=header.round,
         judge=f"Judge {sitting.judge}" if sitting.judge else "",
@@ -115,8 +113,7 @@ def _partner_kinds(source: Source, sitting: Sitting, label: str) -> dict[Side, P
             kinds[side] = OTHER_KIND[known]
     for side, column in sitting.sides.items():
         if column.text:
-            keys = zip(column.typists[:2000], column.text, strict=False)
-            sample = after_erasing("".join(key for typist, key in keys if typist == PARTNER))
+            sample = typed_by(column.keys(SAMPLE_KEYS), PARTNER).text
             source.cast[label + side] = Casting(
                 label + side, kinds[side] or "partner", sample, not kinds[side], can_judge=False
             )

@@ -8,7 +8,7 @@ import msgspec
 from analysis.downloads import unguarded
 from analysis.transcripts.readers.source import Source, quoted
 from analysis.transcripts.readers.turns import Turn, record_of
-from analysis.transcripts.records import Record, as_kind
+from analysis.transcripts.records import Record, as_kind, as_side
 from bots.errors import UserError
 from contest.files.sheets import SEPARATORS
 from contest.files.tables import Row, Table, column_key, has_header, parse_table
@@ -143,8 +143,7 @@ def _record(
     record.edition, record.round = details.get("edition", ""), details.get("round", "")
     record.judge = details.get("judge", record.judge)
     record.program = details.get("program", record.program)
-    if (side := details.get("side", "").lower()) in ("left", "right"):
-        record.panes[0].side = "left" if side == "left" else "right"
+    record.panes[0].side = as_side(details.get("side", "").lower())
     if NUMBER.fullmatch(score := details.get("score", "")):
         record.score = float(score.replace(",", "."))
     elif score:

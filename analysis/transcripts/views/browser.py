@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Any
 
-import msgspec
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, QuerySet, Sum
@@ -19,7 +18,6 @@ from analysis.transcripts.editing import apply_rule, deletable, delete_transcrip
 from analysis.transcripts.exporting import export
 from analysis.transcripts.forms import DetailsForm, ExportForm, RuleForm
 from analysis.transcripts.live import catch_up
-from analysis.transcripts.records import Rule
 from analysis.transcripts.selection import Selection
 from analysis.transcripts.store import transcripts_of
 from analysis.transcripts.work import BYTES_A_KEY, do_or_queue, library_subject
@@ -104,7 +102,7 @@ def edit_rule(request: HttpRequest) -> HttpResponse:
     keyed = Dialogue.objects.filter(transcript__in=selection.transcripts(), keys__isnull=False)
     transcripts = Transcript.objects.filter(pk__in=keyed.values("transcript"))
     stored = keyed.values_list("rule", flat=True).first()
-    form = RuleForm(request.POST or None, initial=stored or msgspec.to_builtins(Rule()))
+    form = RuleForm(request.POST or None, initial=stored)
     if not form.is_valid():
         return _action_page(request, selection, "rule", transcripts, form=form)
     rule = dict(form.cleaned_data)

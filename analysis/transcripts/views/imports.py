@@ -44,7 +44,8 @@ def upload(request: HttpRequest) -> HttpResponse:
             form.add_error(None, "Choose at least one file, or paste a conversation.")
     context = {
         "form": form,
-        "max_megabytes": MAX_FILE_BYTES >> 20,
+        "file_megabytes": MAX_FILE_BYTES >> 20,
+        "upload_megabytes": settings.MAX_UPLOAD_BYTES >> 20,
         "max_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
     }
     return render(request, "analysis/transcripts/upload.html", context)
