@@ -85,8 +85,8 @@ def _proper_name(names: list[str]) -> str:
 def _cast(source: Source, turns: dict[str, Turn]) -> dict[str, Role]:
     """The user's choice, else what the name says, else the role it had before, else who began."""
     earlier = {key: source.cast[key].role for key in turns if key in source.cast}
-    named = {key: role for key in turns if (role := role_in_name(key))}
     chosen = {key: role for key in turns if (role := source.chosen_role(key))}
+    named = {key: role for key in turns if key not in chosen and (role := role_in_name(key))}
     roles: dict[str, Role] = {}
     for stronger in (earlier, named, chosen):
         if "judge" in stronger.values():
