@@ -15,6 +15,7 @@ ONE_NAME = re.compile(
     r"(.*\bname (?!for\b)\S+)(?: for)?(?: (?:each of )?(?:these|the following))?", re.I
 )
 _THE_NAME = re.compile(r"(?:(?:the|a) )?(?:nick|sur)?names?,? (?!for |of )(?=\S)", re.I)
+_OWNER = re.compile(r"^(?:your|my) ", re.I)
 _AS_A_NAME = re.compile(
     rf"(?:{ARTICLE} )?(?:(.*?)(?:'s|’s)? )??(?:nick|sur)?names?"
     r"(?: (?:for|of|(?:.* )?give(?: to)?) (.+))?",
@@ -37,9 +38,9 @@ def read_mentions(lines: list[str], purpose: str, is_of_names: bool) -> list[Men
         lists = (split_list(line, conjunctions=len(lines) == 2) for line in lines[1:])
         lines = [f"{name[1]} for {bearer}" for bearers in lists for _, bearer in bearers]
     # Where each thing has a line to itself, "and" is part of the thing.
-    mentions = [
-        m for line in lines for m in _read_line(line, conjunctions=len(lines) == 1 or "," in line)
-    ]
+    mentions: list[Mention] = []
+    for line in lines:
+        mentions += _read_line(line, conjunctions=len(lines) == 1 or "," in line)
     is_of_names = is_of_names or any(_THE_NAME.match(mention.thing) for mention in mentions)
     return [_settled(mention, purpose, is_of_names) for mention in mentions]
 
@@ -86,11 +87,7 @@ def make_items(mentions: list[Mention]) -> list[Item]:
     mentions = list(dict.fromkeys(mentions))
     if all(is_chatter(m.thing) and not (m.is_name and m.thing.istitle()) for m in mentions):
         return []
-    mentions = [
-        m
-        for m in mentions
-        if m.is_name or not is_chatter(re.sub(r"(?i)^(?:your|my) ", "", m.thing))
-    ]
+    mentions = [m for m in mentions if m.is_name or not is_chatter(_OWNER.sub("", m.thing))]
     purposes_differ = len({mention.purpose for mention in mentions}) > 1
     items = []
     for mention in mentions:

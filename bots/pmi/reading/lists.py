@@ -38,11 +38,8 @@ def without_bullet(line: str) -> str:
 
 def unlabelled(text: str) -> str:
     """Turns "a) x b) y" into one option a line."""
-    labels = [label.strip(" ().").lower() for label in _INLINE_LABEL.findall(text)]
-    in_order = len(labels) > 1 and "".join(labels) in (
-        "abcdefgh"[: len(labels)],
-        "12345678"[: len(labels)],
-    )
+    labels = "".join(label.strip(" ().").lower() for label in _INLINE_LABEL.findall(text))
+    in_order = len(labels) > 1 and ("abcdefgh".startswith(labels) or "12345678".startswith(labels))
     return _INLINE_LABEL.sub("\n", text) if in_order else text
 
 

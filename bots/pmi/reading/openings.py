@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 from bots.pmi.lexicon import plain_degree, polarity, word_list
 from bots.pmi.questions import Goal
@@ -20,66 +21,58 @@ class Opening:
     wants_yes_or_no: bool = False
 
 
-_THINK = r"(?:(?:do|would) (?:you|u) (?:think|say|reckon) )"
+YOU = r"(you|u)"
+DO_YOU = rf"(do|would) {YOU}"
+THINK = rf"({DO_YOU} (think|say|reckon) )"
+LEAD = r"(?P<lead>^|[,-] |\b(please|pls|you|u|to|now|and|then|ok|okay|so|just|kindly|next) )"
+"""What may come before a verb that gives an order."""
 COMPARED = (
-    r"(?:(?P<degree>more|most|less|least) (?P<plain>\w+)"
-    r"|(?P<graded>best|worse|worst|\w{2,}(?:er|est)))"
+    r"((?P<degree>more|most|less|least) (?P<plain>\w+)|(?P<graded>best|wors[et]|\w\w+(er|est)))"
 )
-_FOR = r"(?= (?:as|for|at|to) |$)"
-_EMPTY_VERBS = word_list(
-    "is are be was make makes work works do does serve serves rate has have use own"
-)
+MARK = r"(score|rating|mark|grade)"
+THINGS, VERB, REST = r"(?P<rest>.+?)", r"(?P<verb>\w+)", r"(?P<rest>.*)"
+FOR_WHAT = r"(?= (as|for|at|to) |$)(?P<tail>.*)"
+OF_THESE = r"(one |of (these|those|them|the following|the two) )"
+AMONG = r"of (?P<among>.{1,150}? (and|or) .{1,50}?),? "
+EXTREME = r"((most|least)( (?!to\b)\w+)?|\w+st)"
 
-
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.I)
-
-
-LEAD = r"(?:^|[,-] |\b(?:please|pls|you|u|to|now|and|then|ok|okay|so|just|kindly|next) )"
+_pattern = partial(re.compile, flags=re.I)
 _RATE = _pattern(
-    rf"{LEAD}(?:(?P<sure>rate|rank)|score|grade|judge|mark|evaluate|give|compare)\b(?P<rest>.*)"
+    rf"{LEAD}((?P<sure>rate|rank)|score|grade|judge|mark|evaluate|give|compare)\b{REST}"
 )
-_A_MARK = _pattern(r" ?\b(?:me )?an? (?:score|rating|mark|grade)(?: (?:to|for|of)\b)?")
-_OPINION = _pattern(
-    r"\bwhat (?P<mark>(?:score|rating|mark|grade) )?(?:do|would) (?:you|u) "
-    r"(?:give|think (?:of|about))\b(?P<rest>.*)"
-)
+_A_MARK = _pattern(rf" ?\b(me )?an? {MARK}( (to|for|of)\b)?")
+_OPINION = _pattern(rf"\bwhat (?P<mark>{MARK} )?{DO_YOU} (give|think (of|about))\b{REST}")
 # In "rate A and B on how good they are", the things come before it.
-_HOW = _pattern(r"\bhow (?:very )?(?P<adjective>\w+)\b(?! (?:they|it) )")
-_HOW_FORMS = [
-    _pattern(form)
-    for form in (
-        r" (?:do|would) (?:you|u) (?:find|consider|rate) (?P<rest>.+)",
-        rf" {_THINK}(?P<rest>.+?)(?: would)?(?: (?P<verb>\w+)){_FOR}(?P<tail>.*)",
-        r" (?:is|are|was|were)\b(?P<rest>.*)",
-        rf" (?!would )(?P<rest>.+?) (?:is|are|would be){_FOR}(?P<tail>.*)",
-        r" (?P<rest>these|the following) (?P<verb>\w+)",
-        r" (?:of )?an? (?P<purpose>.+?) (?:is|are|would|does|do) (?P<rest>.+?)"
-        rf"(?: (?:be|make){_FOR}(?P<tail>.*))?",
-        rf" (?:does|do|would|will|can|could) (?P<rest>.+?) (?P<verb>\w+){_FOR}(?P<tail>.*)",
-    )
+_HOW = _pattern(r"\bhow (very )?(?P<adjective>\w+)\b(?! (they|it) )")
+_AFTER_HOW_GOOD = [
+    rf" {DO_YOU} (find|consider|rate) {THINGS}",  # do you find tea
+    rf" {THINK}{THINGS}( would)? {VERB}{FOR_WHAT}",  # do you think tea smells
+    rf" (is|are|was|were)\b{REST}",  # is tea
+    rf" (?!would ){THINGS} (is|are|would be){FOR_WHAT}",  # tea is as ink
+    rf" (?P<rest>these|the following) {VERB}",  # these smell
+    rf" (of )?an? (?P<purpose>.+?) (is|are|would|does|do) {THINGS}( (be|make){FOR_WHAT})?",
+    rf" (does|do|would|will|can|could) {THINGS} {VERB}{FOR_WHAT}",  # does tea smell
 ]
-_HOW_MUCH = _pattern(
-    r"\bhow much (?:do|would) (?:you|u) (?P<adjective>like|love|enjoy|hate|dislike) (?P<rest>.+)"
-)
-_HOW_DOES = _pattern(rf"\bhow (?:does|do|would) (?P<rest>.+?) (?P<verb>\w+){_FOR}(?P<tail>.*)")
+_HOW_MUCH = _pattern(rf"\bhow much {DO_YOU} (like|love|enjoy|(?P<hate>hate|dislike)) (?P<rest>.+)")
+_HOW_DOES = _pattern(rf"\bhow (does|do|would) {THINGS} {VERB}{FOR_WHAT}")
+# "which of tea and mud smells better", "which hat do you think is the best"
 _WHICH = _pattern(
-    r"\b(?:which|what|who)(?:'?s| (?:one |of (?:these|those|them|the following|the two) )?"
-    rf"(?:of (?P<among>.{{1,150}}? (?:and|or) .{{1,50}}?),? |(?P<noun>\w+ ))??"
-    rf"{_THINK}?(?:would |will )?"
-    r"(?P<verb>(?!(?:of|an?|the)\b)\w+))"
-    rf" (?P<article>{ARTICLE} )?{COMPARED}\b(?P<rest>.*)"
+    rf"\b(which|what|who)('?s| {OF_THESE}?({AMONG}|(?P<noun>\w+ ))??{THINK}?(would |will )?"
+    rf"(?!(of|an?|the)\b){VERB}) (?P<article>{ARTICLE} )?{COMPARED}\b{REST}"
 )
 _PREFER = _pattern(
-    r"\b(?:(?:which|what)(?: \w+)? )?(?:do|would) (?:you|u) (?:prefer|rather (?P<verb>\w+)"
-    r"|like (?:better|more|best)|(?:use|choose|pick)(?= (?:as|for|to) ))(?P<rest>.*)"
+    rf"\b((which|what)( \w+)? )?{DO_YOU} "
+    rf"(prefer|rather {VERB}|like (better|more|best)|(use|choose|pick)(?= (as|for|to) )){REST}"
 )
-_YES_OR_NO = _pattern(r"(?:(?P<is>is|are)|would|does|do (?:you|u) think|do) (?P<rest>.+)")
+_YES_OR_NO = _pattern(rf"((?P<is>is|are)|would|does|do {YOU} think|do) (?P<rest>.+)")
 _COMPARISON = _pattern(rf" {COMPARED}\b")
-_END = r"(?:(?:most|least)(?: (?!to\b)\w+)?|\w+st)"
+# "from best to worst", "from least to most useful", "worst first"
 _ORDER = _pattern(
-    rf",? \(?(?:(?:from )?(?P<start>{_END}) to (?:(?:most|least) (?!as |for )(?P<shared>\w+)|\w+st)"
-    rf"|(?P<first>{_END}) first)\b\)?"
+    rf",? \(?((from )?(?P<start>{EXTREME}) to ((most|least) (?!as |for )(?P<shared>\w+)|\w+st)"
+    rf"|(?P<first>{EXTREME}) first)\b\)?"
+)
+_EMPTY_VERBS = word_list(
+    "is are be was make makes work works do does serve serves rate has have use own"
 )
 
 
@@ -110,21 +103,21 @@ def _rate(clause: str, has_scale: bool) -> Opening | None:
 
 def _how(clause: str, has_scale: bool) -> Opening | None:
     if has_scale and (found := _HOW_MUCH.search(clause)):
-        return Opening(found["rest"], adjective="bad" if found["adjective"][0] in "hd" else "good")
+        return Opening(found["rest"], adjective="bad" if found["hate"] else "good")
     if not (how := _HOW.search(clause)):
         return None
     adjective = plain_degree(how["adjective"].lower())
     if adjective in ("does", "do", "would"):
         found = _HOW_DOES.search(clause)
-        if not found or re.match(r"(?:you|u)\b", found["rest"], re.I):
+        if not found or re.match(rf"{YOU}\b", found["rest"], re.I):
             return None
         if not has_scale and found["verb"].lower() != "rate":
             return None
         return Opening(found["rest"] + found["tail"], verb=_verb(found))
     if not (polarity(adjective) or has_scale):
         return None
-    for form in _HOW_FORMS:
-        if found := form.fullmatch(clause, how.end()):
+    for form in _AFTER_HOW_GOOD:
+        if found := _pattern(form).fullmatch(clause, how.end()):
             parts = found.groupdict("")
             rest = parts["rest"] + parts.get("tail", "")
             return Opening(rest, "rate", adjective, _verb(found), parts.get("purpose", ""))

@@ -1,6 +1,7 @@
 """Finding the scale in a question, and telling which way it runs."""
 
 import re
+from typing import NamedTuple
 
 from bots.pmi.lexicon import BLAME, PRAISE, plain_degree, polarity, word_list
 from bots.pmi.questions import Quality, Scale
@@ -46,6 +47,14 @@ _LEGEND = re.compile(
     rf"(?:\b(?:where|with|and|if) )?(?<![\w-])({_NUMBER}){_LINKED}({_LONG_LABEL}|{_LABEL})", re.I
 )
 _NEGATIONS = {"not", "least", "less", "no"}
+_ONLY_DEGREES = {"", "low", "lowest", "least", "high", "highest", "most", "very", "not"}
+
+
+class _Label(NamedTuple):
+    word: str
+    sign: int
+    affirmed: str
+    """The word, or "" if it is denied, as in "not nice"."""
 
 
 def find_scale(text: str) -> tuple[Scale | None, str]:
@@ -55,7 +64,7 @@ def find_scale(text: str) -> tuple[Scale | None, str]:
     if not ends and len({value for value, _ in legends}) > 1:
         ends = {value: "" for value, _ in legends}
     # "10 is best" gives the top, and leaves the bottom understood.
-    if not ends and legends and legends[0][0] in USUAL_TOPS and _read_label(legends[0][1][2])[1]:
+    if not ends and legends and legends[0][0] in USUAL_TOPS and _read_label(legends[0][1][2]).sign:
         ends = {1: "", legends[0][0]: ""}
     if not ends:
         return None, text
@@ -75,17 +84,15 @@ def _find_ends(text: str) -> tuple[dict[float, str], str]:
         ends = {first: found[3] or found[4] or "", last: found[7] or found[8] or ""}
         lead = (found["lead"] or "").lower()
         is_called_one = "scale" in lead or found["unit"] or all(ends.values())
-        looks_like_one = min(ends) <= 1 and max(ends) - min(ends) >= (
-            1 if lead and 0 in ends else 2
-        )
+        least_span = 1 if lead and 0 in ends else 2
+        looks_like_one = min(ends) <= 1 and max(ends) - min(ends) >= least_span
         if len(ends) == 2 and (is_called_one or looks_like_one) and (lead or not found["and"]):
             return ends, _cut(text, found)
     # "From best to worst" gives the order of a ranking, not a scale.
-    worded = _WORDED_RANGE.search(text)
-    if worded and any(
-        _read_label(end)[1] and not end.lower().endswith("st") for end in worded.groups()
-    ):
-        return {1: worded[1], 10: worded[2]}, _cut(text, worded)
+    if worded := _WORDED_RANGE.search(text):
+        plain = [end for end in worded.groups() if not end.lower().endswith("st")]
+        if any(_read_label(end).sign for end in plain):
+            return {1: worded[1], 10: worded[2]}, _cut(text, worded)
     if (top := _TOP.search(text)) and (high := _value(top[2] or top[3] or top[4])) > 1:
         return {0 if top["low"] == "0" else 1: "", high: ""}, _cut(text, top)
     return {}, text
@@ -102,29 +109,21 @@ def _value(number: str) -> float:
     return _NUMBER_WORDS.get(number.casefold(), 0)
 
 
-def _read_label(label: str) -> tuple[str, int, bool]:
-    """Its main word, whether the label praises or blames, and whether it denies that word."""
-    words = re.findall(r"[^\W\d_]+", label.lower().replace("at all", ""))
-    if not words:
-        return "", 0, False
+def _read_label(label: str) -> _Label:
+    words = re.findall(r"[^\W\d_]+", label.lower().replace("at all", "")) or [""]
     word = next(filter(polarity, map(plain_degree, words)), words[-1])
     is_denied = not _NEGATIONS.isdisjoint(words)
-    return word, polarity(word) * (-1 if is_denied else 1), is_denied
+    return _Label(word, polarity(word) * (-1 if is_denied else 1), "" if is_denied else word)
 
 
 def quality_of(scale: Scale, adjective: str) -> Quality:
     """The labels decide it. Failing those, the adjective of "how heavy is" does."""
-    adjective = adjective.strip("_")
-    low, low_sign, low_denied = _read_label(scale.low_label)
-    high, high_sign, high_denied = _read_label(scale.high_label)
-    if {low, high} <= {"", "low", "lowest", "least", "high", "highest", "most", "very", "not"}:
-        low, high, high_sign = "", adjective or "good", polarity(adjective or "good")
-    sign = high_sign or -low_sign
+    adjective = adjective.strip("_") or "good"
+    low, high = _read_label(scale.low_label), _read_label(scale.high_label)
+    if {low.word, high.word} <= _ONLY_DEGREES:
+        low, high = _read_label(""), _Label(adjective, polarity(adjective), adjective)
+    sign = high.sign or -low.sign
     if not sign:
-        return Quality(high or adjective or "good", None if low_denied else low or None, sign=0)
+        return Quality(high.word or adjective, low.affirmed or None, sign=0)
     usual_high, usual_low = ("good", "bad")[::sign]
-    return Quality(
-        high if high and not high_denied else usual_high,
-        low if low and not low_denied else usual_low,
-        sign,
-    )
+    return Quality(high.affirmed or usual_high, low.affirmed or usual_low, sign)

@@ -146,6 +146,7 @@ def test_a_name_is_read_with_its_bearer(text):
         ("How well would a bag of sand stop a flood?", "a bag of sand", "stop a flood"),
         ("Which cuts bread better, a sock or a knife?", "a knife", "cuts bread"),
         ("Which is more useful in the rain, a sieve or a coat?", "a coat", "the rain"),
+        ("How useful would a torch be in a cave, out of 10?", "a torch", "a cave"),
         ("Which is not a synonym of big: large or red?", "red", "big"),
     ],
 )
