@@ -83,7 +83,8 @@ class Contestant:
         turn = self._turn(model, sentences)
         for text in self._offers(turn):
             words = tuple(words_of(text))
-            if words and words not in self._said and not _echoes(words, turn.heard):
+            is_new = words not in self._said and not _echoes(words, turn.heard)
+            if words and is_new and sum(word in self._lists.greetings for word in words) < 2:
                 break
         self._said.add(words)
         self._runs.update(_runs(words, ECHO_WORDS + 1), _runs(turn.heard, ECHO_WORDS + 1))

@@ -46,6 +46,12 @@ def test_replies_are_of_human_length_in_natural_case_and_on_the_subject(bot):
     assert sum(topic in reply.lower() for (topic, _), reply in zip(asked, said, strict=True)) >= 30
 
 
+def test_it_greets_only_once(bot):
+    for seed in range(6):
+        words = words_of(bot.talk(seed).reply("hi"))
+        assert sum(word in bot.lists.greetings for word in words) == 1
+
+
 def test_each_conversation_meets_one_of_the_personas_characters(bot):
     met = set()
     for talk in map(bot.talk, range(12)):
