@@ -14,8 +14,8 @@ from bots.pmi.reading import is_complete
 from bots.pmi.synonyms import Verdict, choose_synonym
 
 NOT_UNDERSTOOD = (
-    "That does not read as a synonym or rating question. Try “Which is closest to quick: fast, "
-    "slow or green?” or “Rate a spoon and a sock for eating soup, 1-10”."
+    "That does not read as a synonym or rating question. Try “Which is closest to big: huge, "
+    "small or red?” or “Rate a spoon and a sock for eating soup, 1-10”."
 )
 
 

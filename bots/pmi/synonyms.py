@@ -25,7 +25,7 @@ class Choice:
     similarity: float | None = None
     """The cosine of the two vectors, where the method uses them and the corpus has both."""
     is_opposite: bool = False
-    """Whether it was marked down for being spelt as the problem's opposite."""
+    """Whether it was marked down as the problem's likely opposite."""
 
 
 @dataclass(frozen=True)
@@ -68,11 +68,10 @@ def choose_synonym(
             return Choice(text, 0, None)
         if method == "best":
             return _best(index, asked, text, context)
-        if method == "score4":
+        if simple := {"score1": paper.score1, "score2": paper.score2}.get(method):
+            estimate = simple(index.hits, asked, choice)
+        else:  # With no context, score4 is score3.
             estimate = paper.score4(index.hits, asked, choice, context)
-        else:
-            score = {"score1": paper.score1, "score2": paper.score2, "score3": paper.score3}[method]
-            estimate = score(index.hits, asked, choice)
         return Choice(text, estimate.value, estimate)
 
     return Verdict([weigh(text) for text in choices], method, context)
@@ -85,9 +84,9 @@ def _operand(text: str) -> str:
 
 def _best(index: Index, problem: str, text: str, context: str | None) -> Choice:
     """The cosine of the vectors, plus a little for each doubling of score3 on stems over chance."""
-    vectors, forms = index.vectors, _any_form(index, problem)
-    estimate = paper.score3(index.hits, forms, _any_form(index, _operand(text)))
-    estimate = replace(estimate, event=problem, given=_operand(text))
+    vectors, forms, choice = index.vectors, _any_form(index, problem), _operand(text)
+    estimate = paper.score3(index.hits, forms, _any_form(index, choice))
+    estimate = replace(estimate, event=problem, given=choice)
     similarity = None
     asked, offered = vectors.with_relatives(problem), vectors.with_relatives(text)
     if asked is not None and offered is not None:
@@ -98,8 +97,15 @@ def _best(index: Index, problem: str, text: str, context: str | None) -> Choice:
     expected = estimate.denominator.hits * chance
     surprise = math.log2(1 + estimate.numerator.hits / (expected + 1))
     score = (1 if vectors.is_trusted else 0.01) * (similarity or 0) + COUNTS_WEIGHT * surprise
-    is_opposite = are_opposites(problem, _operand(text))
+    is_opposite = _is_opposite(index, problem, choice)
     return Choice(text, score - OPPOSITE_COST * is_opposite, estimate, similarity, is_opposite)
+
+
+def _is_opposite(index: Index, problem: str, choice: str) -> bool:
+    """Prose sets opposites side by side, as in "wet or dry". Dictionaries do so with synonyms."""
+    either = f'"{problem} or {choice}" OR "{choice} or {problem}"'
+    is_contrasted = not index.manifest.has_dictionaries and index.hits(either) > 0
+    return is_contrasted or are_opposites(problem, choice)
 
 
 def _any_form(index: Index, phrase: str) -> str:

@@ -37,9 +37,14 @@ def test_the_vectors_find_a_synonym_that_the_counts_cannot(ask):
 
 
 def test_a_word_that_is_spelt_as_the_opposite_is_marked_down(tmp_path):
-    index = index_of(tmp_path, ["kind or unkind"] * 3 + ["kind and gentle", "other words"] * 2)
+    index = index_of(tmp_path, ["kind and unkind"] * 3 + ["kind and gentle", "other words"] * 2)
     assert choose_synonym(index, "kind", ["unkind", "gentle"]).winners == ["gentle"]
     assert choose_synonym(index, "unkind", ["kind", "gentle"]).winners == ["gentle"]
+
+
+def test_a_word_that_is_offered_as_the_alternative_is_marked_down(tmp_path):
+    index = index_of(tmp_path, ["dry or wet"] * 3 + ["wet and damp", "other words"] * 2)
+    assert choose_synonym(index, "wet", ["dry", "damp"]).winners == ["damp"]
 
 
 @pytest.mark.parametrize(
