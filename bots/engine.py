@@ -13,6 +13,10 @@ Progress = Callable[[float, str], None]
 """Takes the share done, from 0 to 1, and a few words on what is being done."""
 
 
+def stage(progress: Progress, start: float, end: float) -> Progress:
+    return lambda share, note: progress(start + share * (end - start), note)
+
+
 @dataclass
 class Account:
     """What a talk reports of itself, for the record."""

@@ -25,6 +25,7 @@ INTRODUCTION_SECONDS = 1.0
 class SocketBridge:
     def __init__(self, program_id: str, secret: str, tell: Tell) -> None:
         self._id = program_id
+        self._partners = {program_id: [JUDGE]}
         self._secret = secret
         self._tell = tell
         self._server = SocketIOServer(self._receive)
@@ -107,14 +108,8 @@ class SocketBridge:
                 self._tell("Dropped a message that had no content, or came between rounds.")
 
     def _round_information(self) -> dict[str, Any]:
-        if self._round < 0:
-            return {"roundNumber": -1, "status": "Not Started", "partners": self._partners}
-        status = "Running" if self._to_type else "Finished"
+        status = "Running" if self._to_type else "Not Started" if self._round < 0 else "Finished"
         return {"roundNumber": self._round, "status": status, "partners": self._partners}
-
-    @property
-    def _partners(self) -> dict[str, list[str]]:
-        return {self._id: [JUDGE]}
 
     def _message(self, content: str, mine: bool) -> dict[str, str]:
         sender, to = (self._id, JUDGE) if mine else (JUDGE, self._id)

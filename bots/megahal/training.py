@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from bots.engine import Progress
+from bots.engine import Progress, stage
 from bots.errors import UserError
 from bots.megahal.brain import Brain, damaged, not_a_brain, open_brain, save_brain
 from bots.megahal.classic import read_classic
@@ -50,8 +50,8 @@ def train(
     has_counts = False
     share = _READING_SHARE / max(len(sources), 1)
     for number, source in enumerate(sources):
-        doing = f"Reading {source.name}"
-        progress(number * share, doing)
+        reading = stage(progress, number * share, (number + 1) * share)
+        reading(0, f"Reading {source.name}")
         suffix = PurePath(source.name).suffix.lower()
         if _add_counts(lesson, source, suffix):
             has_counts = True
@@ -67,7 +67,7 @@ def train(
         if kind := next((kind for kind in KINDS if suffix == f".{kind}"), None):
             lists.setdefault(kind, []).extend(parse_list(kind, text, source.name))
         elif lines := utterances(text if suffix == ".trn" else _unwrapped(text)):
-            lesson.add_lines(_to_learn(lines, progress, number * share, share, doing))
+            lesson.add_lines(_to_learn(lines, reading, source.name))
         else:
             raise UserError(f"{source.name}: there is no text to learn. Write an utterance a line.")
     if not has_counts:
@@ -131,10 +131,8 @@ def _unwrapped(text: str) -> str:
     return "".join(line.lstrip() + end for line, end in zip(lines, ends, strict=True))
 
 
-def _to_learn(
-    lines: list[str], progress: Progress, done: float, share: float, doing: str
-) -> Iterator[str]:
+def _to_learn(lines: list[str], progress: Progress, name: str) -> Iterator[str]:
     for start in range(0, len(lines), LINES_AT_ONCE):
-        progress(done + share * start / len(lines), doing)
+        progress(start / len(lines), f"Reading {name}")
         for line in lines[start : start + LINES_AT_ONCE]:
             yield from sentences_of(line) if len(line) > PARAGRAPH_CHARS else (line,)

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from bots.engine import Progress
+from bots.engine import Progress, stage
 from bots.errors import UserError
 from bots.pmi.index import Index
 from bots.pmi.learning import learn_vectors
@@ -83,15 +83,15 @@ def _extend(folder: Path, sources: Sequence[Source], progress: Progress) -> Buil
 
     _remove_unused(folder)
     parts, shards = list(old.parts), list(old.shards)
-    documents = _read(fresh, parts, _stage(progress, 0, 0.6))
+    documents = _read(fresh, parts, stage(progress, 0, 0.6))
     for first in documents:
         batches = _write_shard(folder / shard_name(len(shards)), chain([first], documents))
         shards.append(batches)
     new = Manifest(builds=old.builds + 1, shards=tuple(shards), parts=tuple(parts))
     if new.words == old.words:
         raise UserError(f"{fresh[0].name}: there is no text in it to index.")
-    sample = _sample(folder, new, _stage(progress, 0.6, 0.7))
-    learn_vectors(sample, _stage(progress, 0.7, 1)).save(folder / new.vectors_name)
+    sample = _sample(folder, new, stage(progress, 0.6, 0.7))
+    learn_vectors(sample, stage(progress, 0.7, 1)).save(folder / new.vectors_name)
     _publish(folder, new)
     progress(1, "Done")
     return Built(new, skipped)
@@ -138,10 +138,6 @@ def _sample(folder: Path, manifest: Manifest, progress: Progress) -> Iterator[st
                 progress(passed / sum(manifest.shards), "Reading the words for the vectors")
                 yield from shard.batch(number)
             passed += 1
-
-
-def _stage(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share, note: progress(start + share * (end - start), note)
 
 
 def _publish(folder: Path, manifest: Manifest) -> None:

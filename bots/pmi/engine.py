@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from bots.engine import Bot, Progress
+from bots.engine import Bot, Progress, stage
 from bots.megahal import engine as megahal
 from bots.pmi.manifest import is_index
 from bots.pmi.starter import default_index, prepare_default_index
@@ -16,8 +16,8 @@ def is_prepared(home: Path) -> bool:
 
 def prepare(home: Path, progress: Progress) -> None:
     # The index comes first, because MegaHAL's own job may be building its brain meanwhile.
-    prepare_default_index(home, lambda share, note: progress(share / 2, note))
-    megahal.prepare(home, lambda share, note: progress(0.5 + share / 2, note))
+    prepare_default_index(home, stage(progress, 0, 0.5))
+    megahal.prepare(home, stage(progress, 0.5, 1))
 
 
 def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> Bot:

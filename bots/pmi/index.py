@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 from bots.errors import UserError
 from bots.pmi.manifest import Manifest, read_manifest
 from bots.pmi.matching import translate
-from bots.pmi.query import parse
-from bots.pmi.shards import SCHEMA, Shard
+from bots.pmi.shards import Shard
 
 if TYPE_CHECKING:
     from bots.pmi.vectors import Vectors
@@ -48,7 +47,7 @@ class Index:
     def hits(self, query: str) -> int:
         """How many documents match."""
         try:
-            translated = translate(parse(query), SCHEMA)
+            translated = translate(query)
             return sum(shard.count(translated) for shard in self._shards)
         except ValueError as error:
             raise UserError(
@@ -57,7 +56,7 @@ class Index:
 
     def examples(self, query: str, most: int) -> list[str]:
         """The text of some documents that match, drawn evenly from the shards while they last."""
-        translated = translate(parse(query), SCHEMA)
+        translated = translate(query)
         texts: list[str] = []
         for done, shard in enumerate(self._shards):
             if share := math.ceil((most - len(texts)) / (len(self._shards) - done)):

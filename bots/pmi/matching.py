@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from tantivy import Occur, Query, Schema
+from tantivy import Occur, Query
 
 from bots.errors import UserError
-from bots.pmi.query import And, Near, Node, Or, Phrase
+from bots.pmi.query import And, Near, Node, Or, Phrase, parse
+from bots.pmi.shards import CASED_FIELD, LOWER_CASE_FIELD, SCHEMA
 from bots.pmi.words import lower
 
-LOWER_CASE_FIELD = "words"
-CASED_FIELD = "cased"
 NEAR_DISTANCE = 10
 STAR_LETTERS = 5
 _ANY = "?"
@@ -21,13 +20,12 @@ MAX_WORDS_PLACED = 4000
 """Bounds the work of one query: NEAR may place each word of each pair of phrases twenty times."""
 
 
-def translate(tree: Node, schema: Schema) -> Query:
-    return _Translator(schema).translate(tree)
+def translate(query: str) -> Query:
+    return _Translator().translate(parse(query))
 
 
 class _Translator:
-    def __init__(self, schema: Schema) -> None:
-        self._schema = schema
+    def __init__(self) -> None:
         self._words_placed = 0
 
     def translate(self, tree: Node) -> Query:
@@ -70,12 +68,12 @@ class _Translator:
         field = CASED_FIELD if True in capitals else LOWER_CASE_FIELD
         if len(capitals) == 1 and not any("*" in word for word in words):
             if len(words) == 1:
-                return Query.term_query(self._schema, field, words[0])
-            return Query.phrase_query(self._schema, field, [*placed], slop)
+                return Query.term_query(SCHEMA, field, words[0])
+            return Query.phrase_query(SCHEMA, field, [*placed], slop)
         if len(words) == 1:
-            return Query.regex_query(self._schema, field, _pattern(words[0], field))
+            return Query.regex_query(SCHEMA, field, _pattern(words[0], field))
         patterns = [(offset, _pattern(word, field)) for offset, word in placed]
-        return Query.regex_phrase_query(self._schema, field, [*patterns], slop)
+        return Query.regex_phrase_query(SCHEMA, field, [*patterns], slop)
 
 
 def _any(queries: Sequence[Query]) -> Query:

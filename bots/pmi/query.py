@@ -42,7 +42,6 @@ Node = Phrase | Near | Or | And
 class QueryError(UserError):
     def __init__(self, column: int, cause: str) -> None:
         super().__init__(f"The query, at character {column}: {cause}")
-        self.column = column
 
 
 class _Token(NamedTuple):

@@ -23,6 +23,9 @@ class Scale:
         """Moves a rating from the paper's scale, 1 to 10, onto this one."""
         return self.low + (self.high - self.low) * (rating - 1) / 9
 
+    def share(self, mark: float) -> float:
+        return (mark - self.low) / (self.high - self.low)
+
 
 @dataclass(frozen=True)
 class Quality:

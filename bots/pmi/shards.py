@@ -9,7 +9,6 @@ from pathlib import Path
 
 import tantivy
 
-from bots.pmi.matching import CASED_FIELD, LOWER_CASE_FIELD
 from bots.pmi.words import analyzer, normalise
 
 SHARD_WORDS = 30_000_000
@@ -17,7 +16,7 @@ BATCH_WORDS = 20_000
 """Documents are numbered in batches of this size, by which the vectors take their sample."""
 WRITER_BYTES_A_THREAD = 160_000_000
 WRITER_THREADS = min(os.cpu_count() or 1, 3)
-BATCH_FIELD = "batch"
+LOWER_CASE_FIELD, CASED_FIELD, BATCH_FIELD = "words", "cased", "batch"
 
 SCHEMA = (
     tantivy.SchemaBuilder()

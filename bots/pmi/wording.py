@@ -57,7 +57,7 @@ def of_ratings(question: RatingQuestion, ratings: list[Rating], random: Random) 
 
 
 def _yes_or_no(rating: Rating, scale: Scale, random: Random) -> str:
-    share = (rating.value - scale.low) / (scale.high - scale.low)
+    share = scale.share(rating.value)
     forms = _YES if share >= YES_FROM else _NO if share < NO_BELOW else _SO_SO
     return f"{random.choice(forms)}, {_mark(rating, scale)} out of {scale.high}"
 
@@ -81,8 +81,8 @@ def _order(ratings: list[Rating], random: Random) -> str:
 
 
 def _pick(ratings: list[Rating], question: RatingQuestion, random: Random) -> str:
-    margin = abs(ratings[0].value - ratings[1].value) if len(ratings) > 1 else 0
-    is_close = margin < CLOSE_CALL * (question.scale.high - question.scale.low)
+    leaders = [question.scale.share(rating.value) for rating in ratings[:2]]
+    is_close = max(leaders) - min(leaders) < CLOSE_CALL
     # The vectors know little of size, speed and the like.
     is_sure = not is_close and question.quality.sign
     return random.choice(_SURE if is_sure else _UNSURE).format(ratings[0].item.text)

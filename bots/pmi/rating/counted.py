@@ -75,9 +75,8 @@ def estimate(hits: Hits, item: Item, question: RatingQuestion) -> Estimate:
 def bearer_and_context(description: str) -> tuple[str, str | None]:
     """The head noun, and the nearest word to it that is no proper noun and no possessive."""
     words = [word for word in description.split() if words_of(word)]
-    head = max(
-        0, sum(1 for word in _PREPOSITION.split(description)[0].split() if words_of(word)) - 1
-    )
+    before_preposition = [*filter(words_of, _PREPOSITION.split(description)[0].split())]
+    head = max(0, len(before_preposition) - 1)
     has_cases = not description.isupper()
     others = [
         (abs(n - head), _phrase(word))

@@ -1,5 +1,6 @@
 """Chooses the evidence for a question's ratings, and puts them on the judge's scale."""
 
+import math
 from dataclasses import replace
 
 from bots.pmi.index import Index
@@ -28,10 +29,8 @@ def rate(index: Index, question: RatingQuestion, evidence: str = "auto") -> list
 def _on_scale(rating: Rating, scale: Scale) -> float:
     """Counts give whole numbers, as in the paper. Vectors keep two decimals, and their order."""
     if rating.evidence == "none":
-        return (
-            (scale.low + scale.high) // 2 if scale.has_whole_steps else (scale.low + scale.high) / 2
-        )
+        middle = (scale.low + scale.high) / 2
+        return math.floor(middle) if scale.has_whole_steps else middle
     value = scale.place(rating.value)
-    return (
-        whole(value) if rating.evidence == "counts" and scale.has_whole_steps else round(value, 2)
-    )
+    is_whole = rating.evidence == "counts" and scale.has_whole_steps
+    return whole(value) if is_whole else round(value, 2)

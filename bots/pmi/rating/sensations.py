@@ -25,9 +25,8 @@ def is_sensation(index: Index, text: str) -> bool:
     if len(words) != 1:
         return False
     word = words[0].removesuffix("s")
-    if word in SENSATIONS or index.hits(f"{word}s like") >= max(
-        LEAST_HITS, LIKE_SHARE * index.hits(f"{word}s")
-    ):
+    enough = max(LEAST_HITS, LIKE_SHARE * index.hits(f"{word}s"))
+    if word in SENSATIONS or index.hits(f"{word}s like") >= enough:
         return True
     vectors = index.vectors
     vector, known = vectors.of(word), vectors.at(vectors.known_rows(SENSATIONS))
@@ -40,10 +39,8 @@ def with_sensation_as_context(index: Index, question: RatingQuestion) -> RatingQ
     for item in question.items:
         sensed = _SENSE_OF.fullmatch(item.thing)
         if not item.is_name and is_sensation(index, item.purpose):
-            context, item = (
-                content_words(item.purpose)[0].removesuffix("s"),
-                replace(item, purpose=""),
-            )
+            context = content_words(item.purpose)[0].removesuffix("s")
+            item = replace(item, purpose="")
         if sensed and not item.purpose and is_sensation(index, sensed[1]):
             context, item = sensed[1].lower().removesuffix("s"), replace(item, thing=sensed[2])
         items.append(item)

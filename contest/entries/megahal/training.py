@@ -132,15 +132,8 @@ def _in_use(entry: Participant) -> set[str]:
 
 
 def _start(entry: Participant, actor: User, **change: object) -> None:
-    start_job(
-        f"Training {entry}",
-        retrain,
-        owner=actor,
-        subject=_subject(entry),
-        entry_id=entry.pk,
-        actor=str(actor),
-        **change,
-    )
+    change |= {"entry_id": entry.pk, "actor": str(actor)}
+    start_job(f"Training {entry}", retrain, owner=actor, subject=_subject(entry), **change)
 
 
 def _subject(entry: Participant) -> str:

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -13,7 +12,6 @@ from contest.changes import changing
 from contest.entries.megahal import training
 from contest.entries.megahal.forms import CharacterForm, TrainingForm
 from contest.entries.setup import configure_entry, preparation
-from contest.models import Participant
 
 KEPT_LINES_SHOWN = 200
 
@@ -36,8 +34,12 @@ def page(request: HttpRequest, participant_id: int) -> HttpResponse:
         configure_entry(entry, request.user, **character.cleaned_data)
         messages.success(request, "Saved. It applies from the next conversation.")
         return redirect("entry-megahal", entry.pk)
-    if files.is_valid() and _train(request, entry, files):
-        return redirect("entry-megahal", entry.pk)
+    try:
+        if files.is_valid():
+            training.add_files(entry, organiser(request), **files.cleaned_data)
+            return redirect("entry-megahal", entry.pk)
+    except UserError as error:
+        files.add_error(None, str(error))
     kept = Memory(entry.folder).lines()
     context = {
         "contest": entry.contest,
@@ -52,14 +54,6 @@ def page(request: HttpRequest, participant_id: int) -> HttpResponse:
         "latest_kept": kept[-KEPT_LINES_SHOWN:],
     }
     return render(request, "contest/entries/megahal.html", context)
-
-
-def _train(request: HttpRequest, entry: Participant, form: Form) -> bool:
-    try:
-        training.add_files(entry, organiser(request), **form.cleaned_data)
-    except UserError as error:
-        form.add_error(None, str(error))
-    return not form.errors
 
 
 @require_POST

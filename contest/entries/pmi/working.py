@@ -9,7 +9,7 @@ from bots.errors import UserError
 from bots.pmi.answers import NOT_UNDERSTOOD, answer
 from bots.pmi.index import Index
 from bots.pmi.paper import Count, Estimate
-from bots.pmi.questions import Item, RatingQuestion, SynonymQuestion
+from bots.pmi.questions import Item, RatingQuestion, Scale, SynonymQuestion
 from bots.pmi.rating.result import Rating
 from bots.pmi.reading import is_complete, read_question
 from bots.pmi.synonyms import Choice, Verdict
@@ -71,21 +71,16 @@ def _of_ratings(reply: str, question: RatingQuestion, ratings: list[Rating]) -> 
         ("Context", question.context),
         ("Scale", f"{scale.low}{low} to {scale.high} ({quality.high})"),
     ]
-    bars = [
-        Bar(
-            rating.item.text,
-            f"{round(rating.value, 1):g}",
-            None
-            if rating.evidence == "none"
-            else round(100 * (rating.value - scale.low) / (scale.high - scale.low)),
-            rating.evidence,
-            rating.detail,
-        )
-        for rating in ratings
-    ]
+    bars = [_rating_bar(rating, scale) for rating in ratings]
     estimates = [each for rating in ratings for each in rating.estimates]
     by_counts = all(rating.evidence in ("counts", "none") for rating in ratings)
     return Working(reply, reading, "Rating", bars, estimates, by_counts)
+
+
+def _rating_bar(rating: Rating, scale: Scale) -> Bar:
+    percent = None if rating.evidence == "none" else round(100 * scale.share(rating.value))
+    figure = f"{round(rating.value, 1):g}"
+    return Bar(rating.item.text, figure, percent, rating.evidence, rating.detail)
 
 
 def _described(item: Item) -> str:
@@ -101,19 +96,19 @@ def _of_synonyms(reply: str, question: SynonymQuestion, verdict: Verdict) -> Wor
     ]
     top = max(choice.score for choice in verdict.choices)
     by_counts = verdict.method != "best"
-    bars = [_bar(choice, question.problem, top, by_counts) for choice in verdict.choices]
+    bars = [_choice_bar(choice, question.problem, top, by_counts) for choice in verdict.choices]
     estimates = [choice.estimate for choice in verdict.choices if choice.estimate]
     return Working(reply, reading, "Score", bars, estimates, by_counts)
 
 
-def _bar(choice: Choice, problem: str, top: float, by_counts: bool) -> Bar:
+def _choice_bar(choice: Choice, problem: str, top: float, by_counts: bool) -> Bar:
     hits = choice.estimate.numerator.hits if choice.estimate else 0
     evidence = "counts" if hits else "none"
     detail = f"Seen near “{problem}” in {hits:,} document{pluralize(hits)}."
     if choice.similarity is not None:
         evidence, detail = "vectors", f"Similarity {choice.similarity:.2f}. {detail}"
     if choice.is_opposite:
-        detail += " Marked down, since it is spelt as an opposite."
+        detail += " Marked down as a likely opposite."
     percent = round(100 * max(choice.score, 0) / top) if top > 0 else 0
     figure = f"{choice.score:.{7 if by_counts else 2}f}"
     return Bar(choice.text, figure, None if evidence == "none" else percent, evidence, detail)

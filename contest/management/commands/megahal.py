@@ -2,7 +2,6 @@ import secrets
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import nullcontext
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, get_args
@@ -16,9 +15,6 @@ from bots.megahal import engine
 from bots.megahal.options import MAX_ORDER, ORDER, Options, Rule, utterances
 from contest.commands import ParlourCommand, add_action, add_json_option, progress_bar
 from contest.files.text import decode_text, read_text
-
-QUICK_BYTES = 2_000_000
-"""Less than this is learned before a progress bar could be read."""
 
 
 class Command(ParlourCommand):
@@ -74,13 +70,11 @@ class Command(ParlourCommand):
 
     def _train(self, options: dict[str, Any]) -> None:
         path, files = options["brain"], options["files"]
-        size = sum(file.stat().st_size for file in files)
         if not path.parent.is_dir():
             raise UserError(f"{path}: there is no folder {path.parent}. Make it first.")
         from bots.megahal.training import extend_brain
 
-        bar = progress_bar() if size > QUICK_BYTES else nullcontext(lambda share, doing: None)
-        with _lock_on(path), bar as progress:
+        with _lock_on(path), progress_bar() as progress:
             brain, learned = extend_brain(path, files, decode_text, progress, options["order"])
         figures = {"lines": brain.lines, "words": brain.words, "order": brain.order}
         self.report(
