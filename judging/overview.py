@@ -1,9 +1,9 @@
 """What the control room shows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -63,7 +63,6 @@ def overview_of(contest: Contest) -> dict[str, Any]:
     fingerprint, the page would go on showing it.
     """
     everyone, silent = list(contest.participants.all()), _silent_in(contest)
-    presence = [(player.connected_until, player.fault) for player in everyone]
     judges = [player for player in everyone if player.role == Role.JUDGE]
     judged = Pairing.objects.filter(round__contest=contest, void_reason="").exclude(verdicts=None)
     given = Counter(judged.values_list("judge", flat=True))
@@ -72,7 +71,7 @@ def overview_of(contest: Contest) -> dict[str, Any]:
     ranked = standing_ballots(contest).keys() - unranked
     round_ = current_round(contest) if contest.stage == Stage.PLAYING else None
     return {
-        "fingerprint": _fingerprint(contest, presence, silent),
+        "fingerprint": fingerprint_from(contest, everyone, silent),
         "round_count": contest.rounds.count(),
         "judges": [JudgeProgress(j, given[j.pk], owed[j.pk], j.pk in ranked) for j in judges],
         "partners": [player for player in everyone if player.role != Role.JUDGE],
@@ -114,13 +113,15 @@ def _silent_in(contest: Contest) -> set[int]:
 
 def fingerprint_of(contest: Contest) -> str:
     """Changes whenever the overview would, and costs far less."""
-    presence = list(contest.participants.values_list("connected_until", "fault"))
-    return _fingerprint(contest, presence, set() if contest.is_open_study else _silent_in(contest))
+    players = contest.participants.all()
+    if contest.is_open_study:
+        return fingerprint_from(contest, players.filter(role=Role.PROGRAM))
+    return fingerprint_from(contest, players, _silent_in(contest))
 
 
-def _fingerprint(
-    contest: Contest, presence: list[tuple[datetime | None, str]], silent: set[int]
+def fingerprint_from(
+    contest: Contest, players: Iterable[Participant], silent: Collection[int] = ()
 ) -> str:
-    now = timezone.now()
-    people = [(bool(until and until > now), len(fault)) for until, fault in presence]
+    """`players` are those whose presence the page shows."""
+    people = [(player.is_connected, len(player.fault)) for player in players]
     return f"{contest.revision}.{hash((*people, *sorted(silent)))}"

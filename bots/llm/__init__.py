@@ -7,6 +7,9 @@ from typing import Any
 from bots.engine import Bot
 from bots.llm.options import Options
 
+LASTING = "Waiting will not mend this."
+"""Ends the message of a failure that every later request would meet too."""
+
 
 def load(home: Path, folder: Path, settings: Mapping[str, Any]) -> Bot:
     options = Options.of(settings)

@@ -4,6 +4,7 @@ import re
 
 import openai
 
+from bots.llm import LASTING
 from bots.llm.endpoints import Endpoint
 
 MAX_QUOTED_CHARS = 300
@@ -29,20 +30,20 @@ def explain(error: openai.APIError, endpoint: Endpoint) -> str:
             return f"The endpoint cannot be reached. Check that it is running, and {prefix}URL."
         case openai.AuthenticationError():
             # Its own words are left out, since they may quote a part of the key.
-            return f"The endpoint refused the key (401). Check {prefix}KEY."
+            return f"The endpoint refused the key (401). Check {prefix}KEY. {LASTING}"
         case openai.PermissionDeniedError():
-            return f"The key may not use this model (403). Check the model, and {prefix}KEY."
+            return (
+                f"The key may not use this model (403). Check the model and {prefix}KEY. {LASTING}"
+            )
         case openai.NotFoundError():
             return (
                 "The endpoint knows no such model or address (404)."
-                f" Check the model's name, and {prefix}URL, which usually ends in /v1."
+                f" Check the model's name, and {prefix}URL, which usually ends in /v1. {LASTING}"
             )
         case openai.RateLimitError() if "insufficient_quota" in (error.code, error.type):
-            return "The endpoint's account has run out of credit (429). Top it up."
+            return f"The endpoint's account has run out of credit (429). Top it up. {LASTING}"
         case openai.RateLimitError():
-            return (
-                "The endpoint's rate limit was reached (429), and waiting did not help. Raise it."
-            )
+            return "The endpoint's rate limit was reached (429), on every try. Raise it."
         case openai.APIStatusError() if is_overfull(error):
             return "The persona and one message overfill the model's context. Shorten the persona."
         case openai.APIStatusError():

@@ -16,9 +16,9 @@ class Partner(NamedTuple):
 
 class Outcome(NamedTuple):
     as_judge: bool
-    is_awaited: bool
     partners: list[Partner]
     """A judge's partners, or a hidden human's own pane. Empty unless the game counts."""
+    is_awaited: bool = False
 
 
 def score_of(member: Member) -> dict[str, Any]:
@@ -45,10 +45,11 @@ def _outcome(member: Member, pairing: Pairing, verdict: Verdict | None) -> Outco
     as_judge = pairing.judge_id == member.participant_id
     game = pairing.round.game
     if not game.is_settled or pairing.void_reason or verdict is None:
-        return Outcome(as_judge, not (game.is_settled or game.fault or as_judge), [])
+        is_awaited = not (game.is_settled or game.fault or as_judge)
+        return Outcome(as_judge, [], is_awaited)
     partners = [
         Partner(one.side, one.partner.role != Role.PROGRAM, one.side in verdict.human_sides)
         for one in sorted(pairing.conversations.all(), key=lambda one: one.side)
         if as_judge or one.partner_id == member.participant_id
     ]
-    return Outcome(as_judge, False, partners)
+    return Outcome(as_judge, partners)

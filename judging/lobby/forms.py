@@ -17,11 +17,11 @@ from judging.models.study import MAX_ID_CHARS
 MAX_ANSWER_CHARS = 2_000
 
 
-def _text(label: str, help_text: str, rows: int, *, required: bool = False) -> forms.CharField:
+def _text(label: str, help_text: str, rows: int) -> forms.CharField:
     return forms.CharField(
         label=label,
         help_text=help_text,
-        required=required,
+        required=False,
         max_length=20_000,
         validators=[printable],
         widget=forms.Textarea(attrs={"rows": rows, "dir": "auto"}),
@@ -31,11 +31,7 @@ def _text(label: str, help_text: str, rows: int, *, required: bool = False) -> f
 def _code(label: str, help_text: str = "") -> forms.CharField:
     code_alone = RegexValidator(r"\A[\w-]+\Z", "Enter the code alone, not its address.")
     return forms.CharField(
-        label=label,
-        help_text=help_text,
-        required=False,
-        max_length=32,
-        validators=[code_alone],
+        label=label, help_text=help_text, required=False, max_length=32, validators=[code_alone]
     )
 
 
@@ -75,8 +71,8 @@ class StudyForm(forms.Form):
         "Consent",
         "Add who you are and how to reach you. If you change it later, everyone is asked again.",
         rows=10,
-        required=True,
     )
+    consent.required = True
     questions = _text(
         "Closing questions",
         "One on each line, with any options after bars: Your age? | Under 30 | 30 or over",
@@ -150,7 +146,7 @@ class JoinForm(forms.Form):
 class QuestionsForm(forms.Form):
     """A field is named after its question's wording, so that an edit cannot misfile an answer."""
 
-    def __init__(self, study: OpenStudy, data: QueryDict | None) -> None:
+    def __init__(self, study: OpenStudy, data: QueryDict | None = None) -> None:
         super().__init__(data)
         for text, options in parse_questions(study.questions):
             name = f"q{zlib.crc32(text.encode())}"

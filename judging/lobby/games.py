@@ -25,13 +25,12 @@ def walk_out(member: Member, what_they_did: str) -> None:
     game = member.game
     if member.step != "chat" or not game or not game.round.ends_at:
         return
-    if game.round.ends_at > timezone.now():
-        if member.is_judging:
-            cut_short(game, f"The judge {what_they_did}.")
-        else:
-            Game.objects.filter(pk=game.pk, fault="").update(
-                fault=f"A hidden human {what_they_did}."
-            )
+    if game.round.ends_at <= timezone.now():
+        return
+    if member.is_judging:
+        cut_short(game, f"The judge {what_they_did}.")
+    else:
+        Game.objects.filter(pk=game.pk, fault="").update(fault=f"A hidden human {what_they_did}.")
 
 
 def cut_short(game: Game, fault: str) -> None:
@@ -48,8 +47,9 @@ def end_for_silence(study: OpenStudy, round_id: int, participant_id: int) -> Non
             raise UserError(f"{game} is over already.")
         silent = study.contest.participants.get(pk=participant_id)
         details.update(game=game.round.number, name=silent.name)
-        who = "A program" if silent.role == Role.PROGRAM else "A hidden human"
-        cut_short(game, f"{'The judge' if game.pairing.judge == silent else who} fell silent.")
+        partner = "A program" if silent.role == Role.PROGRAM else "A hidden human"
+        who = "The judge" if game.pairing.judge == silent else partner
+        cut_short(game, f"{who} fell silent.")
         for member in game.players.filter(participant=silent, step="chat"):
             bring_to_an_end(member, Ending.IDLE)
 

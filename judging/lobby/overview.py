@@ -8,9 +8,9 @@ from django.db.models import Count, F, QuerySet
 from contest.models import Participant, Role, Stage
 from judging.lobby import prolific
 from judging.lobby.joining import why_closed
-from judging.lobby.seating import out_of_tokens
+from judging.lobby.seating import why_unfit
 from judging.models import AbuseReport, Ending, OpenStudy, Pairing
-from judging.overview import tables_of
+from judging.overview import fingerprint_from, tables_of
 
 REPORTS_SHOWN = 10
 DOING = {
@@ -29,6 +29,7 @@ def overview_of_study(study: OpenStudy) -> dict[str, Any]:
     programs = list(contest.participants.filter(role=Role.PROGRAM))
     reports = AbuseReport.objects.filter(game__study=study, is_handled=False)
     return {
+        "fingerprint": fingerprint_from(contest, programs),
         "study": study,
         "prolific_query": prolific.QUERY if prolific.is_used_by(study) else "",
         "why_closed": why_closed(study),
@@ -57,10 +58,8 @@ def with_games(reports: QuerySet[AbuseReport]) -> QuerySet[AbuseReport]:
 
 def _troubles(programs: list[Participant]) -> list[str]:
     """What is holding games up or spoiling them, while people wait and are paid."""
-    entered = [one for one in programs if not one.has_left]
-    spent = out_of_tokens(entered)
-    troubles = [f"{one} has reached its token cap, so it gets no more games." for one in spent]
-    troubles += [f"{one}: {one.fault}" for one in entered if one.fault and one not in spent]
-    if not any(one.is_connected for one in entered if one not in spent):
+    unfit = {one: why_unfit(one) for one in programs if not one.has_left}
+    troubles = [why or f"{one}: {one.fault}" for one, why in unfit.items() if why or one.fault]
+    if not any(one.is_connected for one, why in unfit.items() if not why):
         troubles.append("No program is ready, so no game can start.")
     return troubles

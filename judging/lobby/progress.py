@@ -9,19 +9,18 @@ from django.utils import timezone
 from bots.protocol import Step
 from contest.changes import changing
 from judging.models import Ending, Member
+from judging.models.study import OWED_IN_FULL
 
 LOBBY = "the lobby"
 """Who the audit log names for what happens by itself."""
-OWED_IN_FULL = (Ending.FINISHED, Ending.STRANDED)
 
 
 @contextmanager
 def changing_member(member: Member, actor: object, action: str) -> Iterator[dict[str, Any]]:
     """As `changing`, with the member read afresh."""
-    about = {} if actor is member else {"name": member.participant.name}
-    with changing(member.study.contest, actor, action) as details:
+    about: dict[str, Any] = {} if actor is member else {"name": member.participant.name}
+    with changing(member.study.contest, actor, action, **about) as details:
         member.refresh_from_db()
-        details.update(about)
         yield details
 
 

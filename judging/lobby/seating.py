@@ -1,13 +1,14 @@
 """Starting a game: who is waiting, which programs can play, and the table that they make."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from random import Random
 
 from django.db.models import Count, Max, Q
 from django.utils import timezone
 
 from bots.errors import UserError
+from bots.llm import LASTING
 from contest.changes import changing
 from contest.entries.records import tokens_spent
 from contest.models import Participant, Role, Stage
@@ -40,17 +41,15 @@ def start_game(study: OpenStudy) -> None:
 
 def plan_game(study: OpenStudy) -> Table | None:
     """The table that could start now."""
-    waiting = list(
-        study.members.filter(
-            ending="", step="wait", participant__connected_until__gt=timezone.now()
-        )
-        .order_by("since", "pk")
-        .values_list("participant", "games_begun", "games_as_judge")
-    )
+    present = study.members.filter(participant__connected_until__gt=timezone.now())
+    waiting = present.filter(ending="", step="wait").order_by("since", "pk")
     if len(waiting) < 2:
         return None
-    met = meetings_of([pk for pk, _, _ in waiting])
-    people = [Person(pk, games, as_judge, met[pk]) for pk, games, as_judge in waiting]
+    met = meetings_of([member.participant_id for member in waiting])
+    people = [
+        Person(one.participant_id, one.games_begun, one.games_as_judge, met[one.participant_id])
+        for one in waiting
+    ]
     random = Random(f"{study.contest.seed} {_next_number(study)}")
     return next_table(people, _programs(study), study.contest.format, random)
 
@@ -68,13 +67,14 @@ def meetings_of(participant_ids: Collection[int]) -> defaultdict[int, Counter[in
     return met
 
 
-def out_of_tokens(programs: Iterable[Participant]) -> list[Participant]:
-    """These could only be silent, which would cost two people a game each time."""
-    return [
-        program
-        for program in programs
-        if (cap := program.settings.get("token_cap")) is not None and tokens_spent(program) >= cap
-    ]
+def why_unfit(program: Participant) -> str:
+    """Blank unless it could only be silent, which would cost two people a game each time."""
+    cap = program.settings.get("token_cap")
+    if cap is not None and tokens_spent(program) >= cap:
+        return f"{program} has reached its token cap, so it gets no games."
+    if program.fault.endswith(LASTING):
+        return f"{program} gets no games until it answers under Set up and try. {program.fault}"
+    return ""
 
 
 def _next_number(study: OpenStudy) -> int:
@@ -94,9 +94,8 @@ def _programs(study: OpenStudy) -> list[Program]:
         )
         .order_by("pk")
     )
-    spent = out_of_tokens(programs)
     return [
         Program(one.pk, one.games, SEATS_OF_A_BUILT_IN if one.engine else 1 - one.running)
         for one in programs
-        if one not in spent
+        if not why_unfit(one)
     ]

@@ -6,12 +6,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from bots.errors import UserError
+from bots.llm.options import Options
 from contest.changes import changing
 from contest.contests import create_contest, move_to_stage
-from contest.models import Contest, Role, Stage, new_token
+from contest.models import Contest, Participant, Role, Stage, new_token
 from judging.lobby.games import cut_short
 from judging.lobby.matching import needed_of_each_kind
 from judging.lobby.progress import bring_to_an_end, move
+from judging.lobby.seating import why_unfit
 from judging.models import Ending, Identification, OpenStudy
 
 FIXED_ONCE_OPEN = ("games_each", "identification")
@@ -58,11 +60,23 @@ def open_study(contest: Contest, actor: object) -> None:
         programs = list(contest.participants.filter(role=Role.PROGRAM))
         if not programs:
             raise UserError("Add a program first.")
+        for program in programs:
+            _check_model(program)
         if len(programs) < needed_of_each_kind(contest.format) and not programs[0].engine:
             raise UserError("A game of this format may need two programs at once. Add another.")
         if study.identification == Identification.PROLIFIC and not study.finished_code:
             raise UserError("Enter Prolific’s completion code under Joining first.")
         move_to_stage(contest, Stage.PLAYING)
+
+
+def _check_model(program: Participant) -> None:
+    if program.engine == "llm":
+        try:
+            Options.of(program.settings).resolve()
+        except UserError as error:
+            raise UserError(f"{program} is not set up. {error}") from None
+    if why := why_unfit(program):
+        raise UserError(why)
 
 
 def stop_admitting(contest: Contest, actor: object) -> None:
@@ -85,8 +99,7 @@ def end_for_everyone(contest: Contest, actor: object) -> None:
     """Whoever is still in it counts as stranded, and is owed their pay."""
     with changing(contest, actor, "ended the study for everyone", during=Stage.PLAYING):
         study = OpenStudy.objects.get(contest=contest)
-        study.is_admitting = False
-        study.save(update_fields=["is_admitting"])
+        OpenStudy.objects.filter(pk=study.pk).update(is_admitting=False)
         for game in study.games.filter(is_settled=False, round__pairings__verdicts=None):
             cut_short(game, "The organiser ended the study.")
         for member in study.members.filter(ending=""):

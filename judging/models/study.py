@@ -24,6 +24,9 @@ class Ending(models.TextChoices):
     REMOVED = "removed", "Removed"
 
 
+OWED_IN_FULL = (Ending.FINISHED, Ending.STRANDED)
+
+
 class OpenStudy(models.Model):
     contest = models.OneToOneField(Contest, models.CASCADE, related_name="open_study")
     token = models.CharField(max_length=32, unique=True, default=new_token)
@@ -133,6 +136,23 @@ class Member(models.Model):
     def is_judging(self) -> bool:
         """In their latest game."""
         return self.participant.pairings.filter(round__game=self.game_id or 0).exists()
+
+    @property
+    def payment_owed(self) -> str:
+        """A partner who walks out costs nobody their pay: the game is still one of theirs."""
+        if not self.ending:
+            return "not yet"
+        if self.ending in OWED_IN_FULL:
+            return "in full"
+        return "in part" if self.games_begun and self.ending != Ending.REMOVED else "nothing"
+
+    @property
+    def minutes_spent(self) -> float | None:
+        """From consent to the end of their last game, waiting included."""
+        if self.ended_at is None:
+            return None
+        # Two servers' clocks may differ.
+        return round(max(0, (self.ended_at - self.joined_at).total_seconds()) / 60, 1)
 
 
 class Consent(models.Model):

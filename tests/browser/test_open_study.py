@@ -20,6 +20,7 @@ def play(one, other):
     is_judge = one.get_by_text("You are the judge.").is_visible()
     judge, witness = (one, other) if is_judge else (other, one)
     expect(witness.get_by_text("You are a hidden human.")).to_be_visible()
+    expect(witness.get_by_text("or report abuse")).to_be_visible()
     judge.get_by_role("textbox", name="Your line").fill("Who is there?\n")
     expect(witness.locator(".theirs:visible")).to_have_text(["Who is there?"])
     witness.get_by_role("textbox", name="Your line").fill("Only me\n")
@@ -74,7 +75,8 @@ def test_an_idle_person_is_warned_can_stay_and_can_withdraw(server, new_page):
     warning.click()
     expect(warning).to_be_hidden()
 
-    page.get_by_text("Report or leave").click()
+    page.locator(".options summary").click()
+    expect(page.get_by_role("button", name="Report abuse")).to_be_hidden()
     assert_accessible(page)
     press(page, "Withdraw and erase my data")
     expect(page.get_by_text("have been erased")).to_be_visible()

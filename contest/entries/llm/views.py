@@ -58,13 +58,9 @@ def record(request: HttpRequest, participant_id: int) -> HttpResponse:
         | appearance_record(one)
         for one in entry.appearances.all()
     ]
+    heading = {"format": "parlour-entry", "version": 1, "entry": entry.name}
     return JsonResponse(
-        {
-            "format": "parlour-entry",
-            "version": 1,
-            "entry": entry.name,
-            "conversations": conversations,
-        },
+        heading | {"conversations": conversations},
         json_dumps_params={"indent": 1, "ensure_ascii": False},
         headers={"Content-Disposition": 'attachment; filename="entry-record.json"'},
     )

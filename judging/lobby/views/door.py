@@ -31,9 +31,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     seat_token = request.COOKIES.get(COOKIE, "").replace("\0", "")
     earlier = study.members.filter(participant__token=seat_token).first()
     if member := joining.member_with_id(study, identity):
-        if member == earlier or joining.may_resume(
-            member, identity, request.POST.get("ticket", "")
-        ):
+        ticket = request.POST.get("ticket", "")
+        if member == earlier or joining.may_resume(member, identity, ticket):
             return _to_seat(member)
         return _turn_away(request, study, joining.TAKEN_PART)
     if request.POST.get("action") == "decline":
@@ -58,10 +57,12 @@ def _ask_consent(
                 return _to_seat(member)
             form.add_error(None, str(error))
             is_throttled = isinstance(error, joining.TooManyArrivals)
-    if refusal := joining.why_closed(study):
+    refusal = joining.why_closed(study)
+    # Its organisers may always read the page, though they cannot join a closed study either.
+    if refusal and not study.contest.organisers.filter(pk=request.user.pk or 0).exists():
         return _turn_away(request, study, refusal, earlier=earlier)
-    context = {"study": study, "form": form, "earlier": earlier, "ticket": new_token()}
-    response = render(request, "judging/lobby/join.html", context)
+    context = {"study": study, "form": form, "earlier": earlier, "why_closed": refusal}
+    response = render(request, "judging/lobby/join.html", context | {"ticket": new_token()})
     if is_throttled:
         response.status_code, response["Retry-After"] = 429, "60"
     return response
@@ -69,14 +70,9 @@ def _ask_consent(
 
 def _to_seat(member: Member) -> HttpResponse:
     response = redirect(member.participant)
-    path = member.study.get_absolute_url()
+    token, path = member.participant.token, member.study.get_absolute_url()
     response.set_cookie(
-        COOKIE,
-        member.participant.token,
-        path=path,
-        secure=settings.BEHIND_TLS,
-        httponly=True,
-        samesite="Lax",
+        COOKIE, token, path=path, secure=settings.BEHIND_TLS, httponly=True, samesite="Lax"
     )
     return response
 

@@ -28,7 +28,6 @@ PLAIN_ACTIONS = {
 def act(request: HttpRequest, member: Member) -> Form | None:
     """Returns the form only if it has mistakes."""
     action = request.POST.get("action", "")
-    form: Form | None = None
     with suppress(actions.OutOfTurn):
         if action in PLAIN_ACTIONS:
             PLAIN_ACTIONS[action](member)
@@ -37,21 +36,21 @@ def act(request: HttpRequest, member: Member) -> Form | None:
         elif action == "report":
             actions.report_abuse(member, request.POST.get("text", "").replace("\0", "").strip())
         elif action == "answer":
-            form = questions = QuestionsForm(member.study, request.POST)
-            if questions.is_valid():
-                actions.answer_questions(member, questions.answers())
+            questions = QuestionsForm(member.study, request.POST)
+            if not questions.is_valid():
+                return questions
+            actions.answer_questions(member, questions.answers())
         elif action == "verdict":
-            form = verdict = VerdictForm(member.study.contest.format, request.POST)
-            if verdict.is_valid():
-                typed, sides = verdict.cleaned_data, verdict.human_sides()
-                actions.judge_game(
-                    member, typed["round"], sides, typed["confidence"], typed["reason"]
-                )
-    return form if form and form.errors else None
+            verdict = VerdictForm(member.study.contest.format, request.POST)
+            if not verdict.is_valid():
+                return verdict
+            typed, sides = verdict.cleaned_data, verdict.human_sides()
+            actions.judge_game(member, typed["round"], sides, typed["confidence"], typed["reason"])
+    return None
 
 
 def scene(member: Member, form: Form | None) -> dict[str, Any]:
-    study, contest = member.study, member.study.contest
+    me, study, contest = member.participant, member.study, member.study.contest
     context: dict[str, Any] = {
         "member": member,
         "study": study,
@@ -60,19 +59,13 @@ def scene(member: Member, form: Form | None) -> dict[str, Any]:
     }
     match member.step:
         case "verdict" if member.game:
-            conversations = conversations_of(member.participant).filter(
-                pairing__round=member.game.round_id
-            )
+            conversations = conversations_of(me).filter(pairing__round=member.game.round_id)
             if not isinstance(form, VerdictForm):
                 form = VerdictForm(contest.format, initial={"round": member.games_begun})
-            transcripts = transcripts_for(member.participant, list(conversations))
-            context |= {"form": form, "transcripts": transcripts}
+            context |= {"form": form, "transcripts": transcripts_for(me, list(conversations))}
         case "questions":
-            context["form"] = (
-                form if isinstance(form, QuestionsForm) else QuestionsForm(study, None)
-            )
+            context["form"] = form if isinstance(form, QuestionsForm) else QuestionsForm(study)
         case "done":
-            context |= {"score": score_of(member)} | prolific.way_back(
-                study, prolific.code_for(member)
-            )
+            context["score"] = score_of(member)
+            context |= prolific.way_back(study, prolific.code_for(member))
     return context

@@ -12,7 +12,6 @@ from judging.day.voiding import pairings_of
 from judging.lobby import actions
 from judging.lobby.forms import StudyForm
 from judging.lobby.overview import with_games
-from judging.lobby.payments import minutes_spent, payment_owed
 from judging.lobby.studies import configure_study, create_study
 from judging.models import AbuseReport, Member, OpenStudy
 from judging.overview import tables_of
@@ -60,8 +59,7 @@ def members(request: HttpRequest, contest_id: int) -> HttpResponse:
         Q(recruitment_id__icontains=query) | Q(participant__name__iexact=query)
     )
     page = Paginator(found, ROWS_A_PAGE).get_page(request.GET.get("page"))
-    rows = [(member, payment_owed(member), minutes_spent(member)) for member in page]
-    context = {"contest": study.contest, "study": study, "page": page, "rows": rows, "query": query}
+    context = {"contest": study.contest, "study": study, "page": page, "query": query}
     return render(request, "judging/lobby/members.html", context)
 
 
@@ -78,7 +76,6 @@ def member_page(request: HttpRequest, member: Member) -> HttpResponse:
         "pairings": pairings,
         "consents": member.consents.select_related("wording"),
         "reports": with_games(member.reports.all()),
-        "owed": payment_owed(member),
     }
     return render(request, "judging/lobby/member.html", context)
 

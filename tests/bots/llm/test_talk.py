@@ -81,6 +81,8 @@ def test_a_failure_is_retried_if_that_may_help_and_explained_without_the_key(
         talk().reply("hi")
     assert len(fake_model.requests) == tries
     assert KEY[:12] not in str(raised.value)
+    is_lasting = advice in ("Check PARLOUR_LLM_KEY", "no such model", "out of credit")
+    assert str(raised.value).endswith(llm.LASTING) == is_lasting
 
 
 def test_it_recovers_from_a_time_out_and_a_rate_limit(fake_model, monkeypatch):

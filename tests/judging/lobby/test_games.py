@@ -129,7 +129,7 @@ def test_a_program_with_one_seat_is_not_booked_twice():
 def test_a_model_that_has_reached_its_cap_gets_no_games_until_it_is_raised(
     organiser, organiser_client
 ):
-    study = make_study(organiser, engine="llm")
+    study = make_study(organiser)
     model = study.contest.participants.get()
     model.appearances.create(conversation="earlier", tokens_in=90, tokens_out=10)
     configure_entry(model, organiser, token_cap=100)

@@ -1,9 +1,16 @@
 """An organiser's way through the pages, from a new study to its payments."""
 
+from datetime import timedelta
+
 from django.urls import reverse
 
+from bots.llm import LASTING
+from contest.entries.setup import configure_entry
+from contest.people import add_participants
+from judging.lobby.overview import overview_of_study
+from judging.lobby.studies import create_study
 from judging.models import OpenStudy
-from tests.judging.lobby.studies import connect, make_study, play_a_game
+from tests.judging.lobby.studies import arrive, connect, make_study, play_a_game, start_a_game, tick
 
 
 def save(client, study, **changes):
@@ -56,3 +63,77 @@ def test_a_failing_program_is_the_first_thing_in_the_control_room(organiser, org
     study.contest.participants.update(fault="The key was refused.")
     page = organiser_client.get(reverse("control-room", args=[study.contest_id]))
     assert "<li>Program: The key was refused." in page.text
+
+
+def test_a_lasting_fault_stops_a_models_games_and_a_passing_one_does_not(
+    organiser, organiser_client
+):
+    study = make_study(organiser)
+    programs = study.contest.participants.filter(role="program")
+    programs.update(fault=f"No credit. {LASTING}")
+    start_a_game(study)
+    assert not study.games.exists()
+    page = organiser_client.get(reverse("control-room", args=[study.contest_id])).text
+    assert "Program gets no games" in page
+    assert "No program is ready" in page
+    programs.update(fault="It timed out.")
+    tick(study)
+    assert study.games.exists()
+
+
+def test_a_study_does_not_open_with_a_model_that_cannot_play(
+    organiser, organiser_client, fake_model, monkeypatch
+):
+    study = create_study(organiser, name="Study", format_key="three-party")
+    [model] = add_participants(study.contest, organiser, "program", ["Jo"], engine="llm")
+    assert "Jo is not set up. It has no model" in press(organiser_client, study, "open")
+    configure_entry(model, organiser, model="tiny")
+    with monkeypatch.context() as patch:
+        patch.delenv("PARLOUR_LLM_URL")
+        assert "It has no endpoint" in press(organiser_client, study, "open")
+    study.contest.participants.update(fault=f"Wrong key. {LASTING}")
+    assert "Jo gets no games" in press(organiser_client, study, "open")
+    study.contest.participants.update(fault="")
+    assert "The study is open" in press(organiser_client, study, "open")
+
+
+def test_only_its_organiser_reads_the_consent_page_early_and_cannot_join(
+    organiser, organiser_client
+):
+    study = create_study(organiser, name="Study", format_key="three-party")
+    link = study.get_absolute_url()
+    assert "you are an adult" in organiser_client.get(link).text
+    organiser_client.post(link, {"action": "agree", "wording": 1})
+    assert not study.members.exists()
+    study.contest.organisers.clear()
+    assert "you are an adult" not in organiser_client.get(link).text
+    organiser_client.logout()
+    assert "you are an adult" not in organiser_client.get(link).text
+
+
+def test_a_program_that_reconnects_as_the_control_room_is_drawn_does_not_leave_it_stale(
+    organiser, organiser_client, monkeypatch
+):
+    study = make_study(organiser)
+    program = study.contest.participants.get()
+
+    def drop_meanwhile(study):
+        study.contest.participants.update(connected_until=None)
+        return overview_of_study(study)
+
+    control_room = reverse("control-room", args=[study.contest_id])
+    with monkeypatch.context() as patch:
+        patch.setattr("judging.views.control.overview_of_study", drop_meanwhile)
+        page = organiser_client.get(control_room)
+    assert "No program is ready" in page.text
+    connect(program)
+    seen = {"seen": page.context["fingerprint"]}
+    fresh = organiser_client.get(control_room, seen)
+    assert "Connected" in fresh.text
+    assert organiser_client.get(control_room, {"seen": fresh.context["fingerprint"]}).text == ""
+
+
+def test_minutes_are_never_negative(organiser):
+    member = arrive(make_study(organiser))
+    member.ended_at = member.joined_at - timedelta(seconds=1)
+    assert str(member.minutes_spent) == "0.0"
