@@ -1,5 +1,6 @@
 """Numbers and lists as people read them."""
 
+import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
@@ -12,6 +13,11 @@ def rounded(value: float, places: int) -> Decimal:
     exact = Decimal(f"{value:.12g}")
     result = exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP, Context(prec=400))
     return result or abs(result)
+
+
+def natural_order(text: str) -> str:
+    """A key that sorts round 2 before round 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), text.casefold())
 
 
 def percent(share: float) -> str:

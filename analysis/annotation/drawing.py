@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 SALT = "study-figure"
-WIDTH, HEIGHT = 4.0, 2.75
 
 
 class Figure(msgspec.Struct, array_like=True):
@@ -24,13 +23,10 @@ class Figure(msgspec.Struct, array_like=True):
     title: str
     labels: list[str]
     series: dict[str, list[int | float]]
+    inches = 4.0, 2.75
 
     def __hash__(self) -> int:
         return hash(self.title)
-
-    @property
-    def inches(self) -> tuple[float, float]:
-        return WIDTH, HEIGHT
 
     @property
     def url(self) -> str:

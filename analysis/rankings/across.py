@@ -8,7 +8,6 @@ from math import exp
 from typing import TYPE_CHECKING, NamedTuple
 
 from analysis.rankings.charts import MOST_DOTS, Chart, Dot
-from analysis.rankings.maths.rates import Interval
 from analysis.rankings.play import Game, Play, plays_of, preference
 from analysis.tables import Cell, Column, Table
 from analysis.wording import counted, listed
@@ -32,14 +31,6 @@ HUMANS = Player("Humans", is_human=True)
 SIMULATED_HUMANS = Player("Humans (simulated)", is_human=True)
 Order = list[int]
 """Players by their numbers, the most human first."""
-
-
-class Strength(NamedTuple):
-    player: Player
-    value: float
-    interval: Interval | None
-    won: int
-    lost: int
 
 
 @dataclass(frozen=True)
@@ -122,26 +113,23 @@ def _fitted(
             f" {bradley_terry.FEWEST_JUDGES} judges, at most {bradley_terry.MOST_PLAYERS_RESAMPLED}"
             " players, and both wins and losses from more than a few judges."
         )
-    records = zip(table.sum(axis=1).tolist(), table.sum(axis=0).tolist(), strict=True)
-    strengths = [
-        Strength(player, float(estimate[at]), ends.get(at), int(won), int(lost))
-        for at, (player, (won, lost)) in enumerate(zip(group, records, strict=True))
+    dots = [
+        Dot(player.name, float(estimate[at]), ends.get(at), player.is_human)
+        for at, player in enumerate(group)
     ]
-    strengths.sort(key=lambda one: -one.value)
-    dots = (Dot(s.player.name, s.value, s.interval, s.player.is_human) for s in strengths)
-    chart = Chart(
-        "Strength (log odds; the mean is 0)", tuple(dots)[:MOST_DOTS], simulated_people > 0
-    )
-    return Comparison(notes, _table(strengths, " ".join(notes)), chart, simulated_people)
+    strongest = sorted(dots, key=lambda dot: -dot.value)[:MOST_DOTS]
+    chart = Chart("Strength (log odds; the mean is 0)", tuple(strongest), simulated_people > 0)
+    return Comparison(notes, _table(dots, table, " ".join(notes)), chart, simulated_people)
 
 
-def _table(strengths: list[Strength], note: str) -> Table:
-    values = {one.player: one.value for one in strengths}
-    human = values.get(HUMANS, values.get(SIMULATED_HUMANS))
+def _table(dots: list[Dot], wins: "Floats", note: str) -> Table:
+    # Real humans have a lower number than simulated ones.
+    human = next((dot.value for dot in dots if dot.is_human), None)
     rows: list[list[Cell]] = []
-    for player, value, interval, won, lost in strengths:
-        chance = None if human is None or player.is_human else 1 / (1 + exp(human - value))
-        rows.append([player.name, value, *(interval or (None, None)), won, lost, chance])
+    for at, dot in sorted(enumerate(dots), key=lambda numbered: -numbered[1].value):
+        chance = None if human is None or dot.is_human else 1 / (1 + exp(human - dot.value))
+        won, lost = int(wins[at].sum()), int(wins[:, at].sum())
+        rows.append([dot.label, dot.value, *(dot.interval or (None, None)), won, lost, chance])
     columns: list[Column | str] = ["Player", "Strength", "95% from", "95% to", "Won", "Lost"]
     columns.append(Column("Chance against a human", 0, "percent"))
     return Table("Bradley-Terry strengths", columns, rows, note)

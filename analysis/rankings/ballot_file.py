@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 
 from analysis.downloads import unguarded
@@ -20,13 +19,8 @@ RANK = re.compile(r"[+#']?(\d{1,6})(?:[.,]0{0,2}|st|nd|rd|th)?", re.IGNORECASE)
 SCIENTIFIC = re.compile(r"\d([.,]\d+)?e\+?0*[0-5]", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Scored:
-    ranking: Ranking[str, str]
-    notes: list[str]
-
-
-def score_file(path: Path, rule: str, allow_incomplete: bool = False) -> Scored:
+def score_file(path: Path, rule: str, allow_incomplete: bool) -> tuple[Ranking, list[str]]:
+    """The ranking, and notes on the ballots."""
     table = read_table(path, COLUMNS)
     kinds, given = _read_rows(table)
     ballots = {judge: _in_order(table, judge, ranks) for judge, ranks in given.items()}
@@ -56,7 +50,7 @@ def score_file(path: Path, rule: str, allow_incomplete: bool = False) -> Scored:
             notes.append(f"{fate}: {fault}.")
         if len(set(order)) < len(order):
             notes.append(f"Judge “{judge}” ranks a player more than once; their mean counts.")
-    return Scored(ranking, notes)
+    return ranking, notes
 
 
 def _read_rows(table: Table) -> tuple[dict[str, str], dict[str, dict[int, tuple[Row, str]]]]:

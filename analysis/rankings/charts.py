@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 MOST_DOTS = 30
 # In inches: within the text of a LaTeX article.
-WIDTH = 4.4
+WIDTH = 4.7
 LABEL_CHARS = 22
 
 

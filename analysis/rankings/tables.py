@@ -48,8 +48,9 @@ def score_title(result: Result) -> str:
     return SCORE_TITLES.get(result.format.rule, by_rate)
 
 
-def as_float(score: Fraction | None) -> float | None:
-    return None if score is None else float(score)
+def as_float(score: Rank | None) -> float | None:
+    """A whole rank stays whole."""
+    return float(score) if isinstance(score, Fraction) else score
 
 
 def rank_interval(result: Result, player: int, score: Fraction | None) -> Interval | None:
@@ -157,16 +158,12 @@ def _ballots(result: Result, naming: Naming) -> Table:
     ranking = result.ranking
     players = [s.player for s in (*ranking.programs, *ranking.humans) if s.score is not None]
     rows: list[list[Cell]] = [
-        [naming.names[judge], *(_plain(ranks.get(player)) for player in players)]
+        [naming.names[judge], *(as_float(ranks.get(player)) for player in players)]
         for judge, ranks in ranking.counted.items()
     ]
     return Table(
         "Ranks that count", ["Judge", *(Column(naming.names[p], 1) for p in players)], rows
     )
-
-
-def _plain(rank: Rank | None) -> Cell:
-    return float(rank) if isinstance(rank, Fraction) else rank
 
 
 def _incomplete(result: Result, naming: Naming) -> Table:

@@ -1,5 +1,7 @@
 """The tables of agreement, the same for a study and for a file."""
 
+from collections.abc import Callable
+
 from analysis.agreement.fleiss import ENOUGH_DIALOGUES, Kappa
 from analysis.agreement.summary import Agreement
 from analysis.tables import Cell, Column, Table
@@ -31,10 +33,6 @@ def kappa_table(title: str, heading: str, kappas: dict[str, Kappa], *notes: str)
     if any(it.interval and it.interval[0] < 0 and it.interval[1] == 1 for it in kappas.values()):
         notes += ("One that runs from below 0 to 1 has too few ratings to go on.",)
     return _with_reasons(title, [heading, *KAPPA_COLUMNS], rows, " ".join(notes))
-
-
-def _kappa(agreement: Agreement) -> Table:
-    return kappa_table("Fleiss’ kappa", "Items", agreement.by_item_set)
 
 
 def _features(agreement: Agreement) -> Table:
@@ -88,8 +86,8 @@ def _with_reasons(
     return Table(title, [*columns, "Why undefined"], rows, note)
 
 
-AGREEMENT_TABLES = {
-    "kappa": _kappa,
+AGREEMENT_TABLES: dict[str, Callable[[Agreement], Table]] = {
+    "kappa": lambda agreement: kappa_table("Fleiss’ kappa", "Items", agreement.by_item_set),
     "alpha": _alpha,
     "features": _features,
     "pairs": _pairs,

@@ -62,9 +62,7 @@ def score_figures(results: Results) -> list[Figure]:
 
 def _bars(title: str, labels: list[str], counts: Mapping[str, Mapping[str, int]]) -> list[Figure]:
     """Nothing, if there is nothing to draw."""
-    if not any(counts.values()):
-        return []
     series: dict[str, list[int | float]] = {
         name: [own.get(label, 0) for label in labels] for name, own in counts.items()
     }
-    return [Figure("bars", title, labels, series)]
+    return [Figure("bars", title, labels, series)] if any(counts.values()) else []

@@ -1,6 +1,5 @@
 """A study's figures, under the choices that the reader has made."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +14,7 @@ from analysis.annotation.codebook import NO_TAG
 from analysis.annotation.report.data import StudyData
 from analysis.annotation.sample import UNNAMED, Entry
 from analysis.models import Study
+from analysis.wording import natural_order
 
 # What kappa can be grouped by, and the heading for each.
 GROUPINGS = {
@@ -24,11 +24,6 @@ GROUPINGS = {
     "round": "Round",
     "speaker": "Speaker",
 }
-
-
-def _natural(text: str) -> list[str | int]:
-    """A key that sorts round 2 before round 10."""
-    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+)", text))]
 
 
 @dataclass
@@ -86,7 +81,7 @@ class Results:
             speakers = self._speakers[self._is_item]
             return {one.capitalize(): self.agreement.kappa_of(speakers == one) for one in SPEAKERS}
         names = [getattr(entry, self.grouping) or UNNAMED for entry in self.data.entries]
-        ordered = {name: at for at, name in enumerate(sorted(set(names), key=_natural))}
+        ordered = {name: at for at, name in enumerate(sorted(set(names), key=natural_order))}
         groups = np.array([ordered[name] for name in names], int)[self.agreement.dialogues]
         return {name: self.agreement.kappa_of(groups == at) for name, at in ordered.items()}
 
@@ -107,21 +102,14 @@ class Results:
     def pools(self) -> list[Pool]:
         """Contest by contest, the best program first, and the humans last."""
         members = defaultdict(list)
-        for entry in sorted(self.data.entries, key=lambda entry: _natural(entry.round)):
+        for entry in sorted(self.data.entries, key=lambda entry: natural_order(entry.round)):
             members[entry.edition, entry.player].append(entry)
         pools = [
             Pool(edition, player, own, pooled(self.by_dialogue[entry.number] for entry in own))
             for (edition, player), own in members.items()
         ]
-        return sorted(
-            pools,
-            key=lambda it: (
-                _natural(it.edition),
-                it.is_human,
-                self._merit(it),
-                _natural(it.player),
-            ),
-        )
+        pools.sort(key=lambda it: (it.is_human, self._merit(it), natural_order(it.player)))
+        return sorted(pools, key=lambda it: natural_order(it.edition))
 
     @property
     def better(self) -> str:

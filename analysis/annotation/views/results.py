@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from analysis.annotation.adjudication import rule_on_line
 from analysis.annotation.drawing import figure_at
 from analysis.annotation.files.bundle import write_bundle
-from analysis.annotation.views.access import own_study
+from analysis.annotation.views.setup import own_study
 from analysis.charts import chart_response
 from analysis.downloads import download, download_tables
 from analysis.latex import latex_table, latex_text

@@ -10,12 +10,15 @@ from django.views.decorators.http import require_POST
 
 from analysis.annotation import panel, studies
 from analysis.annotation.forms import AnnotatorForm, Codebook, SettingsForm
-from analysis.annotation.views.access import own_study
-from analysis.models import Annotator
+from analysis.models import Annotator, Study
 from bots.errors import UserError
 from contest.access import number_in, organiser, refusals_as_messages
 
 DIALOGUES_A_PAGE = 100
+
+
+def own_study(request: HttpRequest, study_id: int) -> Study:
+    return get_object_or_404(Study, pk=study_id, owner=organiser(request))
 
 
 @never_cache

@@ -37,8 +37,7 @@ class Command(ParlourCommand):
 
     def handle(self, *arguments: Any, **options: Any) -> None:
         rule = options["rule"]
-        scored = score_file(options["file"], rule, options["allow_incomplete"])
-        ranking = scored.ranking
+        ranking, notes = score_file(options["file"], rule, options["allow_incomplete"])
         agreement, chances = concordance(ranking.counted.values()), chances_of(ranking)
 
         def entries(standings: list[Standing[str]]) -> list[dict[str, Any]]:
@@ -59,7 +58,7 @@ class Command(ParlourCommand):
             "ranking_with_incomplete": entries(ranking.with_incomplete),
             "concordance": agreement and asdict(agreement),
             "under_random_ballots": chances and chances._asdict(),
-            "notes": scored.notes,
+            "notes": notes,
         }
         names = {one.player: one.player for one in ranking.programs}
         lines = [
@@ -68,6 +67,6 @@ class Command(ParlourCommand):
             table("With the incomplete ballots, stretched", "Program", ranking.with_incomplete),
             *about_ballots(ranking, rule, names, chances),
             about_concordance(agreement),
-            *scored.notes,
+            *notes,
         ]
         self.report(options, document, "\n".join(filter(None, lines)))

@@ -33,13 +33,12 @@ class Rate:
     @property
     def exact_interval(self) -> Interval | None:
         """Clopper and Pearson's."""
+        if not self.total:
+            return None
+        return self._lowest(self.count), 1 - self._lowest(self.total - self.count)
 
-        def lowest(count: int) -> float:
-            return (
-                solve(lambda p: at_least(count, self.total, p), ALPHA / 2, 0, 1) if count else 0.0
-            )
-
-        return (lowest(self.count), 1 - lowest(self.total - self.count)) if self.total else None
+    def _lowest(self, count: int) -> float:
+        return solve(lambda p: at_least(count, self.total, p), ALPHA / 2, 0, 1) if count else 0.0
 
     @property
     def p_against_half(self) -> float | None:

@@ -1,11 +1,7 @@
 """Downloads."""
 
-from collections.abc import AsyncIterator
-from pathlib import Path
-
-from asgiref.sync import sync_to_async
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -23,9 +19,8 @@ from analysis.rankings.exports import (
 from analysis.rankings.naming import naming_for
 from analysis.rankings.results import result_of
 from contest.access import organiser, own_contest, refusals_as_messages
+from contest.downloads import file_response
 from contest.models import Contest
-
-CHUNK_BYTES = 2**20
 
 
 def _refused(request: HttpRequest, contest: Contest, cause: str) -> HttpResponse:
@@ -76,13 +71,4 @@ def archive_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
     contest = own_contest(request, contest_id)
     if (path := packed_archives(contest).get("names" in request.GET)) is None:
         return _refused(request, contest, "The contest has no up-to-date archive. Pack a new one.")
-    headers = attachment_headers(f"{contest.name} archive", "zip")
-    headers["Content-Length"] = str(path.stat().st_size)
-    return StreamingHttpResponse(_chunks(path), headers=headers)
-
-
-async def _chunks(path: Path) -> AsyncIterator[bytes]:
-    """Under ASGI, a FileResponse is read into memory whole before any of it is sent."""
-    with path.open("rb") as file:
-        while chunk := await sync_to_async(file.read)(CHUNK_BYTES):
-            yield chunk
+    return file_response(path, attachment_headers(f"{contest.name} archive", "zip"))

@@ -125,7 +125,7 @@ def test_pandas_loads_the_archive_and_its_dictionary_covers_every_column(unpack,
     manifest = json.loads((folder / "contest.json").read_text())
     assert (manifest["format"], manifest["version"]) == ("parlour-archive", 1)
     assert (manifest["seed"], manifest["settings"]["rule"]) == (contest.seed, "mean-rank")
-    again = score_file(folder / "ballots.csv", "mean-rank", allow_incomplete=True).ranking
+    again, _ = score_file(folder / "ballots.csv", "mean-rank", allow_incomplete=True)
     assert {one.player: one.score for one in again.programs} == ranking["score"].to_dict()
 
 
