@@ -12,6 +12,7 @@ from django.http import QueryDict
 
 from analysis.models import Transcript, Utterance
 from analysis.transcripts.store import fold, transcripts_of
+from analysis.wording import natural_order
 from contest.access import number_in
 
 FACETS = {"edition": "Contest", "judge": "Judge", "program": "Program", "round": "Round"}
@@ -91,11 +92,6 @@ class Selection:
         for name, label in FACETS.items():
             values = everything.order_by(name).values_list(name, flat=True).distinct()
             chosen = self.filters.get(name, "")
-            options = sorted({*values[:MAX_FACET_VALUES], chosen} - {""}, key=_natural)
+            options = sorted({*values[:MAX_FACET_VALUES], chosen} - {""}, key=natural_order)
             facets.append({"name": name, "label": label, "options": options, "chosen": chosen})
         return facets
-
-
-def _natural(text: str) -> str:
-    """Sorts round 2 before round 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), text.casefold())

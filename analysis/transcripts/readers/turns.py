@@ -79,7 +79,9 @@ def record_of(source: Source, turns: Sequence[Turn], partner: PartnerKind | None
 
 
 def _proper_name(names: list[str]) -> str:
-    return names[0] if len(names) == 1 and names[0].casefold() not in ROLE_OF_WORD else ""
+    return (
+        names[0] if len(names) == 1 and names[0].casefold().strip(".:") not in ROLE_OF_WORD else ""
+    )
 
 
 def _cast(source: Source, turns: dict[str, Turn]) -> dict[str, Role]:

@@ -67,6 +67,10 @@ def test_a_table_gives_its_dialogues_and_its_raters_labels():
     assert reading.notes[1] == "Columns left out: words."
 
 
+def test_a_role_with_a_full_stop_is_nobodys_name():
+    assert read("speaker,text\nJudge.,a\nBot,b\n").records[0].judge == ""
+
+
 def test_a_workbook_with_merged_cells_and_shuffled_rows():
     book = Workbook()
     for row in [
