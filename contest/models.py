@@ -76,6 +76,10 @@ class Contest(models.Model):
         return self.confederate_instructions or self.format.confederate_instructions
 
     @property
+    def has_simulated_people(self) -> bool:
+        return self.participants.filter(simulated=True).exists()
+
+    @property
     def is_locked(self) -> bool:
         return self.stage in (Stage.LOCKED, Stage.REVEALED)
 

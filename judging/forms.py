@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -9,9 +8,10 @@ from django.utils.safestring import SafeString
 
 from contest.formats.format import Format
 from contest.forms import printable
-from contest.models import Contest
+from contest.models import Contest, Participant
 from contest.people import MAX_NAME_CHARS
-from judging.models import Conversation, Side
+from judging.models import Side, Verdict
+from judging.verdicts import conversations_of
 
 CONFIDENCES = [(50, "A guess"), *((n, f"{n}%") for n in (60, 70, 80, 90)), (100, "Certain")]
 KINDS = [("human", "A human"), ("program", "A program")]
@@ -66,23 +66,24 @@ class RankSelect(forms.Select):
 class BallotForm(forms.Form):
     """A rank for each conversation, in a field named by its key, and then any cut."""
 
-    def __init__(
-        self, format_: Format, conversations: Sequence[Conversation], data: QueryDict | None
-    ) -> None:
+    def __init__(self, judge: Participant, data: QueryDict | None = None) -> None:
         super().__init__(data)
-        self._keys = [conversation.key for conversation in conversations]
-        last = len(conversations)
+        self.conversations = list(conversations_of(judge))
+        self._keys = [conversation.key for conversation in self.conversations]
+        format_, last = judge.contest.format, len(self._keys)
         ends = {last: f"{last}, least human", 1: "1, most human"}
         ranks = [("", "Rank…"), *((n, ends.get(n, str(n))) for n in range(1, last + 1))]
-        for conversation in conversations:
+        has_cut = format_.ballot == "ranking-and-cut"
+        for conversation in self.conversations:
             side = f", {conversation.side}" if format_.panes == 2 else ""
-            self.fields[conversation.key] = forms.TypedChoiceField(
+            self.fields[conversation.key] = forms.IntegerField(
                 label=f"{conversation.pairing.round}{side}",
-                choices=ranks,
-                coerce=int,
-                widget=RankSelect,
+                min_value=1,
+                # A round may be voided while the page is open. Gaps spoil a cut, but not an order.
+                max_value=last if has_cut else None,
+                widget=RankSelect(choices=ranks),
             )
-        if format_.ballot == "ranking-and-cut":
+        if has_cut:
             self.fields["humans"] = forms.IntegerField(
                 label="How many of them do you think were human?",
                 help_text="That many from the top of your ranking count as humans.",
@@ -111,20 +112,32 @@ def _note_field() -> forms.CharField:
 
 
 class EnteredVerdictForm(VerdictForm):
-    def __init__(self, format_: Format, data: QueryDict | None) -> None:
+    """A correction starts from the verdict that stands."""
+
+    def __init__(self, format_: Format, data: QueryDict | None, standing: Verdict | None) -> None:
         super().__init__(format_, data, prefix="verdict")
         del self.fields["round"]
         self.fields["confidence"].label = "How sure was the judge?"
         self.fields["reason"].label = "The judge’s reason (optional)"
         self.fields["note"] = _note_field()
+        if standing:
+            self.initial = {"confidence": standing.confidence, "reason": standing.reason}
+            self.initial |= dict.fromkeys(Side.values, "program")
+            for side in standing.human_sides:
+                self.initial |= {"human": side, side: "human"}
 
 
 class EnteredBallotForm(BallotForm):
-    def __init__(
-        self, format_: Format, conversations: Sequence[Conversation], data: QueryDict | None
-    ) -> None:
-        super().__init__(format_, conversations, data)
+    """A correction starts from the ballot that stands, less any conversation that is now void."""
+
+    def __init__(self, judge: Participant, data: QueryDict | None) -> None:
+        super().__init__(judge, data)
         self.fields["note"] = _note_field()
+        if standing := judge.ballots.last():
+            order = [key for key in standing.order if key in self.fields]
+            self.initial = {key: rank for rank, key in enumerate(order, start=1)}
+            if standing.humans is not None:
+                self.initial["humans"] = len({*order} & {*standing.order[: standing.humans]})
 
 
 class VoidForm(forms.Form):
@@ -145,9 +158,7 @@ class VoidForm(forms.Form):
 
 
 class SubstituteForm(forms.Form):
-    name = forms.CharField(
-        label="The substitute’s name", max_length=MAX_NAME_CHARS, validators=[printable]
-    )
+    name = forms.CharField(label="The substitute’s name", max_length=MAX_NAME_CHARS)
 
     def clean_name(self) -> str:
         return " ".join(self.cleaned_data["name"].split())

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.core.cache import cache
+from django.db.models import Count, Q
 
 from bots.protocol import Line
 from contest.models import Contest, Participant, Role, Stage
 from judging import log
-from judging.models import Author, Conversation
+from judging.models import Author, Conversation, Edit
 from judging.release import Release, lines_seen
-from judging.verdicts import conversations_of, standing_ballots, standing_verdicts
+from judging.verdicts import standing_ballots, standing_verdicts
+
+REMEMBERED_SECONDS = 12 * 3600
 
 
 @dataclass
@@ -33,43 +36,45 @@ class Outcome:
 
 
 def transcripts_for(judge: Participant, conversations: Sequence[Conversation]) -> list[Transcript]:
-    contest = judge.contest
-    streams = log.read([conversation.pk for conversation in conversations])
-    verdicts = standing_verdicts(contest, pairing__judge=judge)
+    verdicts = standing_verdicts(judge.contest, pairing__judge=judge)
     transcripts = []
-    for conversation in conversations:
-        release = Release(contest.release_delay_ms, contest.whole_messages)
-        theirs = release.keys_of_all(streams[conversation.pk, Author.PARTNER])
-        lines = lines_seen(streams[conversation.pk, Author.JUDGE], theirs, contest.whole_messages)
-        if contest.whole_messages:
-            # A message that the judge never sent was no part of the conversation.
-            lines = [line for line in lines if line.ended]
+    for conversation, lines in zip(conversations, _lines_of(judge, conversations), strict=True):
         verdict = verdicts.get(conversation.pairing_id)
         chosen = verdict is not None and conversation.side in verdict.human_sides
         transcripts.append(Transcript(conversation.side, lines, chosen))
     return transcripts
 
 
-def outcomes_for(participant: Participant) -> list[Outcome]:
-    assert participant.contest.stage == Stage.REVEALED
-    conversations = (
-        conversations_of(participant).select_related("partner")
-        if participant.role == Role.JUDGE
-        else participant.conversations.filter(pairing__void_reason="")
-        .select_related("pairing__round")
-        .order_by("pairing__round__number")
-    )
-    return _outcomes(participant.contest, conversations)
+def _lines_of(judge: Participant, conversations: Sequence[Conversation]) -> list[list[Line]]:
+    """What each verdict's page replays is remembered for the ballot, which all open at once.
+
+    The log only grows or is erased, so a count of edits says whether a replay is still true.
+    """
+    edits = Edit.objects.filter(conversation__in=conversations)
+    counts = dict(edits.values_list("conversation").annotate(Count("seq")))
+    versions = {one.pk: (one.key, counts.get(one.pk)) for one in conversations}
+    replayed = cache.get(f"transcripts-{judge.pk}", {})
+    missing = [pk for pk, version in versions.items() if version not in replayed]
+    streams, contest = log.read(missing), judge.contest
+    for pk in missing:
+        release = Release(contest.release_delay_ms, contest.whole_messages)
+        theirs = release.keys_of_all(streams[pk, Author.PARTNER])
+        lines = lines_seen(streams[pk, Author.JUDGE], theirs, contest.whole_messages)
+        # A message that the judge never sent was no part of the conversation.
+        replayed[versions[pk]] = [one for one in lines if one.ended or not contest.whole_messages]
+    cache.set(f"transcripts-{judge.pk}", replayed, REMEMBERED_SECONDS)
+    return [replayed[version] for version in versions.values()]
 
 
-def outcomes_in(contest: Contest) -> list[Outcome]:
+def outcomes_in(contest: Contest, player: Participant | None = None) -> list[Outcome]:
+    """By round, judge and side. Everyone's, or those of one player."""
     assert contest.stage == Stage.REVEALED
-    counting = Conversation.objects.filter(pairing__round__contest=contest, pairing__void_reason="")
-    in_order = counting.order_by("pairing__round__number", "side")
-    return _outcomes(contest, in_order.select_related("pairing__round", "partner"))
-
-
-def _outcomes(contest: Contest, conversations: QuerySet[Conversation]) -> list[Outcome]:
+    conversations = (
+        Conversation.objects.filter(pairing__round__contest=contest, pairing__void_reason="")
+        .filter(Q(pairing__judge=player) | Q(partner=player) if player else Q())
+        .select_related("pairing__round", "partner")
+        .order_by("pairing__round__number", "pairing__judge", "side")
+    )
     ballots = standing_ballots(contest)
     verdicts = standing_verdicts(contest, pairing__in=conversations.values("pairing"))
     outcomes = []

@@ -13,7 +13,7 @@ from judging.models import Ballot, Conversation, Side, Verdict
 from judging.steps import owed_verdicts
 
 
-class Entry(NamedTuple):
+class Proxy(NamedTuple):
     """The organiser who enters a decision for a judge, from paper or as a correction, and why."""
 
     entered_by: str
@@ -26,9 +26,9 @@ def give_verdict(
     human_sides: Sequence[Side],
     confidence: int,
     reason: str,
-    entry: Entry | None = None,
+    proxy: Proxy | None = None,
 ) -> None:
-    with _deciding(judge, "gave a verdict", "entered a verdict", entry) as details:
+    with _deciding(judge, "gave", "verdict", proxy) as details:
         pairing = judge.pairings.filter(
             round__number=number, round__closed_at__isnull=False, void_reason=""
         ).first()
@@ -40,15 +40,15 @@ def give_verdict(
             human_sides=list(human_sides),
             confidence=confidence,
             reason=reason,
-            **(entry._asdict() if entry else {}),
+            **(proxy._asdict() if proxy else {}),
         )
 
 
 def cast_ballot(
-    judge: Participant, order: Sequence[str], humans: int | None = None, entry: Entry | None = None
+    judge: Participant, order: Sequence[str], humans: int | None = None, proxy: Proxy | None = None
 ) -> None:
     """`order` holds the keys of all the judge's conversations, the most human first."""
-    with _deciding(judge, "cast a ballot", "entered a ballot", entry) as details:
+    with _deciding(judge, "cast", "ballot", proxy) as details:
         unplayed = judge.pairings.filter(round__closed_at=None, void_reason="")
         if unplayed.exists() or owed_verdicts([judge]).exists():
             raise UserError("The ballot opens once you have judged all your rounds.")
@@ -59,23 +59,16 @@ def cast_ballot(
             version=details["version"],
             order=list(order),
             humans=humans,
-            **(entry._asdict() if entry else {}),
+            **(proxy._asdict() if proxy else {}),
         )
 
 
 def _deciding(
-    judge: Participant, own_action: str, entered_action: str, entry: Entry | None
+    judge: Participant, verb: str, noun: str, proxy: Proxy | None
 ) -> AbstractContextManager[dict[str, Any]]:
-    if entry is None:
-        return changing(judge.contest, judge, own_action, during=Stage.PLAYING)
-    return changing(
-        judge.contest,
-        entry.entered_by,
-        entered_action,
-        during=Stage.PLAYING,
-        judge=judge.name,
-        reason=entry.note,
-    )
+    actor, verb = (proxy.entered_by, "entered") if proxy else (judge, verb)
+    details = {"judge": judge.name, "reason": proxy.note} if proxy else {}
+    return changing(judge.contest, actor, f"{verb} a {noun}", during=Stage.PLAYING, **details)
 
 
 def conversations_of(judge: Participant) -> QuerySet[Conversation]:

@@ -15,12 +15,8 @@ def watch(request: HttpRequest, token: str) -> HttpResponse:
     contest = Contest.objects.filter(watch_token=token).first()
     if contest is None:
         return render(request, "judging/seat/unknown.html", status=404)
-    context = {
-        "contest": contest,
-        "has_simulated_people": contest.participants.filter(simulated=True).exists(),
-        "reveal": reveal_of(contest) if contest.stage == Stage.REVEALED else None,
-    }
-    return render(request, "judging/audience/watch.html", context)
+    reveal = reveal_of(contest) if contest.stage == Stage.REVEALED else None
+    return render(request, "judging/audience/watch.html", {"contest": contest, "reveal": reveal})
 
 
 @never_cache

@@ -21,7 +21,7 @@ def is_unplayed(game: Contest) -> bool:
 @transaction.atomic
 def unplayed_game() -> Contest:
     game = latest_game()
-    if game and is_unplayed(game) and not game.participants.filter(simulated=True).exists():
+    if game and is_unplayed(game) and not game.has_simulated_people:
         return game
     guest = demo_guest()
     game = create_contest(

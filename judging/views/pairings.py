@@ -11,7 +11,7 @@ from judging.audience.programme import token_for
 from judging.day.voiding import replay_pairing, void_pairing
 from judging.forms import EnteredVerdictForm, VoidForm
 from judging.models import Pairing
-from judging.verdicts import Entry, give_verdict
+from judging.verdicts import Proxy, give_verdict
 
 
 @never_cache
@@ -24,7 +24,8 @@ def pairing(request: HttpRequest, pairing_id: int) -> HttpResponse:
     )
     contest, action = pairing.round.contest, request.POST.get("action")
     void_form = VoidForm(contest, request.POST if action == "void" else None)
-    verdict_form = EnteredVerdictForm(contest.format, request.POST if action == "verdict" else None)
+    entered = request.POST if action == "verdict" else None
+    verdict_form = EnteredVerdictForm(contest.format, entered, pairing.verdicts.last())
     with refusals_as_messages(request), transaction.atomic():
         if void_form.is_valid():
             void_pairing(pairing, user, void_form.cleaned_data["reason"])
@@ -33,8 +34,8 @@ def pairing(request: HttpRequest, pairing_id: int) -> HttpResponse:
             messages.success(request, f"It will be played again in round {number}.")
         if verdict_form.is_valid() and contest.format.question:
             typed, sides = verdict_form.cleaned_data, verdict_form.human_sides()
-            number, entry = pairing.round.number, Entry(str(user), typed["note"])
-            give_verdict(pairing.judge, number, sides, typed["confidence"], typed["reason"], entry)
+            number, proxy = pairing.round.number, Proxy(str(user), typed["note"])
+            give_verdict(pairing.judge, number, sides, typed["confidence"], typed["reason"], proxy)
             messages.success(request, "The verdict is entered.")
         if action and not void_form.errors and not verdict_form.errors:
             return redirect("pairing", pairing.pk)

@@ -13,7 +13,7 @@ from judging.day.substitutes import drop_out, substitute
 from judging.day.voiding import pairings_of
 from judging.forms import EnteredBallotForm, SubstituteForm
 from judging.lobby.views.organiser import member_page
-from judging.verdicts import Entry, cast_ballot, conversations_of
+from judging.verdicts import Proxy, cast_ballot
 
 
 @never_cache
@@ -51,15 +51,14 @@ def paper_ballot(request: HttpRequest, participant_id: int) -> HttpResponse:
     contest = judge.contest
     if not contest.format.ballot:
         raise Http404
-    conversations = list(conversations_of(judge))
-    form = EnteredBallotForm(contest.format, conversations, request.POST or None)
+    form = EnteredBallotForm(judge, request.POST or None)
     if form.is_valid():
         with refusals_as_messages(request):
-            entry = Entry(str(request.user), form.cleaned_data["note"])
-            cast_ballot(judge, form.order(), form.cleaned_data.get("humans"), entry)
+            proxy = Proxy(str(request.user), form.cleaned_data["note"])
+            cast_ballot(judge, form.order(), form.cleaned_data.get("humans"), proxy)
             messages.success(request, "The ballot is entered.")
             return redirect("paper-ballot", judge.pk)
-    labels = {conversation.key: form[conversation.key].label for conversation in conversations}
+    labels = {field.name: field.label for field in form}
     ballots = [
         (ballot, [labels.get(key, "a void one") for key in ballot.order])
         for ballot in judge.ballots.reverse()

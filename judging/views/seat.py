@@ -18,7 +18,7 @@ from judging.day.voiding import pairings_of
 from judging.forms import BallotForm, VerdictForm
 from judging.lobby.views import member
 from judging.models import Side
-from judging.recall import outcomes_for, transcripts_for
+from judging.recall import outcomes_in, transcripts_for
 from judging.rounds import end_round, may_end_early
 from judging.steps import state_of_member, states_of
 from judging.verdicts import cast_ballot, conversations_of, give_verdict
@@ -52,7 +52,6 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
         "is_chatting": state.step in ("chat", "paused"),
         "refusal": refusal,
         "is_judge": me.role == Role.JUDGE,
-        "has_simulated_people": me.contest.participants.filter(simulated=True).exists(),
         "may_end_early": in_study or may_end_early(me),
         "sides": list(Side)[: me.contest.format.panes] if me.role == Role.JUDGE else [],
         "instructions": me.instructions,
@@ -65,30 +64,25 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
 
 def _act(request: HttpRequest, me: Participant) -> Form | None:
     """Returns the form only if it has mistakes."""
-    if request.POST.get("action") == "help":
-        call_for_help(me)
-    return _act_as_judge(request, me) if me.role == Role.JUDGE else None
-
-
-def _act_as_judge(request: HttpRequest, judge: Participant) -> Form | None:
+    format_, is_judge = me.contest.format, me.role == Role.JUDGE
     match request.POST.get("action"):
-        case "verdict" if judge.contest.format.question:
-            verdict = VerdictForm(judge.contest.format, request.POST)
+        case "help":
+            call_for_help(me)
+        case "verdict" if is_judge and format_.question:
+            verdict = VerdictForm(format_, request.POST)
             if not verdict.is_valid():
                 return verdict
-            typed = verdict.cleaned_data
-            give_verdict(
-                judge, typed["round"], verdict.human_sides(), typed["confidence"], typed["reason"]
-            )
-        case "ballot" if judge.contest.format.ballot:
-            ballot = BallotForm(judge.contest.format, list(conversations_of(judge)), request.POST)
+            typed, sides = verdict.cleaned_data, verdict.human_sides()
+            give_verdict(me, typed["round"], sides, typed["confidence"], typed["reason"])
+        case "ballot" if is_judge and format_.ballot:
+            ballot = BallotForm(me, request.POST)
             if not ballot.is_valid():
                 return ballot
-            cast_ballot(judge, ballot.order(), ballot.cleaned_data.get("humans"))
-        case "end" if may_end_early(judge) and (number := states_of([judge])[judge.pk].round):
+            cast_ballot(me, ballot.order(), ballot.cleaned_data.get("humans"))
+        case "end" if may_end_early(me) and (number := states_of([me])[me.pk].round):
             # The time may have run out meanwhile, which is just as good.
             with suppress(UserError):
-                end_round(judge.contest, number, judge)
+                end_round(me.contest, number, me)
     return None
 
 
@@ -100,13 +94,11 @@ def _scene(me: Participant, state: State, form: Form | None) -> dict[str, Any]:
                 form = VerdictForm(me.contest.format, initial={"round": state.round})
             return {"form": form, "transcripts": transcripts_for(me, conversations)}
         case "ballot":
-            conversations = list(conversations_of(me))
-            if not isinstance(form, BallotForm):
-                form = BallotForm(me.contest.format, conversations, None)
-            transcripts = transcripts_for(me, conversations)
+            form = form if isinstance(form, BallotForm) else BallotForm(me)
+            transcripts = transcripts_for(me, form.conversations)
             return {"form": form, "cards": list(zip(form, transcripts, strict=False))}
         case "revealed":
-            return {"outcomes": outcomes_for(me)}
+            return {"outcomes": outcomes_in(me.contest, me)}
     begun = pairings_of(me).exclude(round__started_at=None).select_related("round")
     latest = begun.order_by("round__started_at").last()
     scene: dict[str, Any] = {"round_count": me.contest.rounds.count()}

@@ -118,7 +118,7 @@ def test_a_contest_from_the_first_visit_to_the_ranking(server, new_page):
     press(organiser, "Lock the contest")
     expect(judge.locator("body")).not_to_contain_text("Beeper")
     press(organiser, "Reveal")
-    expect(judge.get_by_role("row", name="A program: =Beeper")).to_contain_text("Correct")
+    expect(judge.get_by_role("row", name="A program =Beeper")).to_contain_text("Correct")
     expect(human.get_by_role("cell", name="Human")).to_be_visible()
     assert_accessible(judge)
 

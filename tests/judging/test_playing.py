@@ -1,9 +1,12 @@
+from unittest.mock import patch
+
 import pytest
 from django.urls import reverse
 
 from bots.errors import UserError
 from contest.formats import FORMATS
-from judging import rounds
+from judging import log, rounds
+from judging.day.voiding import void_pairing
 from judging.models import Verdict
 from judging.steps import states_of
 from judging.verdicts import cast_ballot, conversations_of, standing_verdicts
@@ -100,6 +103,33 @@ def test_a_ballot_must_rank_everything_once(client):
     assert "Round 1, left already has rank 1." in page.text
     with pytest.raises(UserError, match="each once"):
         cast_ballot(judge, keys[:1])
+
+
+def test_a_ballot_stands_if_a_round_was_voided_while_it_was_being_filled_in(client):
+    contest = make_contest(programs=2)
+    judge = seats_of(contest)[0]
+    for _ in range(2):
+        play_round(contest)
+        answer(client, judge)
+    keys = [conversation.key for conversation in conversations_of(judge)]
+    void_pairing(conversations_of(judge).first().pairing, "a test", "A fault")
+    ranks = dict(zip(keys, [1, 3, 4, 2], strict=True))
+    client.post(judge.get_absolute_url(), {"action": "ballot"} | ranks)
+    assert judge.ballots.get().order == [keys[3], keys[2]]
+
+
+def test_the_ballot_replays_only_what_has_changed_since_the_verdict(client):
+    contest = make_contest()
+    judge = seats_of(contest)[0]
+    play_round(contest, [(0, "hello")])
+    client.get(judge.get_absolute_url())
+    answer(client, judge)
+    left = conversations_of(judge).first()
+    log.append([log.LoggedEdit(left.pk, 0, 7, 0, 0, "a late key", False, 0, 2**50, 2**50, True)])
+    with patch.object(log, "read", wraps=log.read) as read:
+        page = client.get(judge.get_absolute_url()).text
+    read.assert_called_once_with([left.pk])
+    assert (page.count(">hello<"), page.count("a late key")) == (2, 1)
 
 
 def test_rounds_lock_and_reveal_come_only_in_order():

@@ -42,7 +42,7 @@ export class Composer {
     for (const target of this.#targets) {
       target.addEventListener("change", () => this.#aim({ carryOver: !isTeletype }));
       // Not for the clicks that arrow keys make, which must leave the focus on the choices.
-      target.parentElement.addEventListener("click", ({ detail }) => detail && this.focusSoon());
+      target.parentElement.addEventListener("click", ({ detail }) => detail && setTimeout(() => this.#box.focus()));
     }
     for (const pane of panes) {
       pane.element.addEventListener("click", () => {
@@ -57,10 +57,6 @@ export class Composer {
     if (this.#box.disabled !== enabled) return;
     this.#box.disabled = !enabled;
     if (enabled) this.#box.focus();
-  }
-
-  focusSoon() {
-    setTimeout(() => this.#box.focus());
   }
 
   /** Brings the box into line with the panes, after they have been loaded afresh. */

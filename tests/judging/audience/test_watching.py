@@ -6,6 +6,7 @@ import pytest
 from bots.protocol import CloseCode
 from judging.audience.programme import make_projector_link, revoke_projector_link, token_for
 from judging.audience.reader import LinkGone, Reader
+from judging.audience.reveal import reveal_of
 from judging.clock import unix_ms
 from judging.day.voiding import void_pairing
 from judging.models import Conversation, Pairing
@@ -75,8 +76,19 @@ def test_the_projector_names_nobody_until_the_reveal_and_then_only_programs(clie
     assert "Planted" not in client.get(link).text
     reveal_contest(contest, "a test")
     page = client.get(link).text
-    assert "<strong>1 of 1</strong> times <bdi>Planted bot" in page
+    assert "<strong>1 of 1</strong> <bdi>Planted bot" in page
     assert page.count("Planted") == page.count("Planted bot")
+
+
+def test_the_reveal_puts_first_the_program_that_passed_most_often():
+    contest = make_contest(programs=["A", "B"])
+    for _ in range(2):
+        pairing = play_round(contest).pairings.get()
+        sides = pairing.conversations.filter(partner__name="B").values_list("side", flat=True)
+        give_verdict(pairing.judge, pairing.round.number, sides, 90, "")
+    lock_contest(contest, "a test")
+    reveal_contest(contest, "a test")
+    assert reveal_of(contest)["tallies"] == [("B", 1, 1), ("A", 0, 1)]
 
 
 def test_a_void_pairing_leaves_the_projector_while_its_organiser_can_still_read_it():

@@ -274,3 +274,29 @@ def test_another_organiser_can_repair_nothing(organiser_client):
     ):
         assert organiser_client.post(path, fields).status_code == 404
     assert contest.audit_events.last().action == "drew the schedule"
+
+
+@pytest.mark.parametrize("format_key", ["loebner", "viva-voce", "no-assumptions"])
+def test_a_correction_starts_from_the_verdict_that_stands(organiser, organiser_client, format_key):
+    contest = make_contest(organiser, format_key=format_key)
+    pairing = play_round(contest).pairings.get()
+    give_verdict(pairing.judge, 1, ["left"], 80, "Too polite")
+    form = organiser_client.get(f"/pairings/{pairing.pk}/").context["verdict_form"]
+    untouched = {field.html_name: field.value() for field in form}
+    typed = untouched | {"action": "verdict", "verdict-note": "No change"}
+    organiser_client.post(f"/pairings/{pairing.pk}/", typed)
+    versions = pairing.verdicts.values_list("human_sides", "confidence", "reason")
+    assert list(versions) == [(["left"], 80, "Too polite")] * 2
+
+
+def test_a_correction_starts_from_the_ballot_less_what_is_void(organiser, organiser_client):
+    contest = make_contest(organiser, format_key="loebner-1991", programs=2)
+    judge = seats_of(contest)[0]
+    for _ in range(3):
+        play_round(contest)
+    first, second, third = conversations_of(judge)
+    cast_ballot(judge, [second.key, third.key, first.key], humans=2)
+    void_pairing(second.pairing, organiser, "A fault")
+    page = organiser_client.get(f"/people/{judge.pk}/ballot/")
+    assert page.context["form"].initial == {third.key: 1, first.key: 2, "humans": 1}
+    assert 'aria-current="page">People' in page.text
