@@ -115,7 +115,6 @@ class NamesForm(forms.Form):
     names = forms.CharField(
         label="Names, one on each line",
         max_length=20_000,
-        validators=[printable],
         widget=forms.Textarea(attrs={"rows": 2}),
     )
 
@@ -153,9 +152,7 @@ class ProgramForm(forms.Form):
             (OWN_PROGRAM, "An entrant’s program, by link"),
         ],
     )
-    name = forms.CharField(
-        label="Name (optional)", max_length=MAX_NAME_CHARS, required=False, validators=[printable]
-    )
+    name = forms.CharField(label="Name (optional)", max_length=MAX_NAME_CHARS, required=False)
 
     def clean_engine(self) -> str:
         engine: str = self.cleaned_data["engine"]

@@ -2,10 +2,12 @@
 
 import shutil
 from collections.abc import Sequence
+from itertools import count
 
 from django.db import transaction
 
 from bots.errors import UserError
+from bots.teletype import UNTYPABLE
 from contest.changes import changing
 from contest.models import Contest, Participant, Role, Stage, new_token
 
@@ -39,14 +41,31 @@ def names_in(contest: Contest) -> set[str]:
     return {name.casefold() for name in contest.participants.values_list("name", flat=True)}
 
 
+def name_problem(name: str, taken: set[str]) -> str:
+    """Blank if there is none."""
+    if not name:
+        return "The name is missing."
+    if len(name) > MAX_NAME_CHARS:
+        return f"“{name[:30]}…” is over {MAX_NAME_CHARS} characters. Shorten it."
+    if UNTYPABLE.search(name):
+        return "The name has control characters in it."
+    if name.casefold() in taken:
+        return f"“{name}” would be in the contest twice. Use another name."
+    return ""
+
+
 def check_names(contest: Contest, names: Sequence[str]) -> None:
     taken = names_in(contest)
     for name in names:
-        if len(name) > MAX_NAME_CHARS:
-            raise UserError(f"“{name[:30]}…” is over {MAX_NAME_CHARS} characters. Shorten it.")
-        if name.casefold() in taken:
-            raise UserError(f"“{name}” would be in the contest twice. Use another name.")
+        if problem := name_problem(name, taken):
+            raise UserError(problem)
         taken.add(name.casefold())
+
+
+def unused_name(contest: Contest, stem: str) -> str:
+    taken = names_in(contest)
+    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name.casefold() not in taken)
 
 
 def remove_participant(participant: Participant, actor: object) -> None:

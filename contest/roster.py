@@ -9,11 +9,10 @@ from typing import NamedTuple
 from django.db import transaction
 
 from bots.errors import UserError
-from bots.teletype import UNTYPABLE
-from contest.files.sheets import Sheet, read_sheets
+from contest.files.sheets import Row, Sheet, read_sheets
 from contest.files.tables import MissingColumnError, Table, column_key, parse_table
 from contest.models import Contest, Role
-from contest.people import MAX_NAME_CHARS, MAX_OF_A_ROLE, add_participants
+from contest.people import MAX_OF_A_ROLE, add_participants, name_problem
 
 MAX_LIST_BYTES = 2**20
 MAX_ROWS = 1_000
@@ -62,7 +61,7 @@ def read_roster(contest: Contest, content: bytes, name: str, usual_role: Role) -
             listed.append(Listed(line, person, role, is_known=True))
             continue
         counts[role or ""] += 1
-        problem = _problem(person, taken)
+        problem = name_problem(person, taken)
         if not role:
             problem = f"“{word[:30]}” is not a role. Use judge, confederate or program."
         elif counts[role] > MAX_OF_A_ROLE:
@@ -70,16 +69,6 @@ def read_roster(contest: Contest, content: bytes, name: str, usual_role: Role) -
         listed.append(Listed(line, person, role, problem))
         taken.add(person.casefold())
     return listed
-
-
-def _problem(person: str, taken: set[str]) -> str:
-    if not person:
-        return "The name is missing."
-    if len(person) > MAX_NAME_CHARS:
-        return f"The name is over {MAX_NAME_CHARS} characters."
-    if UNTYPABLE.search(person):
-        return "The name has control characters in it."
-    return "That name is taken. Add an initial." if person.casefold() in taken else ""
 
 
 def _rows(content: bytes, name: str) -> Iterator[tuple[int, str, str]]:
@@ -116,7 +105,12 @@ def _rows_of(table: Table) -> Iterator[tuple[int, str, str]]:
 
 def _rows_without_a_header(sheet: Sheet, name: str) -> Iterator[tuple[int, str, str]]:
     """A name on each row, with a role before or after it if it has one."""
-    has_roles = any(column_key(cell) in ROLE_WORDS for row in sheet.rows for cell in row.cells)
+    has_roles = any(map(_has_a_role, sheet.rows))
+    if _begins_with_a_title(sheet.rows):
+        raise UserError(
+            f"{name}, line {sheet.rows[0].line}: this looks like a title."
+            " Delete it or, if it is somebody’s name, put a comma and their role after it."
+        )
     for line, cells in sheet.rows:
         filled = [cell for cell in cells if cell]
         place = _place_of_role(filled, has_roles)
@@ -128,6 +122,18 @@ def _rows_without_a_header(sheet: Sheet, name: str) -> Iterator[tuple[int, str, 
                 " Add a first row that calls one column “name”, and another “role” if there is one."
             )
         yield line, ", ".join(filled), word
+
+
+def _has_a_role(row: Row) -> bool:
+    return any(column_key(cell) in ROLE_WORDS for cell in row.cells)
+
+
+def _begins_with_a_title(rows: list[Row]) -> bool:
+    """It alone has no role, or it alone has a blank line under it."""
+    if len(rows) < 3 or _has_a_role(rows[0]):
+        return False
+    stands_apart = rows[1].line - rows[0].line > rows[2].line - rows[1].line
+    return stands_apart or all(map(_has_a_role, rows[1:]))
 
 
 def _place_of_role(cells: list[str], list_has_roles: bool) -> int | None:

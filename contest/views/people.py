@@ -1,5 +1,3 @@
-from itertools import count
-
 from django.contrib import messages
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
@@ -13,7 +11,7 @@ from bots.errors import UserError
 from contest.access import own_contest, own_participant, refusals_as_messages
 from contest.forms import NamesForm, ProgramForm
 from contest.models import Contest, Role
-from contest.people import add_participants, names_in, remove_participant, replace_link
+from contest.people import add_participants, remove_participant, replace_link, unused_name
 
 
 @never_cache
@@ -36,19 +34,13 @@ def people(request: HttpRequest, contest_id: int) -> HttpResponse:
 def _add(request: HttpRequest, contest: Contest, role: Role, form: Form) -> bool:
     typed = form.cleaned_data
     engine = typed.get("engine", "")
-    names = typed.get("names") or [typed["name"] or _unused_name(contest, engine)]
+    usual_name = BUILT_INS[engine].label if engine else "Entrant"
+    names = typed.get("names") or [typed["name"] or unused_name(contest, usual_name)]
     try:
         add_participants(contest, request.user, role, names, engine=engine)
     except UserError as error:
         form.add_error(None, str(error))
     return not form.errors
-
-
-def _unused_name(contest: Contest, engine: str) -> str:
-    stem = BUILT_INS[engine].label if engine else "Entrant"
-    taken = names_in(contest)
-    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
-    return next(name for name in names if name.casefold() not in taken)
 
 
 @never_cache

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
-from itertools import count
 from threading import Timer
 from typing import Any
 
@@ -17,7 +16,7 @@ from bots.errors import UserError
 from bots.megahal.memory import Memory
 from contest.changes import changing
 from contest.models import AuditEvent, Contest, Participant, Role
-from contest.people import names_in
+from contest.people import unused_name
 from judging import log
 from judging.day.voiding import end_empty_rounds, pairings_of
 from judging.models import ERASED, Author, Ballot, Edit, Pairing, Round, Verdict
@@ -100,8 +99,7 @@ def _forget(memory: Memory, typed: str) -> None:
 
 def _rename(person: Participant) -> None:
     contest = person.contest
-    taken = names_in(contest)
-    blank = next(name for n in count(1) if (name := f"Erased person {n}").casefold() not in taken)
+    blank = unused_name(contest, "Erased person")
     # The others' names are matched too, and kept, so that erasing Ann spares Ann Lee.
     others = set(contest.participants.exclude(pk=person.pk).values_list("name", flat=True))
     names = sorted([person.name, *others], key=len, reverse=True)

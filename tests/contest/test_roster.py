@@ -62,14 +62,24 @@ def test_a_role_used_as_a_heading_is_nobodys_name(contest):
     assert read(contest, "Judges\nAl Bo")[0] == ("", "The name is missing.")
 
 
+@pytest.mark.parametrize(
+    "text", ["Spring finals\n\nZoë Ray\nAl Bo", "Class 4\nZoë Ray, judge\nAl Bo, human"]
+)
+def test_a_title_above_a_list_with_no_header_is_not_taken_for_a_name(contest, text):
+    with pytest.raises(UserError, match="line 1: this looks like a title"):
+        read(contest, text)
+    assert len(read(contest, text.replace("\n", ", judge\n", 1))) == 3
+    assert len(read(contest, "Jo\n\nZoë Ray\n\nAl Bo")) == 3
+
+
 def test_each_bad_row_is_told_why(contest):
     rows = read(contest, f"name,role\nAl,judge\nAL,human\nBo,chef\n,judge\n{'x' * 81},judge")
     assert [problem.split(".")[0] for _, problem in rows] == [
         "judge",
-        "That name is taken",
+        "“AL” would be in the contest twice",
         "“chef” is not a role",
         "The name is missing",
-        "The name is over 80 characters",
+        f"“{'x' * 30}…” is over 80 characters",
     ]
 
 
@@ -97,7 +107,7 @@ def test_a_spreadsheet_is_previewed_and_then_added_exactly_as_shown(contest, org
 def test_one_bad_row_adds_nobody(contest, organiser_client):
     typed = {"pasted": "Al\nal", "role": "judge", "action": "add"}
     page = organiser_client.post(f"/contests/{contest.pk}/people/list/", typed)
-    assert "That name is taken" in page.text
+    assert "would be in the contest twice" in page.text
     assert contest.participants.count() == 1
 
 
