@@ -1,5 +1,4 @@
 from django import template
-from django.http import HttpRequest
 from django.utils.safestring import mark_safe
 
 from contest.organisers import is_administrator
@@ -17,6 +16,9 @@ def duration(seconds: int) -> str:
 
 @register.simple_tag(takes_context=True)
 def current(context: template.Context, path: str) -> str:
-    """Marks the link to the part of the site that the reader is in."""
-    request: HttpRequest = context["request"]
-    return mark_safe('aria-current="page"') if path and request.path.startswith(path) else ""
+    """Marks the link to the part of the site that the reader is in.
+
+    A page whose address does not say which that is sets `part_path` to an address that does.
+    """
+    here = context.get("part_path") or context["request"].path
+    return mark_safe('aria-current="page"') if path and here.startswith(path) else ""
