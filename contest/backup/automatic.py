@@ -58,14 +58,14 @@ def back_up(progress: Progress, occasion: str, covers: int) -> str:
     return "The backup is ready."
 
 
-def start_afresh(**arguments: str) -> None:
+def start_afresh(staging: str) -> None:
     """After a restore, whose old erasures must not sweep away the copy of what it replaced."""
     Job.objects.filter(subject=SUBJECT).delete()
     Job.objects.create(
         title="Restoring a backup",
         subject=SUBJECT,
         state=Job.State.DONE,
-        arguments={"covers": _last_event(), **arguments},
+        arguments={"covers": _last_event(), "staging": staging},
     )
 
 

@@ -17,7 +17,7 @@ from contest.backup import automatic, schema, shelf
 from contest.backup.archive import UPLOADS, DamageError, Manifest, open_backup, table_member
 from contest.backup.rows import fields_of, load_rows
 from contest.backup.saving import UNSAVED_SUFFIXES
-from contest.backup.swap import data_to_ourselves, flush_folder, is_committed, staging_folder
+from contest.backup.swap import exclusive_use, flush_folder, is_committed, staging_folder
 from contest.models import Job
 
 SHARE_FOR_COPY = 0.2
@@ -28,7 +28,7 @@ def restore_backup(path: Path, progress: Progress) -> tuple[Manifest, Path | Non
     with open_backup(path) as (packed, manifest):
         models = _models_of(path, manifest)
         try:
-            with data_to_ourselves(), staging_folder() as staging:
+            with exclusive_use(), staging_folder() as staging:
                 _unpack_uploads(packed, manifest, staging)
                 previous = _keep_previous(manifest, progress)
                 try:

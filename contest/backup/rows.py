@@ -1,13 +1,11 @@
 """A table as JSON Lines, an array a row, in a form that is the same for either database."""
 
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
-from decimal import Decimal
+from datetime import datetime, timedelta
 from functools import partial
 from itertools import chain, islice
 from math import isfinite
 from typing import IO, Any
-from uuid import UUID
 
 from django.db import connection
 from django.db.models import BinaryField, Field, FloatField, JSONField, Model, TextField
@@ -24,13 +22,9 @@ VALUES_A_STATEMENT = 32_766
 # JSON has no such types, and each database stores them in its own way.
 ADAPTED_TYPES = {
     "BinaryField": bytes,
-    "DateField": date,
     "DateTimeField": datetime,
-    "DecimalField": Decimal,
     "DurationField": timedelta,
     "FloatField": float,
-    "TimeField": time,
-    "UUIDField": UUID,
 }
 
 
@@ -60,7 +54,7 @@ def _with_infinity_as_text(row: tuple[Any, ...]) -> tuple[Any, ...]:
 def load_rows(model: type[Model], columns: list[str], member: IO[bytes]) -> Iterator[int]:
     """Yields the number of rows in each batch that it inserts. Model objects are far slower."""
     fields = [fields_of(model)[column] for column in columns]
-    types = [ADAPTED_TYPES.get(_kind(field)) for field in fields]
+    types = [ADAPTED_TYPES.get(field.get_internal_type()) for field in fields]
     adapters = [
         (place, partial(fields[place].get_db_prep_save, connection=connection))
         for place, adapted in enumerate(types)
@@ -85,10 +79,6 @@ def load_rows(model: type[Model], columns: list[str], member: IO[bytes]) -> Iter
                     values[place :: len(fields)] = map(adapt, values[place :: len(fields)])
                 cursor.execute(insert + ",".join([places] * len(batch)), values)
                 yield len(batch)
-
-
-def _kind(field: Any) -> str:
-    return _kind(field.target_field) if field.is_relation else field.get_internal_type()
 
 
 def _blocks(member: IO[bytes]) -> Iterator[bytes]:

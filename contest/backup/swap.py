@@ -42,7 +42,7 @@ def share_data() -> ReadWriteLock:
 
 
 @contextmanager
-def data_to_ourselves() -> Iterator[None]:
+def exclusive_use() -> Iterator[None]:
     advice = "Stop every Parlour server, worker and bot host, then restore."
     try:
         lock = _lock().acquire_write()

@@ -1,0 +1,19 @@
+"""Sending a large file. Under ASGI, Django's `FileResponse` would read all of it into memory."""
+
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from asgiref.sync import sync_to_async
+from django.http import StreamingHttpResponse
+
+CHUNK_BYTES = 512 * 1024
+
+
+def file_response(path: Path, headers: dict[str, str]) -> StreamingHttpResponse:
+    async def chunks() -> AsyncIterator[bytes]:
+        with path.open("rb") as file:
+            while chunk := await sync_to_async(file.read)(CHUNK_BYTES):
+                yield chunk
+
+    length = {"Content-Length": str(path.stat().st_size)}
+    return StreamingHttpResponse(chunks(), headers=headers | length)
