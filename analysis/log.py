@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
 from heapq import merge
 from operator import attrgetter
 from typing import Any
@@ -53,8 +52,8 @@ def log_records(contest: Contest, *, with_names: bool = False) -> Iterator[dict[
             "partner": names[conversation.partner_id],
             "kind": "program" if conversation.partner.role == Role.PROGRAM else "human",
             "simulated": conversation.partner.simulated,
-            "started_ms": _ms(round_.started_at),
-            "ended_ms": _ms(round_.ends_at) if round_.closed_at else None,
+            "started_ms": round_.started_at and unix_ms(round_.started_at),
+            "ended_ms": round_.closed_at and round_.ends_at and unix_ms(round_.ends_at),
             "appearances": appearances[conversation.key],
         }
         for edit in merge(*log.read([conversation.pk]).values(), key=attrgetter("typed_ms")):
@@ -71,7 +70,3 @@ def log_records(contest: Contest, *, with_names: bool = False) -> Iterator[dict[
                 "received_ms": edit.received_ms,
                 "late": edit.late,
             }
-
-
-def _ms(moment: datetime | None) -> int | None:
-    return unix_ms(moment) if moment else None

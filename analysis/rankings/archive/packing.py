@@ -1,7 +1,7 @@
 """Writing the archive, which is a job, and keeping it only while it is up to date."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -101,7 +101,9 @@ def _contents(contest: Contest, with_names: bool) -> dict[str, Iterable[str] | b
     for name, columns in own.items():
         rows = list(getattr(tables, name)())
         files[f"{name}.csv"] = csv_lines(list(columns), map(_for_r, rows))
-        files[f"exact/{name}.jsonl"] = json_lines(_records(list(columns), rows))
+        files[f"exact/{name}.jsonl"] = json_lines(
+            [dict(zip(columns, r, strict=True)) for r in rows]
+        )
     for kind in ("csv", "jsonl"):
         files[f"transcripts.{kind}"] = export(transcripts, WRITERS[kind], with_names)
     return files | {"log.jsonl": json_lines(log_records(contest, with_names=with_names))}
@@ -110,10 +112,6 @@ def _contents(contest: Contest, with_names: bool) -> dict[str, Iterable[str] | b
 def _for_r(row: list[Any]) -> list[Any]:
     """R reads TRUE as a truth value and True as text. pandas reads either."""
     return [str(cell).upper() if isinstance(cell, bool) else cell for cell in row]
-
-
-def _records(columns: list[str], rows: list[list[Any]]) -> Iterator[dict[str, Any]]:
-    return (dict(zip(columns, row, strict=True)) for row in rows)
 
 
 def _write(archive: ZipFile, name: str, pieces: Iterable[str] | bytes, is_huge: bool) -> None:
