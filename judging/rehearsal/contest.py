@@ -9,16 +9,15 @@ from django.contrib.auth.models import User
 
 from bots.chat import Chat
 from bots.client import SeatClient
-from bots.engine import Progress
 from bots.errors import UserError
 from contest.contests import create_contest
 from contest.entries.host import host_entries
 from contest.models import Contest, Participant, Role
 from contest.people import add_participants
-from judging.rehearsal.guest import Guest, interview
-from judging.rehearsal.people import judge_at_random, keep_typing
+from judging.rehearsal.guest import Guest
+from judging.rehearsal.people import interview, judge_at_random, keep_typing
 from judging.rehearsal.server import ThrowawayServer
-from judging.rehearsal.tally import Tally, count, let_settle, ready_engines
+from judging.rehearsal.tally import Plan, Tally, count, let_settle, ready_engines
 from judging.rounds import draw_schedule
 
 GUEST = "Guest"
@@ -43,16 +42,14 @@ class ContestTally(Tally):
             raise UserError("the rehearsal lost a verdict.")
 
 
-def rehearse_contest(
-    size: int, seconds: int, kills: int, progress: Progress, command: str | None = None
-) -> ContestTally:
+def rehearse_contest(plan: Plan, command: str | None) -> ContestTally:
     """With a command, the first program's seat is given to it."""
-    contest = _set_up(size, seconds, ready_engines(progress), with_guest=bool(command))
+    contest = _set_up(plan, guests=[GUEST] if command else [])
     guest = Guest(command, contest.participants.get(name=GUEST)) if command else None
     people = list(contest.participants.filter(simulated=True))
     try:
         with ThrowawayServer() as server:
-            chats = asyncio.run(_play(people, server, size, seconds, kills, progress, guest))
+            chats = asyncio.run(_play(plan, people, server, guest))
     except* UserError as errors:
         raise errors.exceptions[0] from None
     # Only the guest knows what it sent and read, so its conversations are left out of the counts.
@@ -60,28 +57,25 @@ def rehearse_contest(
     return ContestTally(**vars(tally), guest_lines=guest.lines_received(chats) if guest else None)
 
 
-def _set_up(size: int, seconds: int, engines: list[str], with_guest: bool) -> Contest:
+def _set_up(plan: Plan, guests: list[str]) -> Contest:
     organiser = User.objects.create_user("rehearsal")
-    contest = create_contest(organiser, name="Rehearsal", round_seconds=seconds, self_paced=True)
+    contest = create_contest(
+        organiser, name="Rehearsal", round_seconds=plan.seconds, self_paced=True
+    )
     for role in (Role.JUDGE, Role.CONFEDERATE):
-        names = [f"{role.label} {n + 1}" for n in range(size)]
+        names = [f"{role.label} {n + 1}" for n in range(plan.size)]
         add_participants(contest, organiser, role, names, simulated=True)
-    if with_guest:
-        add_participants(contest, organiser, Role.PROGRAM, [GUEST])
-    for n, engine in zip(range(with_guest, size), cycle(engines), strict=False):
-        add_participants(contest, organiser, Role.PROGRAM, [f"Program {n + 1}"], engine=engine)
+    add_participants(contest, organiser, Role.PROGRAM, guests)
+    engines = cycle(ready_engines(plan.progress))
+    for n in range(len(guests), plan.size):
+        name = f"Program {n + 1}"
+        add_participants(contest, organiser, Role.PROGRAM, [name], engine=next(engines))
     draw_schedule(contest, organiser)
     return contest
 
 
 async def _play(
-    people: list[Participant],
-    server: ThrowawayServer,
-    size: int,
-    seconds: int,
-    kills: int,
-    progress: Progress,
-    guest: Guest | None,
+    plan: Plan, people: list[Participant], server: ThrowawayServer, guest: Guest | None
 ) -> set[Chat]:
     chats: set[Chat] = set()
     under_way = asyncio.Event()
@@ -91,7 +85,7 @@ async def _play(
         own_chats.add(chat)
         under_way.set()
         # Each judge has two conversations in each round.
-        progress((len({one.id for one in chats}) - 1) / (2 * size * size), "Playing")
+        plan.progress((len({one.id for one in chats}) - 1) / (2 * plan.size**2), "Playing")
         await (interview(chat) if guest and chat.id in guest.conversations else keep_typing(chat))
 
     async with asyncio.TaskGroup() as tasks:
@@ -108,7 +102,7 @@ async def _play(
                 judges.append(tasks.create_task(judge_at_random(link, client, own_chats)))
 
         await under_way.wait()
-        await server.kill_repeatedly(kills, size * seconds / (kills + 1))
+        await server.kill_repeatedly(plan.kills, plan.size * plan.seconds)
         await asyncio.wait(judges)
         await let_settle(chats)
         for seat in seats:

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import time
-from itertools import cycle
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,14 +12,11 @@ from channels.db import database_sync_to_async
 
 from bots.chat import Chat
 from bots.errors import UserError
-from bots.typist import Typist
 from contest.models import Participant
 from contest.serving.children import stop
-from judging.rehearsal.people import QUESTIONS
 
 PLACEHOLDER = "{link}"
 ARRIVAL_SECONDS = 60
-ANSWER_SECONDS = 20
 
 # Ends the command and all that it started once our end of the pipe closes, even if we are killed.
 _WATCHDOG = """exec 3<&0 </dev/null
@@ -82,14 +78,3 @@ class Guest:
             for line in chat.paper.lines
             if line.ended and line.text and not line.mine
         ]
-
-
-async def interview(chat: Chat) -> None:
-    """Waits for each answer, since a well-mannered program does not interrupt."""
-    typist = Typist(0)
-    for question in cycle(["Hello!", *QUESTIONS]):
-        for seconds, key in typist.line(question):
-            await asyncio.sleep(seconds)
-            chat.press(key)
-        while not chat.read() and await chat.wait_for_key(ANSWER_SECONDS):
-            pass

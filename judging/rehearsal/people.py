@@ -3,6 +3,7 @@
 import asyncio
 import random
 from http.client import HTTPException
+from itertools import cycle
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
@@ -26,6 +27,7 @@ ANSWERS = [
     "ask me something easier 😅",
     "по-разному, it depends",
 ]
+ANSWER_SECONDS = 20
 
 
 async def keep_typing(chat: Chat) -> None:
@@ -35,6 +37,17 @@ async def keep_typing(chat: Chat) -> None:
         for seconds, key in typist.line(random.choice(lines)):
             chat.press(key)
             await asyncio.sleep(seconds)
+
+
+async def interview(chat: Chat) -> None:
+    """Waits for each answer, since a well-mannered program does not interrupt."""
+    typist = Typist(random.getrandbits(31))
+    for question in cycle(["Hello!", *QUESTIONS]):
+        for seconds, key in typist.line(question):
+            await asyncio.sleep(seconds)
+            chat.press(key)
+        while not chat.read() and await chat.wait_for_key(ANSWER_SECONDS):
+            pass
 
 
 async def judge_at_random(link: str, client: SeatClient, chats: set[Chat]) -> None:

@@ -32,9 +32,9 @@ class ThrowawayServer:
             raise UserError("the rehearsal's server did not start.")
         self.url = json.loads(greeting)["url"]
 
-    async def kill_repeatedly(self, times: int, seconds_between: float) -> None:
+    async def kill_repeatedly(self, times: int, over_seconds: float) -> None:
         for _ in range(times):
-            await asyncio.sleep(seconds_between)
+            await asyncio.sleep(over_seconds / (times + 1))
             self._process.kill()
             self.kills += 1
             await asyncio.to_thread(self.stop)

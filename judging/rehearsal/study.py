@@ -17,8 +17,8 @@ from contest.people import add_participants
 from judging.lobby.studies import configure_study, create_study, open_study, stop_admitting
 from judging.models import Identification, OpenStudy, Pairing
 from judging.rehearsal.server import ThrowawayServer
-from judging.rehearsal.tally import Tally, count, let_settle, ready_engines
-from judging.rehearsal.visitors import Habit, Visitor, habits_of
+from judging.rehearsal.tally import Plan, Tally, count, let_settle, ready_engines
+from judging.rehearsal.visitors import Habit, Visitor, habits_of, join
 
 GAMES_EACH = 2
 ARRIVALS_A_SECOND = 10
@@ -52,12 +52,11 @@ class StudyTally(Tally):
             raise UserError("the rehearsal paired nobody.")
 
 
-def rehearse_study(people: int, seconds: int, kills: int, progress: Progress) -> StudyTally:
-    study = _set_up(people, seconds, ready_engines(progress))
+def rehearse_study(plan: Plan) -> StudyTally:
+    study = _set_up(plan)
     chats: set[Chat] = set()
-    visitors = [Visitor(n, habit, chats) for n, habit in enumerate(habits_of(people))]
     with ThrowawayServer() as server:
-        asyncio.run(_play(study, visitors, chats, server, kills, progress))
+        visitors = asyncio.run(_play(plan, study, server, chats))
     reasons = Counter(Pairing.objects.values_list("void_reason", flat=True))
     return StudyTally(
         **vars(count(chats, server.kills)),
@@ -69,56 +68,52 @@ def rehearse_study(people: int, seconds: int, kills: int, progress: Progress) ->
     )
 
 
-def _set_up(people: int, seconds: int, engines: list[str]) -> OpenStudy:
+def _set_up(plan: Plan) -> OpenStudy:
     organiser = User.objects.create_user("rehearsal")
     study = create_study(
-        organiser, name="Rehearsal", format_key="three-party", round_seconds=seconds
+        organiser, name="Rehearsal", format_key="three-party", round_seconds=plan.seconds
     )
     configure_study(
         study,
         organiser,
         games_each=GAMES_EACH,
-        places=people,
+        places=plan.size,
         identification=Identification.PROLIFIC,
         finished_code="REHEARSAL",
         silence_seconds=SILENCE_SECONDS,
         away_seconds=AWAY_SECONDS,
-        wait_seconds=2 * seconds + SLACK_SECONDS,
+        wait_seconds=2 * plan.seconds + SLACK_SECONDS,
     )
-    for engine in engines:
+    for engine in ready_engines(plan.progress):
         add_participants(study.contest, organiser, Role.PROGRAM, [engine], engine=engine)
     open_study(study.contest, organiser)
     return study
 
 
 async def _play(
-    study: OpenStudy,
-    visitors: list[Visitor],
-    chats: set[Chat],
-    server: ThrowawayServer,
-    kills: int,
-    progress: Progress,
-) -> None:
-    seconds = study.contest.round_seconds
+    plan: Plan, study: OpenStudy, server: ThrowawayServer, chats: set[Chat]
+) -> list[Visitor]:
     host = asyncio.create_task(host_entries(server.url, on_chat=chats.add))
     while not await _has_a_program(study):
         await asyncio.sleep(0.1)
-    killing = asyncio.create_task(server.kill_repeatedly(kills, GAMES_EACH * seconds / (kills + 1)))
-    visits: list[asyncio.Task[None]] = []
-    for visitor in visitors:
-        progress(0, "Arriving")
+    killing = asyncio.create_task(server.kill_repeatedly(plan.kills, GAMES_EACH * plan.seconds))
+    visitors, visits = [], []
+    for number, habit in enumerate(habits_of(plan.size)):
+        plan.progress(0, "Arriving")
         turn = asyncio.create_task(asyncio.sleep(1 / ARRIVALS_A_SECOND))
-        await visitor.join(server.url + study.get_absolute_url())
+        visitor = Visitor(await join(server.url + study.get_absolute_url(), number), habit, chats)
+        visitors.append(visitor)
         visits.append(asyncio.create_task(visitor.take_part()))
         await turn
     await database_sync_to_async(stop_admitting)(study.contest, "the rehearsal")
     await killing
-    await _see_out(study, visits, progress)
+    await _see_out(study, visits, plan.progress)
     # Those who closed the tab come back, so that what they had typed or missed can be counted.
     for visitor in visitors:
-        visitor.open_tab()
+        visitor.reopen_tab()
     await let_settle(chats)
     host.cancel()
+    return visitors
 
 
 async def _see_out(study: OpenStudy, visits: list[asyncio.Task[None]], progress: Progress) -> None:

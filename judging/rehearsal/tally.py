@@ -1,4 +1,4 @@
-"""What every rehearsal shares: its programs, and counting what came through."""
+"""What every rehearsal shares: its plan, its programs, and counting what came through."""
 
 import asyncio
 from collections import defaultdict
@@ -16,6 +16,15 @@ from judging.models import Author, Conversation, Edit, Pairing
 from judging.release import lines_seen
 
 SETTLING_SECONDS = 10
+
+
+@dataclass
+class Plan:
+    size: int
+    """Players in each role of a contest, or arrivals at an open study."""
+    seconds: int
+    kills: int
+    progress: Progress
 
 
 @dataclass

@@ -8,7 +8,7 @@ from itertools import cycle
 
 from bots.chat import Chat
 from bots.client import SeatClient
-from judging.rehearsal.people import keep_typing, post
+from judging.rehearsal.people import interview, keep_typing, post
 
 ONE_IN = 10
 RETRY_SECONDS = 0.5
@@ -31,41 +31,36 @@ def habits_of(people: int) -> list[Habit]:
     return [next(bad) if n % ONE_IN == ONE_IN // 2 else Habit.STAYS for n in range(people)]
 
 
+async def join(study_link: str, number: int) -> str:
+    """Returns the person's own link."""
+    query = f"?PROLIFIC_PID=simulated{number}&STUDY_ID=rehearsal&SESSION_ID=s{number}"
+    while not (link := await post(study_link + query, action="agree", wording=1)):
+        await asyncio.sleep(RETRY_SECONDS)
+    return link
+
+
 class Visitor:
-    def __init__(self, number: int, habit: Habit, chats: set[Chat]) -> None:
+    def __init__(self, link: str, habit: Habit, chats: set[Chat]) -> None:
         self.habit = habit
         self.has_ending = False
-        self._query = f"?PROLIFIC_PID=simulated{number}&STUDY_ID=rehearsal&SESSION_ID=s{number}"
+        self._link = link
         self._chats = chats
-        self._link = ""
-        self._client: SeatClient | None = None
-        self._tab: asyncio.Task[None] | None = None
+        self._client = SeatClient(link, self._play)
+        self._tab = asyncio.create_task(self._client.run())
 
-    async def join(self, study_link: str) -> None:
-        while not (link := await post(study_link + self._query, action="agree", wording=1)):
-            await asyncio.sleep(RETRY_SECONDS)
-        self._link, self._client = link, SeatClient(link, self._play)
-        self.open_tab()
-
-    def open_tab(self) -> None:
-        if self._client and not self._tab:
+    def reopen_tab(self) -> None:
+        if self._tab.cancelling():
             self._tab = asyncio.create_task(self._client.run())
-
-    def close_tab(self) -> None:
-        if self._tab:
-            self._tab.cancel()
-            self._tab = None
 
     async def take_part(self) -> None:
         """Returns once their page says that it is over, or they have closed it."""
-        assert self._client
         is_awake = self.habit != Habit.NEVER_GETS_READY
         while (state := await self._client.states.get()).step != "done":
             if state.step == "chat" and self.habit != Habit.STAYS and is_awake:
                 is_awake = False
                 await asyncio.sleep(random.uniform(2, 3) * QUITTER_TYPES_SECONDS)
                 if self.habit in QUITTERS:
-                    self.close_tab()
+                    self._tab.cancel()
                     if self.habit == Habit.LEAVES_IN_A_GAME:
                         await post(self._link, action="leave")
                     return
@@ -82,4 +77,4 @@ class Visitor:
             # Quitters stop first: a key typed on the way out is rightly saved but never shown.
             seconds = QUITTER_TYPES_SECONDS if self.habit in QUITTERS else None
             with suppress(TimeoutError):
-                await asyncio.wait_for(keep_typing(chat), seconds)
+                await asyncio.wait_for(interview(chat) if chat.side else keep_typing(chat), seconds)

@@ -81,15 +81,14 @@ class Command(ParlourCommand):
     def rehearse(self, options: dict[str, Any]) -> None:
         from judging.rehearsal.contest import rehearse_contest
         from judging.rehearsal.study import rehearse_study
+        from judging.rehearsal.tally import Plan
 
         follow_parent()
         call_command("migrate", verbosity=0)
         with progress_bar() as progress:
-            common = (options["seconds"], options["kills"], progress)
-            tally = (
-                rehearse_study(options["open"], *common)
-                if options["open"]
-                else rehearse_contest(options["size"] or SIZE, *common, options["guest"])
-            )
+            size = options["open"] or options["size"] or SIZE
+            plan = Plan(size, options["seconds"], options["kills"], progress)
+            guest = options["guest"]
+            tally = rehearse_study(plan) if options["open"] else rehearse_contest(plan, guest)
         self.report(options, asdict(tally), tally.summary())
         tally.check()
