@@ -102,13 +102,11 @@ class BallotForm(forms.Form):
         return sorted(self._keys, key=self.cleaned_data.__getitem__)
 
 
-def _note_field() -> forms.CharField:
-    return forms.CharField(
-        label="Why are you entering it?",
-        help_text="For the audit log. For example: from the judge’s paper form.",
-        max_length=500,
-        validators=[printable],
-    )
+def _note_field(
+    label: str = "Why are you entering it?",
+    help_text: str = "For the audit log. For example: from the judge’s paper form.",
+) -> forms.CharField:
+    return forms.CharField(label=label, help_text=help_text, max_length=500, validators=[printable])
 
 
 class EnteredVerdictForm(VerdictForm):
@@ -141,12 +139,7 @@ class EnteredBallotForm(BallotForm):
 
 
 class VoidForm(forms.Form):
-    reason = forms.CharField(
-        label="Reason for voiding",
-        help_text="It goes into the audit log and your results. No player sees it.",
-        max_length=500,
-        validators=[printable],
-    )
+    reason = _note_field("Reason for voiding", "For the audit log and results. No player sees it.")
     replay = forms.BooleanField(
         label="Play it again, in an added round", required=False, initial=True
     )

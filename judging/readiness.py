@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from contest.models import Participant
-from judging.models import Conversation, Round
+from judging.models import Pairing, Round
 from judging.steps import owed_verdicts
 
 
@@ -12,19 +12,13 @@ def hold_ups(round_: Round, everyone: Iterable[Participant] | None = None) -> li
 
     `everyone` is the contest's participants, if they have been read already.
     """
-    pairings = round_.pairings.filter(void_reason="")
-    partners = Conversation.objects.filter(pairing__in=pairings)
+    counting = Pairing.objects.filter(round__contest=round_.contest, void_reason="")
+    awaited = own = counting.filter(round=round_)
     if round_.contest.format.question != "which":
         # Only humans are ever late, so waiting for this round's alone would say who is in it.
-        partners = Conversation.objects.filter(
-            pairing__round__contest=round_.contest,
-            pairing__round__closed_at=None,
-            pairing__void_reason="",
-        )
-    seated = {
-        *pairings.values_list("judge", flat=True),
-        *partners.values_list("partner", flat=True),
-    }
+        awaited = counting.filter(round__closed_at=None)
+    partners = awaited.values_list("conversations__partner", flat=True)
+    seated = {*own.values_list("judge", flat=True), *partners}
     players = [
         player
         for player in everyone or round_.contest.participants.all()

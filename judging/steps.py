@@ -1,6 +1,5 @@
 """What each participant should be doing now. Pages and sockets both ask here."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple, cast
 
@@ -35,12 +34,11 @@ def owed_verdicts(judges: Collection[Participant]) -> QuerySet[Pairing]:
 def owed_ballots(judges: Collection[Participant]) -> set[int]:
     """The ids of those with a conversation that their last ballot, if any, does not rank."""
     judges = [judge for judge in judges if judge.contest.format.ballot]
-    ranked = dict(Ballot.objects.filter(judge__in=judges).values_list("judge", "order"))
+    ballots = Ballot.objects.filter(judge__in=judges).values_list("judge", "order")
+    ranked = {judge: set(order) for judge, order in ballots}
     conversations = Conversation.objects.filter(pairing__judge__in=judges, pairing__void_reason="")
-    keys = defaultdict(set)
-    for judge, key in conversations.values_list("pairing__judge", "key"):
-        keys[judge].add(key)
-    return {judge for judge in keys if keys[judge].difference(ranked.get(judge, ()))}
+    keys = conversations.values_list("pairing__judge", "key")
+    return {judge for judge, key in keys if key not in ranked.get(judge, ())}
 
 
 def states_of(participants: Collection[Participant]) -> dict[int, State]:

@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from judging.audience import views as audience
 from judging.demo.views import demo
-from judging.views import audit, control, pairings, players, seat
+from judging.views import control, pairings, players, seat
 
 urlpatterns = [
     path("seat/<slug:token>/", seat.seat, name="seat"),
@@ -10,7 +10,7 @@ urlpatterns = [
     path("contests/<int:contest_id>/schedule/", control.schedule, name="schedule"),
     path("contests/<int:contest_id>/act/", control.act, name="act"),
     path("contests/<int:contest_id>/rounds/<int:number>/act/", control.act, name="act"),
-    path("contests/<int:contest_id>/audit/", audit.audit_log, name="audit-log"),
+    path("contests/<int:contest_id>/audit/", control.audit_log, name="audit-log"),
     path("contests/<int:contest_id>/control/projector/", audience.projector, name="projector"),
     path("watch/<slug:token>/", audience.watch, name="watch"),
     path("pairings/<int:pairing_id>/", pairings.pairing, name="pairing"),

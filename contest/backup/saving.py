@@ -50,7 +50,10 @@ def save_backup(path: Path, progress: Progress) -> Manifest:
 
 
 def _pack(packed: ZipFile, progress: Progress) -> Manifest:
-    with _scratch_folder() as held:
+    # Always the same folder, so that the next backup clears what a killed one left.
+    held = settings.DATA_HOME / "backing-up"
+    shutil.rmtree(held, ignore_errors=True)
+    try:
         # An entry that is retrained just now drops its old files and gains new ones. Holding them
         # both before and after the snapshot is taken gets whichever its row names.
         _hold_uploads(held)
@@ -62,6 +65,8 @@ def _pack(packed: ZipFile, progress: Progress) -> Manifest:
             entries = set(models["contest.participant"]._base_manager.values_list("pk", flat=True))
             tables = _pack_tables(packed, models, progress)
         files = _pack_uploads(packed, held, entries, progress)
+    finally:
+        shutil.rmtree(held, ignore_errors=True)
     release = version("turing-parlour")
     manifest = Manifest(
         archive.FORMAT, archive.VERSION, release, made_at, migrations, tables, files
@@ -118,17 +123,6 @@ def _snapshot() -> Iterator[None]:
         with transaction.atomic():
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield
-
-
-@contextmanager
-def _scratch_folder() -> Iterator[Path]:
-    """Always the same one, so that the next backup clears what a killed one left."""
-    folder = settings.DATA_HOME / "backing-up"
-    shutil.rmtree(folder, ignore_errors=True)
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _hold_uploads(held: Path) -> None:

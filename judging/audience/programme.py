@@ -16,6 +16,7 @@ from judging.clock import unix_ms
 from judging.models import Conversation, Pairing, Round
 
 ORGANISERS_LINK_LIFE = timedelta(hours=24)
+_SIGNER = TimestampSigner(salt="watch", sep=".")
 
 Status = Literal["waiting", "running", "paused", "over", "revealed"]
 
@@ -47,11 +48,7 @@ def revoke_projector_link(contest: Contest, actor: object) -> None:
 
 def token_for(pairing: Pairing, organiser: User) -> str:
     """Lets the organiser's own page watch one pairing, over a socket that carries no log-in."""
-    return _signer().sign(f"{pairing.pk}-{organiser.pk}")
-
-
-def _signer() -> TimestampSigner:
-    return TimestampSigner(salt="watch", sep=".")
+    return _SIGNER.sign(f"{pairing.pk}-{organiser.pk}")
 
 
 def table_numbers(contest: Contest) -> dict[int, int]:
@@ -71,7 +68,7 @@ def programme_for(token: str) -> Programme | None:
         status = "revealed" if contest.stage == Stage.REVEALED else _status_of(round_)
         return _programme(contest, round_, counting.filter(round=round_ or 0), status)
     try:
-        pairing_id, _, user_id = _signer().unsign(token, ORGANISERS_LINK_LIFE).partition("-")
+        pairing_id, _, user_id = _SIGNER.unsign(token, ORGANISERS_LINK_LIFE).partition("-")
     except BadSignature:
         return None
     own = Pairing.objects.filter(pk=int(pairing_id), round__contest__organisers=int(user_id))

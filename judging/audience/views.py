@@ -23,8 +23,10 @@ def watch(request: HttpRequest, token: str) -> HttpResponse:
 def projector(request: HttpRequest, contest_id: int) -> HttpResponse:
     contest = own_contest(request, contest_id)
     if request.method == "POST":
-        revoking = request.POST.get("action") == "revoke"
         with refusals_as_messages(request):
-            (revoke_projector_link if revoking else make_projector_link)(contest, request.user)
+            if request.POST.get("action") == "revoke":
+                revoke_projector_link(contest, request.user)
+            else:
+                make_projector_link(contest, request.user)
         return redirect("projector", contest.pk)
     return render(request, "judging/audience/projector.html", {"contest": contest})

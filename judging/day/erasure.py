@@ -101,8 +101,7 @@ def _rename(person: Participant) -> None:
     contest = person.contest
     blank = unused_name(contest, "Erased person")
     # The others' names are matched too, and kept, so that erasing Ann spares Ann Lee.
-    others = set(contest.participants.exclude(pk=person.pk).values_list("name", flat=True))
-    names = sorted([person.name, *others], key=len, reverse=True)
+    names = sorted(contest.participants.values_list("name", flat=True), key=len, reverse=True)
     pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
     own = person.name.casefold()
     _rewrite_records(

@@ -1,5 +1,5 @@
 from django.conf import settings
-from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.backends import BaseBackend
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 
@@ -13,11 +13,8 @@ def demo_guest() -> User:
     )[0]
 
 
-class GuestBackend(ModelBackend):
+class GuestBackend(BaseBackend):
     """Keeps a guest logged in only for as long as the server runs as a demo."""
 
-    def authenticate(self, *arguments: object, **credentials: object) -> None:
-        return None
-
     def get_user(self, user_id: int) -> User | None:
-        return super().get_user(user_id) if settings.DEMO else None
+        return User.objects.filter(pk=user_id).first() if settings.DEMO else None

@@ -1,10 +1,14 @@
+import json
+
+from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from contest.access import own_contest, refusals_as_messages
+from contest.access import own_contest, refusals_as_messages, search_words
 from judging import rounds
 from judging.day import pacing
 from judging.lobby import studies
@@ -12,6 +16,7 @@ from judging.lobby.overview import overview_of_study
 from judging.lobby.views.organiser import games
 from judging.overview import fingerprint_of, overview_of, tables_of
 
+EVENTS_A_PAGE = 100
 CONTEST_ACTIONS = {
     "draw": rounds.draw_schedule,
     "discard": rounds.discard_schedule,
@@ -31,18 +36,12 @@ ROUND_ACTIONS = {
 @never_cache
 def control_room(request: HttpRequest, contest_id: int) -> HttpResponse:
     contest = own_contest(request, contest_id)
-    fingerprint = fingerprint_of(contest)
     seen = request.GET.get("seen")
-    if seen == fingerprint:
+    if seen and seen == fingerprint_of(contest):
         return HttpResponse(status=204)
-    context = {"contest": contest, "fingerprint": fingerprint}
-    if contest.is_open_study:
-        context |= overview_of_study(contest.open_study)
-    else:
-        context |= overview_of(contest)
-    return render(
-        request, "judging/overview.html" if seen else "judging/control_room.html", context
-    )
+    shown = overview_of_study(contest.open_study) if contest.is_open_study else overview_of(contest)
+    template = "judging/overview.html" if seen else "judging/control_room.html"
+    return render(request, template, {"contest": contest, **shown})
 
 
 def schedule(request: HttpRequest, contest_id: int) -> HttpResponse:
@@ -51,6 +50,20 @@ def schedule(request: HttpRequest, contest_id: int) -> HttpResponse:
         return games(request, contest.open_study)
     context = {"contest": contest, "rounds": tables_of(contest, contest.rounds.all())}
     return render(request, "judging/schedule.html", context)
+
+
+@never_cache
+def audit_log(request: HttpRequest, contest_id: int) -> HttpResponse:
+    contest = own_contest(request, contest_id)
+    query = search_words(request)
+    events = contest.audit_events.reverse()
+    if query:
+        # SQLite keeps JSON with its accents and quotes escaped.
+        in_details = Q(details__icontains=query) | Q(details__icontains=json.dumps(query)[1:-1])
+        events = events.filter(Q(actor__icontains=query) | Q(action__icontains=query) | in_details)
+    page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"contest": contest, "page": page, "query": query}
+    return render(request, "judging/day/audit.html", context)
 
 
 @require_POST

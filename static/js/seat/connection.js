@@ -16,7 +16,8 @@ export class Connection {
   constructor({ path = location.pathname, cursors = () => ({}), onFrame, onLost }) {
     Object.assign(this, { path, cursors, onFrame, onLost });
     addEventListener("online", () => this.#connect());
-    addEventListener("offline", () => this.#probe());
+    // "Offline" may mean only that there is no internet, so a new socket settles the matter.
+    addEventListener("offline", () => this.#socket && this.#drop());
     document.addEventListener("visibilitychange", () => this.#connect());
     this.#connect();
   }
@@ -44,11 +45,6 @@ export class Connection {
       if (frame.type === "state" || frame.type === "scene") this.#retryMs = FIRST_RETRY_MS;
       this.onFrame(frame);
     }
-  }
-
-  /** "Offline" may mean only that there is no internet, so a new socket settles the matter. */
-  #probe() {
-    if (this.#socket) this.#drop();
   }
 
   #drop(finalCause) {

@@ -23,8 +23,7 @@ const pageWarning = document.querySelector("[data-warning=page]");
 
 // Someone who is writing their verdict is plainly still there.
 document.addEventListener("input", () => {
-  if (pageWarning?.hidden !== false) return;
-  signal("stay");
+  if (pageWarning && !pageWarning.hidden) signal("stay");
 });
 
 export function showWarning({ step, warned }) {
