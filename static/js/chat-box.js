@@ -1,6 +1,7 @@
 // The organiser's chat with an entry: a judge's seat in a trial, which begins with the first line.
 import { Pane } from "./seat/pane.js";
 
+const WAITING = "Waiting for its answer…";
 const box = document.getElementById("chat-box");
 const form = box.querySelector("form");
 const note = box.querySelector(".note");
@@ -65,7 +66,7 @@ class Chat {
     for (const text of this.#unsent.splice(0)) {
       this.#send({ type: "edit", conversation, seq: ++this.#seq, at: 0, text });
       this.#send({ type: "end_line", conversation, seq: ++this.#seq });
-      note.textContent = "Waiting for its answer…";
+      note.textContent = WAITING;
     }
   }
 
@@ -87,4 +88,8 @@ box.querySelector("[data-again]").addEventListener("click", () => {
   chat?.end("");
   pane.load(null, []);
   form.line.focus();
+});
+
+box.addEventListener("htmx:afterSwap", () => {
+  if (note.textContent === WAITING && box.querySelector(".status .problem")) note.textContent = "";
 });
