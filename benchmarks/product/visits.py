@@ -107,7 +107,8 @@ def _to_contests(site: Installation) -> Iterator[Visit]:
     yield Visit("act", "draw", draft | {"number": None}, post={"action": "draw"})
     yield Visit("score", "", scorer)
     yield Visit("score", "", scorer, post=scores)
-    for route in ("entry", "entry-status", "entry-llm", "llm-usage", "llm-record"):
+    yield Visit("entry", arguments=entries[""])
+    for route in ("entry-status", "entry-llm", "llm-usage", "llm-record"):
         yield Visit(route, arguments=entries["llm"])
     for route in ("entry-megahal", "megahal-change"):
         yield Visit(route, arguments=entries["megahal"])
