@@ -6,13 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import groupby
-from operator import itemgetter
+from itertools import starmap
 from typing import NamedTuple
 
 from bots.errors import UserError
 from contest.files.text import decode_text
-from contest.files.workbooks import is_workbook, workbook_rows
+from contest.files.workbooks import cells_of, is_workbook, visible_sheets
 
 MAX_TABLE_BYTES = 100 * 2**20
 MAX_CELLS = 20_000_000
@@ -40,10 +39,7 @@ def read_sheets(content: bytes, name: str) -> list[Sheet]:
     if len(content) > MAX_TABLE_BYTES:
         raise UserError(f"{name}: a table may have {MAX_TABLE_BYTES >> 20} MB at most. Split it.")
     if is_workbook(content):
-        sheets = [
-            Sheet(_filled((Row(line, cells) for _, line, cells in rows), name))
-            for _, rows in groupby(workbook_rows(content, name), itemgetter(0))
-        ]
+        sheets = list(_read_workbook(content, name))
     else:
         sheets = [_read_delimited(decode_text(content, name), name)]
     return [sheet for sheet in sheets if sheet.rows]
@@ -54,13 +50,24 @@ def read_one_column(content: bytes, name: str) -> Sheet:
     return Sheet(_filled(_csv_rows(decode_text(content, name), NO_SEPARATOR, name), name))
 
 
+def _read_workbook(content: bytes, name: str) -> Iterator[Sheet]:
+    for sheet in visible_sheets(content, name):
+        last_row, last_column = sheet.end or (0, 0)
+        _check_size((last_row + 1) * (last_column + 1), name)
+        yield Sheet(_filled(starmap(Row, enumerate(cells_of(sheet), 1)), name))
+
+
+def _check_size(cells: int, name: str) -> None:
+    if cells > MAX_CELLS:
+        raise UserError(f"{name}: a table may have {MAX_CELLS:,} cells, blank ones included.")
+
+
 def _filled(rows: Iterable[Row], name: str) -> list[Row]:
     """The rows that hold anything, trimmed. Padding counts towards the limit, as it takes room."""
     kept, widest = [], 1
     for count, (line, cells) in enumerate(rows, 1):
         widest = max(widest, len(cells))
-        if count * widest > MAX_CELLS:
-            raise UserError(f"{name}: a table may have {MAX_CELLS:,} cells at most. Split it.")
+        _check_size(count * widest, name)
         trimmed = [cell.replace("\xa0", " ").strip() for cell in cells]
         if not BLANK_OR_RULE.fullmatch("".join(trimmed)):
             kept.append(Row(line, trimmed))

@@ -140,6 +140,19 @@ def test_two_columns_of_one_name_are_ambiguous():
         parse_table(b"a,A\n1,2\n", "t").column("a")
 
 
+@pytest.mark.parametrize(
+    ("rows", "message"), [([["a"]], "stray cell"), ([], "blank ones included")]
+)
+def test_a_workbook_with_a_cell_in_its_last_corner_is_refused(rows, message):
+    book = Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.active["XFD1048576"] = "x"
+    book.save(saved := io.BytesIO())
+    with pytest.raises(UserError, match=message):
+        parse_table(saved.getvalue(), "t")
+
+
 def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
     monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 1000)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
