@@ -183,6 +183,7 @@ def test_five_annotators_take_a_study_from_start_to_report(server, new_page, org
 
     desk.get_by_role("link", name="Disputes").click()
     expect(desk.get_by_role("article")).to_have_count(int((votes.max(axis=1) < 3).sum()))
+    desk.wait_for_load_state()  # Until htmx has loaded, a ruling is an ordinary form.
     desk.get_by_role("button", name="RD").first.click()
     expect(desk.get_by_role("button", name="RD", pressed=True)).to_be_focused()
 
