@@ -22,9 +22,13 @@ def belongs(item):
     )
 
 
+def is_slow(item):
+    return bool(item.get_closest_marker("once") or SLOW_FIXTURES & set(item.fixturenames))
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
-    # Files that wait on servers go first, so that the quick ones fill the workers' last minute.
-    slow = {item.path for item in items if SLOW_FIXTURES & set(item.fixturenames)}
+    # Slow files go first, so that the quick ones fill the workers' last minute.
+    slow = {item.path for item in items if is_slow(item)}
     items[:] = sorted(filter(belongs, items), key=lambda item: item.path not in slow)

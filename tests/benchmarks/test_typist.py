@@ -66,6 +66,7 @@ def test_the_figures_in_the_project_are_what_fitting_gives(real):
     assert json.loads(as_json(fit(real))) == fitted()
 
 
+@pytest.mark.once
 def test_the_typist_hides_among_people_whose_rounds_it_has_not_seen(real, monkeypatch):
     fitted_rounds = []
 

@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
 from tests.servers import parlour
 
 
+@pytest.mark.once
 def test_a_rehearsal_accounts_for_every_edit_through_a_kill(bot_home, tmp_path, monkeypatch):
     monkeypatch.setenv("PARLOUR_BOT_HOME", str(bot_home))
     result = parlour("rehearse", "--size", 2, "--seconds", 2, "--kills", 1, "--json", home=tmp_path)

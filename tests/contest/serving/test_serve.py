@@ -48,6 +48,7 @@ def serve(home):
         server.stop()
 
 
+@pytest.mark.once
 def test_a_first_start_needs_no_settings_and_prints_an_invitation(serve, home):
     server = serve(*BARE)
     fetch = build_opener(ProxyHandler({})).open

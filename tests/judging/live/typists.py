@@ -84,3 +84,12 @@ class Typists(logging.Handler):
             typed = [line.text for line in chat.paper.lines if line.mine]
             read = [line.text for line in self._chats[1 - author].paper.lines if not line.mine]
             assert typed == read == [line.text for line in lines_seen(saved, [])]
+
+
+def closings(contest):
+    return contest.audit_events.filter(action="closed a round").count()
+
+
+def time_given_back(contest):
+    events = contest.audit_events.filter(action__startswith="gave back time")
+    return sum(event.details["seconds"] for event in events)
