@@ -21,7 +21,8 @@ def test_the_documented_bot_plays_a_rehearsal_as_its_guest(tmp_path, bot_home, m
     hurry = "import asyncio, bots.player\nbots.player._sleep_until = lambda _: asyncio.sleep(0)"
     (tmp_path / "my_bot.py").write_text(source + hurry)
     guest = "parlour bot run my_bot.py:reply {link}"
-    options = ["--size", 1, "--seconds", 3, "--guest", guest, "--json"]
+    # Long enough for the simulated judge to hesitate over its greeting.
+    options = ["--size", 1, "--seconds", 15, "--guest", guest, "--json"]
     done = parlour("rehearse", *options, home=tmp_path / "home", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["guest_lines"][0].startswith("Hello! A bit")
