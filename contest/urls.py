@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from contest.backup import views as backup
 from contest.jobs.views import job_progress
+from contest.manual.views import manual_image, manual_page
 from contest.views import accounts, contests, organisers, people, roster
 
 of_a_contest = [
@@ -33,5 +34,8 @@ urlpatterns = [
     path("jobs/<int:job_id>/", job_progress, name="job"),
     path("backups/", backup.backups, name="backups"),
     path("backups/<str:name>", backup.download_backup, name="download-backup"),
+    path("manual/", manual_page, name="manual"),
+    path("manual/<slug:page>/", manual_page, name="manual"),
+    path("manual/images/<str:image>", manual_image, name="manual-image"),
     path("", include("contest.entries.urls")),
 ]

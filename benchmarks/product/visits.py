@@ -88,6 +88,8 @@ def _usual_arguments(site: Installation) -> dict[str, Any]:
         "key": "rates",
         "extension": "xlsx",
         "shape": "long",
+        "page": "methods",
+        "image": "typist.svg",
     }
 
 

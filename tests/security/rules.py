@@ -14,7 +14,7 @@ TOKEN = "whoever sends a token of one of the study's organisers; a log-in is not
 LINK = "whoever holds a link of the kind after the colon"
 
 PAGES = {
-    ANYONE: "home health login openapi-page openapi-document",
+    ANYONE: "home health login manual manual-image openapi-page openapi-document",
     DEMO: "demo study-demo",
     ADMINISTRATOR: """
         backups download-backup endpoints endpoint endpoint-models endpoint-test endpoint-remove

@@ -102,6 +102,8 @@ def build_world():
             "key": "rates",
             "extension": "csv",
             "shape": "long",
+            "page": "organiser",
+            "image": "typist.svg",
         },
         things={
             "draft": {"contest_id": draft.pk},
