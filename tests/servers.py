@@ -12,10 +12,12 @@ import pytest
 from django.db import OperationalError, connection
 
 from contest.serving.children import PARLOUR, SUPERVISED, spawn, stop
+from contest.serving.server import WEB_SERVERS
 from tests.browsers import VENUE_HOST
 from tests.sockets import Socket
 
 BARE = ("serve", "--no-worker", "--no-bots")
+on_each_web_server = pytest.mark.parametrize("web_server", WEB_SERVERS, scope="module")
 
 
 def parlour(*arguments, home=None, **options):
@@ -28,14 +30,14 @@ def parlour(*arguments, home=None, **options):
 
 class Server:
     def __init__(self, *arguments, **environment):
-        self._arguments = arguments
+        self.arguments = arguments
         self._environment = {SUPERVISED: "1", "PARLOUR_HOSTS": VENUE_HOST} | environment
         self.port = 0
         self.start()
 
     def start(self):
         self.process = subprocess.Popen(
-            [*PARLOUR, *self._arguments, "--port", str(self.port), "--json"],
+            [*PARLOUR, *self.arguments, "--port", str(self.port), "--json"],
             env=os.environ | self._environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -89,12 +91,19 @@ def start_server(transactional_db, shared_servers):
     stop_all(servers)
 
 
+@pytest.fixture(scope="module")
+def web_server():
+    """Unless the test is marked `on_each_web_server`."""
+    return "daphne"
+
+
 @pytest.fixture
-def server(transactional_db, shared_servers):
+def server(transactional_db, shared_servers, web_server):
     """With no worker and no bot host. The `run_jobs` fixture can stand in for the worker."""
-    if not shared_servers or shared_servers[0].process.poll() is not None:
+    arguments = (*BARE, "--server", web_server)
+    if not any(one.arguments == arguments and one.process.poll() is None for one in shared_servers):
         stop_all(shared_servers)
-        shared_servers.append(Server(*BARE))
+        shared_servers.append(Server(*arguments))
     return shared_servers[0]
 
 

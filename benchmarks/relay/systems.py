@@ -17,6 +17,7 @@ from contest.serving.children import PARLOUR
 
 HELD_P99_MS = 50
 PRECISION = 1.07
+SERVE = [*PARLOUR, "serve", "--no-worker", "--no-bots"]
 UVICORN = [sys.executable, "-m", "uvicorn", "--log-level", "critical"]
 DAPHNE = [sys.executable, "-m", "daphne", "--verbosity", "0"]
 
@@ -31,12 +32,8 @@ class System:
 
 
 SYSTEMS = {
-    "parlour": System(
-        [*PARLOUR, "serve", "--no-worker", "--no-bots"], ours.connect, 400, ours.count_saved
-    ),
-    "parlour_uvicorn": System(
-        [*UVICORN, "contest.site.asgi:application"], ours.connect, 600, ours.count_saved
-    ),
+    "parlour": System(SERVE, ours.connect, 400, ours.count_saved),
+    "parlour_uvicorn": System([*SERVE, "--server", "uvicorn"], ours.connect, 600, ours.count_saved),
     "channels_baseline": System(
         [*DAPHNE, "benchmarks.relay.channels_server:application"],
         partial(peers.connect, peers.ChannelsEnd),

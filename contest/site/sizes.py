@@ -1,12 +1,17 @@
 """The limit on a request's size. Django's own leaves out files, and looks only once all is in."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import cache
 
 from django.conf import settings
 from django.template.loader import render_to_string
 
 from contest.site.messages import Application, Message, Receive, Scope, Send
+
+# A browser reads no answer until it has sent everything, so the rest is taken and thrown away.
+LINGER_SECONDS = 60
 
 
 def limit_for(content_type: bytes) -> int:
@@ -28,17 +33,22 @@ def refusal() -> tuple[list[tuple[bytes, bytes]], bytes]:
 
 
 def within_limits(pages: Callable[..., Awaitable[None]]) -> Application:
-    """For servers that hand a body over as it comes. Daphne does not: see serving/bodies.py."""
+    """For uvicorn, which hands a body over as it comes. For Daphne, see daphne_bodies.py."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"])
         limit = limit_for(headers.get(b"content-type", b""))
         received = 0
 
-        async def refuse() -> None:
+        async def refuse(has_more: bool) -> None:
             headers, page = refusal()
             await send({"type": "http.response.start", "status": 413, "headers": headers})
-            await send({"type": "http.response.body", "body": page})
+            await send({"type": "http.response.body", "body": page, "more_body": True})
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LINGER_SECONDS):
+                    while has_more:
+                        has_more = (await receive()).get("more_body", False)
+            await send({"type": "http.response.body"})
 
         async def receive_and_count() -> Message:
             nonlocal received
@@ -46,11 +56,11 @@ def within_limits(pages: Callable[..., Awaitable[None]]) -> Application:
             received += len(message.get("body", b""))
             if received <= limit:
                 return message
-            await refuse()
+            await refuse(message.get("more_body", False))
             return {"type": "http.disconnect"}
 
         if int(headers.get(b"content-length", 0)) > limit:
-            await refuse()
+            await refuse(has_more=True)
         else:
             await pages(scope, receive_and_count, send)
 

@@ -10,6 +10,7 @@ from contest.commands import ParlourCommand, add_json_option
 from contest.organisers import accounts, invitation_path
 from contest.serving.address import Address, claim_address
 from contest.serving.children import follow_parent
+from contest.serving.server import WEB_SERVERS, run_server
 from contest.serving.startup import (
     allow_many_sockets,
     migrate_if_needed,
@@ -27,14 +28,17 @@ class Command(ParlourCommand):
             "--host", default="127.0.0.1", help="0.0.0.0 lets other devices on the network join"
         )
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
+        parser.add_argument(
+            "--server",
+            choices=WEB_SERVERS,
+            default="daphne",
+            help="the web server: daphne unless told, and uvicorn holds more conversations",
+        )
         parser.add_argument("--no-worker", action="store_true", help="run `parlour worker` apart")
         parser.add_argument("--no-bots", action="store_true", help="run `parlour bots` apart")
         add_json_option(parser)
 
     def handle(self, *arguments: str, **options: Any) -> None:
-        # Imported here because it loads the whole application.
-        from contest.serving.server import run_server
-
         follow_parent()
         allow_many_sockets()
         with sole_server():
@@ -50,7 +54,7 @@ class Command(ParlourCommand):
             children = [] if options["no_worker"] else [["worker"]]
             children += [] if options["no_bots"] else [["bots", "--server", address.local_url]]
             announcer = Thread(target=self.announce, args=[address, options], daemon=True)
-            run_server(address, announcer.start, children)
+            run_server(options["server"], address, announcer.start, children)
 
     def set_up(self) -> None:
         migrate_if_needed()

@@ -3,11 +3,13 @@ import resource
 import signal
 import socket
 import stat
+from itertools import product
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from contest.serving.server import WEB_SERVERS
 from contest.serving.startup import allow_many_sockets
 from tests.servers import BARE, Server, parlour
 from tests.services import wait_until
@@ -65,12 +67,15 @@ def test_a_first_start_needs_no_settings_and_prints_an_invitation(serve, home):
 
 
 @needs_proc
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_no_child_outlives_the_server(serve, how):
-    server = serve("serve")
+@pytest.mark.parametrize(
+    ("web_server", "how"),
+    [*product(WEB_SERVERS, [signal.SIGINT, signal.SIGTERM]), ("daphne", signal.SIGKILL)],
+)
+def test_no_child_outlives_the_server(serve, web_server, how):
+    server = serve("serve", "--server", web_server)
     children = children_of(server)
     assert len(children) == 2
-    if how == signal.SIGTERM:
+    if (web_server, how) == ("daphne", signal.SIGTERM):
         # One that has died and been started again is stopped too.
         os.kill(min(children), signal.SIGKILL)
         children |= wait_until(lambda: children_of(server) - children)

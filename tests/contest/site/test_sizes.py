@@ -9,14 +9,15 @@ MEGABYTE = 2**20
 
 def answer_to(headers, megabytes):
     """The status, and how many megabytes had been read by then."""
-    read, statuses = [], []
+    read, answers = [], []
 
     async def receive():
         read.append(1)
         return {"type": "http.request", "body": bytes(MEGABYTE), "more_body": len(read) < megabytes}
 
     async def send(message):
-        statuses.append(message.get("status"))
+        if "status" in message:
+            answers.extend([message["status"], len(read)])
 
     async def page(scope, receive, send):
         while (message := await receive()).get("more_body"):
@@ -25,7 +26,7 @@ def answer_to(headers, megabytes):
             await send({"status": 200})
 
     asyncio.run(within_limits(page)({"headers": list(headers.items())}, receive, send))
-    return *filter(None, statuses), len(read)
+    return tuple(answers)
 
 
 @pytest.mark.parametrize(
@@ -38,5 +39,5 @@ def answer_to(headers, megabytes):
         ({b"content-type": b"multipart/form-data; boundary=x"}, 500, (413, 129)),
     ],
 )
-def test_reading_stops_as_soon_as_a_body_is_known_to_be_too_large(headers, megabytes, answer):
+def test_a_body_is_refused_as_soon_as_it_is_known_to_be_too_large(headers, megabytes, answer):
     assert answer_to(headers, megabytes) == answer

@@ -1,15 +1,22 @@
-"""Large requests and downloads, on a real server."""
+"""The limits on requests, downloads and sockets, which are the same on both web servers."""
 
 import shutil
 import time
+from contextlib import suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
+from axes.models import AccessAttempt
+from websockets import CloseCode, ConnectionClosed
 
 from contest.backup import kept
+from contest.serving.limits import MAX_MESSAGE_BYTES
+from judging.rounds.pacing import start_round
+from tests.factories import make_contest, seats_of
+from tests.servers import on_each_web_server
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.once, on_each_web_server]
 
 MEGABYTE = 2**20
 UPLOAD = {"Content-Type": "multipart/form-data; boundary=x"}
@@ -69,3 +76,39 @@ def test_a_slow_download_does_not_pile_up_in_memory(server, http, organiser_clie
     assert len(answer.read()) == 200 * MEGABYTE
     http.request("GET", "/healthz")
     assert http.getresponse().read() == b"ok\n"
+
+
+def test_headers_that_never_end_are_refused(http):
+    http.connect()
+    http.send(b"GET / HTTP/1.1\r\n" + b"Padding: %s\r\n" % (b"x" * 1000) * 17)
+    assert http.sock.recv(100).startswith(b"HTTP/1.1 400")
+
+
+@pytest.mark.parametrize("pieces", [1, 4])
+def test_a_message_past_the_limit_closes_its_socket_unread(server, open_socket, pieces):
+    socket = open_socket(server, make_contest().participants.first(), hello=False)
+    with suppress(ConnectionClosed):
+        socket.connection.send(["x" * (MAX_MESSAGE_BYTES // pieces + 1)] * pieces)
+    assert socket.close_code() in (CloseCode.MESSAGE_TOO_BIG, CloseCode.ABNORMAL_CLOSURE)
+    assert socket.heard == []
+
+
+def test_keys_cross_between_seats_uncompressed(server, open_socket):
+    contest = make_contest(release_delay_ms=0)
+    start_round(contest, 1, None)
+    judge, human = (open_socket(server, seat) for seat in seats_of(contest)[:2])
+    human.type(human.expect("open")["conversation"], "hé\n")
+    assert judge.keys(3) == ["h", "é", "Return"]
+    assert human.connection.protocol.extensions == []
+
+
+def test_a_visitor_cannot_choose_their_own_address(http):
+    token = "x" * 32
+    headers = {
+        "Content-Type": "application/x-www-form-urlencoded",
+        "Cookie": f"csrftoken={token}",
+        "X-Forwarded-For": "192.0.2.1",
+    }
+    http.request("POST", "/login/", f"csrfmiddlewaretoken={token}&username=a&password=b", headers)
+    http.getresponse().read()
+    assert AccessAttempt.objects.get().ip_address == "127.0.0.1"

@@ -11,10 +11,8 @@ from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server
 
 from contest.site.messages import Message
-from contest.site.sizes import limit_for, refusal
+from contest.site.sizes import LINGER_SECONDS, limit_for, refusal
 
-# A browser reads no answer until it has sent everything, so the rest is taken and thrown away.
-LINGER_SECONDS = 60
 CHUNK_BYTES = 256 * 1024
 
 

@@ -1,11 +1,12 @@
 """Twisted's reactor, with one change that makes each small frame cheaper to send."""
 
 import asyncio
-import sys
 from typing import Any
 
 from twisted.internet.asyncioreactor import AsyncioSelectorReactor
 from twisted.internet.main import installReactor
+
+from contest.serving.event_loop import new_event_loop
 
 
 class EagerReactor(AsyncioSelectorReactor):
@@ -37,10 +38,4 @@ class EagerReactor(AsyncioSelectorReactor):
 
 def install_reactor() -> None:
     """Must come before Daphne is imported, which would install the stock one."""
-    if sys.platform == "win32":
-        loop = asyncio.SelectorEventLoop()
-    else:
-        import uvloop
-
-        loop = uvloop.new_event_loop()
-    installReactor(EagerReactor(loop))
+    installReactor(EagerReactor(new_event_loop()))
