@@ -32,4 +32,5 @@ def test_the_front_page_lists_every_command():
     ours = [
         name for name, app in get_commands().items() if app in ("contest", "judging", "analysis")
     ]
+    ours.remove("migrate")  # Django's, made quicker.
     assert sorted(name for names in CONTENTS.values() for name in names) == sorted(ours)
