@@ -72,3 +72,8 @@ def log_in(page, url, organiser):
 def assert_accessible(page):
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
+
+
+def choose_from_menu(page, menu, link):
+    page.locator("summary", has_text=menu).click()
+    page.locator(".menu[open]").get_by_role("link", name=link).click()

@@ -32,6 +32,16 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
   document.getElementById("offline").hidden = !detail.xhr.readyState || detail.xhr.status !== 0;
 });
 
+// A menu closes on a click elsewhere, on Escape, when the focus leaves it, and with the page.
+function closeMenus({ target, key }) {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (key === "Escape") menu.querySelector("summary").focus();
+    if (key ? key === "Escape" : !menu.contains(target)) menu.open = false;
+  }
+}
+
+for (const type of ["click", "focusin", "keydown", "pagehide"]) addEventListener(type, closeMenus);
+
 // Asked apart from the page's own polling, which a locked database may hold up.
 async function watchHealth(notice) {
   try {

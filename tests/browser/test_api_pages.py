@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from contest.models import ApiToken
-from tests.browsers import assert_accessible, log_in
+from tests.browsers import assert_accessible, choose_from_menu, log_in
 from tests.factories import make_organiser
 from tests.judging.lobby.studies import make_study
 
@@ -9,7 +9,7 @@ from tests.judging.lobby.studies import make_study
 def test_a_new_token_works_on_the_openapi_page_within_our_policy(server, new_page):
     make_study(organiser := make_organiser(), engine="")
     log_in(page := new_page(), server.url, organiser)
-    page.get_by_role("link", name="API").click()
+    choose_from_menu(page, "Tools", "API")
     page.get_by_label("What is it for?").fill("Trying it")
     page.get_by_role("button", name="Make a token").dblclick()
     secret = page.get_by_role("textbox", name="Your new token").input_value()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from contest.models import Role
 from contest.people import add_participants
 from tests.browser.programs import quick_program
-from tests.browsers import assert_accessible, log_in
+from tests.browsers import assert_accessible, choose_from_menu, log_in
 from tests.factories import make_contest
 from tests.fake_model import completion
 from tests.servers import BARE
@@ -43,12 +43,12 @@ def test_from_the_first_chat_to_the_final(
     expect(page.get_by_role("log")).to_contain_text("turn 1")
     expect(page.get_by_text("35 used")).to_be_visible()
 
-    page.get_by_role("link", name="Pre-flight").click()
+    choose_from_menu(page, "More", "Check the programs")
     page.get_by_role("button", name="Check Liz").click()
     expect(page.get_by_text("it said")).to_be_visible()
 
     outside.delete()
-    page.get_by_role("link", name="Selection").click()
+    choose_from_menu(page, "More", "Selection round")
     page.get_by_label("Paste a list").fill("Why?\nWhere?\n# Afresh\nWho?")
     page.get_by_role("button", name="Save the questions").click()
     page.get_by_role("button", name="Ask the entrants").click()

@@ -6,7 +6,7 @@ from bots.pmi import starter
 from bots.pmi.starter import default_index
 from contest.entries.pmi.views import EXAMPLES
 from tests.bots.pmi.corpora import index_of, source, world
-from tests.browsers import assert_accessible, log_in
+from tests.browsers import assert_accessible, choose_from_menu, log_in
 
 URL = reverse("pmi-workbench")
 
@@ -91,7 +91,7 @@ def test_an_organiser_asks_and_counts_on_a_phone(start_server, new_page, organis
     server = start_server("serve", "--no-worker", "--no-bots", PARLOUR_BOT_HOME=str(home))
     page = new_page(viewport={"width": 360, "height": 740})
     log_in(page, server.venue_url, organiser)
-    page.get_by_role("link", name="PMI-IR").click()
+    choose_from_menu(page, "Tools", "Word workbench")
     page.get_by_label("A judge's question").fill("Rate these tastes 1-5:\nhoney\nslime")
     page.get_by_label("Corpus", exact=True).check()
     page.get_by_role("button", name="Ask").click()
