@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from bots.alternatives import with_one_of_each
 from bots.corpus import is_abusive
 from bots.engine import Talk
 from bots.megahal.brain import Brain
@@ -15,6 +14,7 @@ from bots.megahal.memory import Memory
 from bots.megahal.model import Model
 from bots.megahal.options import Rule
 from bots.megahal.paper import PaperRule
+from bots.megahal.persona import character
 from bots.megahal.small_talk import is_question
 from bots.megahal.words import tidy
 from bots.protocol import Line
@@ -39,18 +39,13 @@ class MegaHAL:
 
     def talk(self, seed: int) -> "Conversation":
         random = np.random.default_rng(seed % 2**64)
-        persona = _as_character(self._persona, int(random.integers(2**32)))
+        persona = character(self._persona, int(random.integers(2**32)))
         known = [*persona, *(self.memory.lines() if self.memory else ())]
         if self.rule == "paper":
             return Conversation(self, PaperRule(self.lists, random), known)
         alone = Lesson(self.brain.order)
         alone.add_lines(persona)
         return Conversation(self, Contestant(self.lists, Model(alone.brain()), random), known)
-
-
-def _as_character(persona: Sequence[str], number: int) -> list[str]:
-    """Takes the same one of every {this|that}, so that a name does not always mean the program."""
-    return [with_one_of_each(line, lambda some: some[number % len(some)]) for line in persona]
 
 
 class Conversation(Talk):

@@ -6,13 +6,16 @@ from django.core.files.uploadedfile import UploadedFile
 from bots.megahal.options import MAX_PERSONA_CHARS, Options
 from contest.files.fields import encoding_field
 
+MAX_PASTED_CHARS = 500_000
+"""In any script, this is within what Django takes in a form's fields."""
+
 
 class CharacterForm(forms.Form):
     persona = forms.CharField(
         required=False,
         max_length=MAX_PERSONA_CHARS,
-        help_text="What it says of itself, a sentence a line, in the words that a question would "
-        "use. With {Ada|Tom}, some judges meet Ada and others Tom.",
+        help_text="What it says about itself, one sentence at a time. Use the words that a judge’s "
+        "question would. With {Ada|Tom}, some judges meet Ada and others Tom.",
         widget=forms.Textarea({"rows": 10, "dir": "auto"}),
     )
     rule = forms.ChoiceField(
@@ -46,12 +49,18 @@ class _FilesField(forms.FileField):
 
 
 class TrainingForm(forms.Form):
+    pasted = forms.CharField(
+        label="Paste text to learn from",
+        required=False,
+        max_length=MAX_PASTED_CHARS,
+        help_text="A chat, say, or part of a book. Judges may read anything in it.",
+        widget=forms.Textarea({"rows": 4, "dir": "auto"}),
+    )
     uploads = _FilesField(
         label="Add files",
         required=False,
         allow_empty_file=True,
-        help_text="Plain text, such as a chat or a book, or classic MegaHAL files (.trn, .brn and "
-        "word lists). Judges may read anything in them.",
+        help_text="Plain text, or classic MegaHAL files (.trn, .brn and word lists).",
     )
     encoding = encoding_field()
     corpus = forms.BooleanField(label="Learn from the built-in chat too", required=False)

@@ -1,13 +1,14 @@
 """An entry's training files. Its brain is made anew from them, so removing one forgets it."""
 
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import NotRequired, TypedDict
 from uuid import uuid4
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.files.uploadedfile import UploadedFile
+from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
 from filelock import FileLock
 
 from bots.engine import Progress
@@ -50,16 +51,20 @@ def add_files(
     uploads: Sequence[UploadedFile],
     corpus: bool,
     encoding: str = "",
+    pasted: str = "",
 ) -> None:
-    """A file replaces an earlier one of the same name."""
+    """A file replaces an earlier one of the same name. Pasted text becomes one more file."""
+    sources = [(upload, encoding) for upload in uploads]
+    if pasted:
+        sources.append((SimpleUploadedFile(_name_for_pasted(entry), pasted.encode()), "utf-8"))
     new = [
         TrainingFile(
             name=upload.name or "",
             stored=f"{uuid4().hex}.source",
             size=upload.size or 0,
-            encoding=encoding,
+            encoding=its_encoding,
         )
-        for upload in uploads
+        for upload, its_encoding in sources
     ]
     files = _after(files_of(entry), new, "")
     if len(files) > MAX_FILES or sum(file["size"] for file in files) > MAX_MEGABYTES * 1e6:
@@ -68,16 +73,24 @@ def add_files(
             "Remove a file, or upload less."
         )
     if not new and corpus == uses_corpus(entry):
-        raise UserError("Choose a file to learn from.")
+        raise UserError("Paste some text, or choose a file to learn from.")
     if not files and not corpus:
         raise UserError(
-            "Without the built-in chat it would know nothing. Choose a file to learn from."
+            "Without the built-in chat it would know nothing. Paste some text, or choose a file."
         )
     entry.folder.mkdir(parents=True, exist_ok=True)
-    for upload, file in zip(uploads, new, strict=True):
+    for (upload, _), file in zip(sources, new, strict=True):
         with (entry.folder / file["stored"]).open("wb") as copy:
             copy.writelines(upload.chunks())
     _start(entry, actor, added=new, removed="", corpus=corpus)
+
+
+def _name_for_pasted(entry: Participant) -> str:
+    """Not that of an earlier paste, even one that is still waiting to be learned."""
+    jobs = Job.objects.filter(subject=_subject(entry)).values_list("arguments", flat=True)
+    earlier = [*files_of(entry), *(file for arguments in jobs for file in arguments["added"])]
+    taken = {file["name"] for file in earlier}
+    return next(name for number in count(1) if (name := f"Pasted text {number}") not in taken)
 
 
 def remove_file(entry: Participant, actor: User, stored: str) -> None:

@@ -110,3 +110,28 @@ def test_another_organisers_entry_is_not_found(organiser_client, entry):
         assert organiser_client.post(reverse(name, args=[other.pk]), data).status_code == 404
     other.refresh_from_db()
     assert (other.settings, Job.objects.count()) == ({}, 0)
+
+
+def test_each_paste_is_learned_beside_the_earlier_ones(post, entry, organiser_client):
+    waiting = {"form": "training", "pasted": "The café has a wombat.", "corpus": "on"}
+    organiser_client.post(
+        reverse("entry-megahal", args=[entry.pk]), waiting | {"encoding": "cp1251"}
+    )
+    page = post(form="training", pasted="The kettle sings.\r\nIt is loud.", corpus="on")
+    assert "Pasted text 1" in page and "Pasted text 2" in page
+    assert knows(entry, "café") and knows(entry, "kettle")
+
+
+@pytest.mark.parametrize(
+    "persona",
+    [
+        "My name is Ada. I live in St. Albans. I keep bees for a living! My cat is Tom.",
+        "My name is {Ada|Ada}.I live in St. Albans.  I keep bees for a living.",
+        "My name is Ada, I live in St. Albans and I keep bees for a living; my cat is Tom",
+    ],
+)
+def test_a_persona_in_one_paragraph_is_said_a_sentence_at_a_time(post, entry, persona):
+    post(form="character", persona=persona, rule="contestant")
+    talk = load_bot(entry).talk(1)
+    replies = [talk.reply(one) for one in ("What is your name?", "Where do you live?")]
+    assert [one.rstrip(".") for one in replies] == ["My name is Ada", "I live in St. Albans"]
