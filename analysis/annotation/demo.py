@@ -43,13 +43,19 @@ def demo_study(owner: User) -> Study:
 
 
 @transaction.atomic
-def demo_annotator(owner: User) -> Annotator:
-    """A place for the visitor, in a study of its own."""
-    study = Study.objects.filter(owner=owner, fingerprint="demo try", stage="tagging").first()
+def demo_annotator(owner: User, played: Transcript | None = None) -> Annotator:
+    """A place for the visitor, in a study of their own game or else of simulated dialogues."""
+    mark = f"demo game {played.pk}" if played else "demo try"
+    study = Study.objects.filter(owner=owner, fingerprint=mark, stage="tagging").first()
     if study and (annotator := study.annotators.filter(dropped=False).first()):
         return annotator
-    dialogues = _dialogues(owner)[0].filter(transcript__edition="Series 1")
-    study = _draft(owner, "Your tags on simulated dialogues", dialogues, "demo try")
+    if played:
+        study = _draft(owner, "Your tags on your demo game", played.dialogues.all(), mark)
+        study.practice = ""
+        study.save(update_fields=["practice"])
+    else:
+        dialogues = _dialogues(owner)[0].filter(transcript__edition="Series 1")
+        study = _draft(owner, "Your tags on simulated dialogues", dialogues, mark)
     [annotator] = add_annotators(study, ["Demo annotator"])
     start_tagging(study)
     return annotator

@@ -6,7 +6,8 @@ from analysis.rankings import findings
 from analysis.rankings.experiment.findings import main_finding
 from analysis.rankings.maths.chance import Chances
 from analysis.rankings.maths.rules import Player, Ranking, Standing
-from analysis.rankings.results import ContestResult
+from analysis.rankings.results import ContestResult, result_of
+from contest.models import Contest
 from contest.wording import counted, listed, percent
 
 
@@ -28,6 +29,12 @@ def headline(result: ContestResult) -> list[str]:
     few = findings.about_few_judges(len(result.judging.by_judge)) if placed else []
     claims = findings.claimed([claim], findings.leaders(result))
     return [*contrast, finding, *_lead(result), *claims, *few]
+
+
+def first_place(contest: Contest) -> list[str]:
+    """For the reveal to announce. Nobody, unless there was another program to beat."""
+    placed = [row for row in result_of(contest).rows if row.place]
+    return [str(row.program) for row in placed if row.place == 1] if len(placed) > 1 else []
 
 
 def _lead(result: ContestResult) -> list[str]:

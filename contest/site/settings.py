@@ -77,6 +77,7 @@ MIDDLEWARE = [
     "contest.backup.middleware.NoteWorkMiddleware",
 ]
 ROOT_URLCONF = "contest.site.urls"
+FIRST_PLACE = "analysis.rankings.outcome.first_place"
 ERASE_AGAIN = [
     "judging.server.restores.erase_again",
     "analysis.annotation.reading.readers.erase_again",

@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 from contest.access import own_contest, refusals_as_messages
 from contest.kinds import SCHEDULE
 from contest.models import Contest, Stage
-from judging.audience.reveal import reveal_of
+from judging.audience.reveal import reveal_for_audience
 from judging.audience.watched import make_projector_link, revoke_projector_link
 
 
@@ -16,8 +16,10 @@ def watch(request: HttpRequest, token: str) -> HttpResponse:
     contest = Contest.objects.filter(watch_token=token).first()
     if contest is None:
         return render(request, "judging/seat/unknown.html", status=404)
-    reveal = reveal_of(contest) if contest.stage == Stage.REVEALED else None
-    return render(request, "judging/audience/watch.html", {"contest": contest, "reveal": reveal})
+    if contest.stage == Stage.REVEALED:
+        context = {"contest": contest, "reveal": reveal_for_audience(contest)}
+        return render(request, "judging/audience/revealed.html", context)
+    return render(request, "judging/audience/watch.html", {"contest": contest})
 
 
 @never_cache

@@ -13,7 +13,8 @@ from contest.people import add_participants
 from judging.demo.guests import guests
 from judging.schedule.drawing import draw_schedule
 
-ROUND_SECONDS = 180
+# Three-party, which asks for a verdict and no ranking, but key by key.
+RULES = {"format_key": "three-party", "whole_messages": False, "round_seconds": 180}
 GAMES_KEPT = 10
 
 
@@ -23,7 +24,9 @@ def games_of(visitor: User) -> QuerySet[Contest]:
 
 
 def is_unplayed(game: Contest) -> bool:
-    return game.stage == Stage.PLAYING and not game.rounds.exclude(started_at=None).exists()
+    """And fit to be played: one that asks for a ballot would keep its player from the reveal."""
+    has_begun = game.rounds.exclude(started_at=None).exists()
+    return game.stage == Stage.PLAYING and not has_begun and not game.format.ballot
 
 
 @transaction.atomic
@@ -36,9 +39,7 @@ def unplayed_game(visitor: User) -> Contest:
             # An annotation study may need it.
             with suppress(UserError):
                 delete_contest(old)
-    game = create_contest(
-        visitor, name="Demo contest", round_seconds=ROUND_SECONDS, self_paced=True, is_demo=True
-    )
+    game = create_contest(visitor, name="Demo contest", self_paced=True, is_demo=True, **RULES)
     add_participants(game, visitor, Role.JUDGE, ["Demo judge"])
     add_participants(game, visitor, Role.CONFEDERATE, ["Demo confederate"])
     add_participants(game, visitor, Role.PROGRAM, ["MegaHAL"], engine="megahal")

@@ -1,19 +1,10 @@
-"""A person's own score, once their part is over."""
+"""What a person in a study is told of their own games."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from judging.models import Member, Pairing, VoidCode
+from judging.models import Member, VoidCode
 from judging.rounds.voiding import pairings_of
-from judging.verdicts.judged import JudgedPane, judged_panes
-
-
-class GameOutcome(NamedTuple):
-    as_judge: bool
-    partners: list[JudgedPane]
-    """A judge's partners, or a hidden human's own pane. Empty unless the game counts."""
-    is_awaited: bool
-    why_void: str
-
+from judging.verdicts.reveal import Reveal, reveal_of
 
 # Nobody is told that they were reported, or who withdrew.
 TOLD_IN_FULL = (
@@ -27,33 +18,23 @@ TOLD_IN_FULL = (
 )
 
 
-def score_of(member: Member) -> dict[str, Any]:
-    assert member.ending, "A score tells who was who."
-    pairings = pairings_of(member.participant).order_by("round__number")
-    panes = judged_panes(pairings.filter(round__game__is_settled=True))
-    outcomes = [_outcome(member, one, panes) for one in pairings.select_related("round__game")]
-    return {
-        "outcomes": outcomes,
-        "is_awaited": any(one.is_awaited for one in outcomes),
-        "as_judge": _tally([one for one in outcomes if one.as_judge]),
-        "as_witness": _tally([one for one in outcomes if not one.as_judge]),
-    }
+class Debrief(NamedTuple):
+    reveal: Reveal
+    is_awaited: bool
+    """A verdict on them is still to come."""
 
 
-def _tally(outcomes: list[GameOutcome]) -> dict[str, int]:
-    """Of the games that count, those in which the judge was right."""
-    counted = [one.partners for one in outcomes if one.partners]
-    right = sum(all(pane.is_right for pane in partners) for partners in counted)
-    return {"right": right, "games": len(counted)}
-
-
-def _outcome(member: Member, pairing: Pairing, panes: list[JudgedPane]) -> GameOutcome:
-    me, game = member.participant_id, pairing.round.game
-    as_judge = pairing.judge_id == me
-    code = pairing.void_code or game.void_code
-    own = [one for one in panes if one.pairing == pairing.pk and me in (one.judge, one.player)]
-    return GameOutcome(as_judge, own, not (game.is_settled or code), _told(code))
-
-
-def _told(code: str) -> str:
-    return code and (VoidCode(code).label if code in TOLD_IN_FULL else "A player left.")
+def debrief_of(member: Member) -> Debrief:
+    assert member.ending, "It tells who was who."
+    pairings = pairings_of(member.participant)
+    unsettled = pairings.filter(round__game__is_settled=False)
+    awaited = set(unsettled.values_list("pk", flat=True))
+    codes = dict(pairings.values_list("pk", "void_code"))
+    reveal = reveal_of(pairings, member.participant, named=())
+    for number, game in enumerate(reveal.games, start=1):
+        game.title = f"Game {number}"
+        if game.pairing in awaited and not game.panes:
+            game.note = "The judge is still deciding."
+        elif code := codes.get(game.pairing):
+            game.note += f" {VoidCode(code).label if code in TOLD_IN_FULL else 'A player left.'}"
+    return Debrief(reveal, bool(awaited))

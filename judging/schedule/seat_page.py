@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
+from django.db import transaction
 from django.forms import Form
 from django.http import HttpRequest
 
@@ -13,9 +14,9 @@ from judging.rounds.pacing import end_round, may_end_early
 from judging.rounds.steps import states_of
 from judging.rounds.voiding import pairings_of
 from judging.schedule.calls import call_for_help
+from judging.schedule.seat_reveal import reveal_finished_demo, reveal_for_seat
 from judging.verdicts.decisions import cast_ballot, conversations_of, give_verdict
 from judging.verdicts.forms import BallotForm, VerdictForm
-from judging.verdicts.judged import revealed_panes
 from judging.verdicts.review import transcripts_for
 
 
@@ -30,12 +31,15 @@ def act(request: HttpRequest, me: Participant) -> Form | None:
             if not verdict.is_valid():
                 return verdict
             typed, sides = verdict.cleaned_data, verdict.human_sides()
-            give_verdict(me, typed["round"], sides, typed["confidence"], typed["reason"])
+            with transaction.atomic():
+                give_verdict(me, typed["round"], sides, typed["confidence"], typed["reason"])
+                reveal_finished_demo(me.contest)
         case "ballot" if is_judge and format_.ballot:
             ballot = BallotForm(me, request.POST)
             if not ballot.is_valid():
                 return ballot
             cast_ballot(me, ballot.order(), ballot.cleaned_data.get("humans"))
+            reveal_finished_demo(me.contest)
         case "end" if may_end_early(me) and (number := states_of([me])[me.pk].round):
             # The time may have run out meanwhile, which is just as good.
             with suppress(UserError):
@@ -62,10 +66,7 @@ def _scene(me: Participant, state: State, form: Form | None) -> dict[str, Any]:
             transcripts = transcripts_for(me, form.conversations)
             return {"form": form, "cards": list(zip(form, transcripts, strict=False))}
         case "revealed":
-            panes = revealed_panes(pairings_of(me))
-            return {
-                "outcomes": [one for one in panes if me.pk in (one.pane.judge, one.pane.player)]
-            }
+            return {"reveal": reveal_for_seat(me)}
     begun = pairings_of(me).exclude(round__started_at=None).select_related("round")
     latest = begun.order_by("round__started_at").last()
     scene: dict[str, Any] = {"round_count": me.contest.rounds.count()}

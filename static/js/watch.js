@@ -1,15 +1,18 @@
 // Conversations shown live to someone who is not in them.
 import { showTimeLeft } from "./countdown.js";
+import { Pager } from "./pager.js";
 import { Connection } from "./seat/connection.js";
 import { Pane } from "./seat/pane.js";
 
 const SIDES = ["Left", "Right"];
+const NARROWEST_TABLE_REM = 22;
 const TROUBLES = { reconnecting: "Reconnecting…", revoked: "This link does not work any more." };
 
 const root = document.getElementById("show");
 const [status, tables, choice] = ["status", "tables", "choice"].map((id) => document.getElementById(id));
 const countdown = root.querySelector(".countdown");
 const isProjector = "projector" in root.dataset;
+const pager = isProjector && new Pager(tables, root.querySelector(".pager"), setColumns);
 
 let panes = [];
 let deadline = 0;
@@ -60,9 +63,15 @@ function offerTables() {
 }
 
 function showChosenTable() {
-  for (const table of tables.children) {
-    table.hidden = Boolean(choice.value) && table.querySelector("h2").textContent !== choice.value;
-  }
+  const isChosen = (table) => !choice.value || table.querySelector("h2").textContent === choice.value;
+  pager.setItems([...tables.children].filter(isChosen));
+}
+
+/** As near to a square as the width allows. */
+function setColumns(count) {
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const most = Math.floor(tables.clientWidth / rem / NARROWEST_TABLE_REM);
+  tables.style.setProperty("--columns", Math.max(1, Math.min(most, Math.ceil(Math.sqrt(count)))));
 }
 
 function showDueKeys() {

@@ -118,8 +118,9 @@ def test_a_contest_from_the_first_visit_to_the_ranking(server, new_page):
     press(organiser, "Lock the contest")
     expect(judge.locator("body")).not_to_contain_text("Beeper")
     press(organiser, "Reveal")
-    expect(judge.get_by_role("row", name="A program =Beeper")).to_contain_text("Correct")
-    expect(human.get_by_role("cell", name="Human")).to_be_visible()
+    expect(judge.get_by_text("A program: =Beeper")).to_be_visible()
+    expect(judge.locator(".mark")).to_have_text("Correct")
+    expect(human.locator(".mark")).to_have_text("Believed")
     assert_accessible(judge)
 
     organiser.get_by_text("Download", exact=True).click()

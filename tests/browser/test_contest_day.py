@@ -128,6 +128,6 @@ def test_a_voided_pairing_is_replayed_before_an_audience(server, new_page, organ
     expect(judge.get_by_role("heading", name="Thank you")).to_be_visible()
     lock_contest(contest, organiser)
     reveal_contest(contest, organiser)
-    expect(projector.get_by_role("cell", name="Planted bot, a program")).to_have_count(1)
+    expect(projector.get_by_text("A program: Planted bot")).to_have_count(1)
     assert_accessible(projector)
     assert "said who they were" in contest.audit_events.get(action="voided_pairing").note

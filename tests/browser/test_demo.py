@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from judging.models import Conversation
+from tests.browsers import assert_accessible
 from tests.servers import BARE
 
 
@@ -9,8 +10,8 @@ def test_one_person_plays_the_demo_with_the_stand_in(hurry, start_server, new_pa
     server = start_server("demo", "--no-worker", PARLOUR_BOT_HOME=str(bot_home))
     page = new_page()
     page.goto(server.url)
-    expect(page.get_by_role("link", name="Take the confederate’s seat")).to_be_visible()
-    page.get_by_role("button", name="Play with the simulated stand-in").click()
+    expect(page.get_by_role("link", name="Take the hidden human’s seat")).to_be_visible()
+    page.get_by_role("button", name="Play now").click()
     expect(page.get_by_text("With a simulated person")).to_be_visible()
     expect(page.get_by_label("Your line")).to_be_focused()
     page.get_by_label("Your line").press_sequentially("Hello\n")
@@ -18,6 +19,13 @@ def test_one_person_plays_the_demo_with_the_stand_in(hurry, start_server, new_pa
     expect(page.locator(f"[data-side={megahal.side}] .theirs").first).not_to_be_empty()
     page.get_by_role("button", name="I have decided").click()
     expect(page.get_by_role("heading", name="Your verdict on round 1")).to_be_visible()
+    for label in ("Right" if megahal.side == "left" else "Left", "Certain"):
+        page.locator("#scene").get_by_role("radio", name=label).check()
+    page.get_by_role("button", name="Give your verdict").click()
+    expect(page.get_by_text("You win")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="Play again").click()
+    expect(page.get_by_label("Your line")).to_be_focused()
 
     page.goto(server.url)
     page.get_by_role("button", name="Open the control room").click()

@@ -10,7 +10,7 @@ from contest import clock
 from contest.access import number_in
 from contest.models import Participant, Role
 from judging.lobby import actions, recruitment, reports
-from judging.lobby.debrief import score_of
+from judging.lobby.debrief import debrief_of
 from judging.lobby.questionnaires import QuestionnaireForm, questions_for
 from judging.lobby.steps import state_of_member
 from judging.models.design import silence_limit
@@ -86,7 +86,7 @@ def scene(me: Participant, form: Form | None) -> dict[str, Any]:
         case "wait":
             context["waited_ms"] = clock.now_ms() - clock.unix_ms(member.since)
         case "done":
-            context["score"] = score_of(member)
+            context |= debrief_of(member)._asdict()
             context["closing"] = (
                 study.design.condition(member.condition).closing or study.design.closing
             )

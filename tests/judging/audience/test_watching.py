@@ -6,7 +6,6 @@ import pytest
 from bots.protocol import CloseCode
 from contest.clock import unix_ms
 from judging.audience.reader import LinkGone, LogFollower
-from judging.audience.reveal import reveal_of
 from judging.audience.watched import make_projector_link, revoke_projector_link, token_for
 from judging.models import Conversation, Pairing
 from judging.rounds.pacing import current_round, start_round
@@ -77,19 +76,8 @@ def test_the_projector_names_nobody_until_the_reveal_and_then_only_programs(clie
     assert "Planted" not in client.get(link).text
     reveal_contest(contest, None)
     page = client.get(link).text
-    assert "<strong>1 of 1</strong> <bdi>Planted bot" in page
+    assert "<bdi>Planted bot</bdi> <strong>1 of 1" in page and "Planted bot wins" in page
     assert page.count("Planted") == page.count("Planted bot")
-
-
-def test_the_reveal_puts_first_the_program_that_passed_most_often():
-    contest = make_contest(programs=["A", "B"])
-    for _ in range(2):
-        pairing = play_round(contest).pairings.get()
-        sides = pairing.conversations.filter(partner__name="B").values_list("side", flat=True)
-        give_verdict(pairing.judge, pairing.round.number, sides, 90, "")
-    lock_contest(contest, None)
-    reveal_contest(contest, None)
-    assert reveal_of(contest)["tallies"] == [("B", 1, 1), ("A", 0, 1)]
 
 
 def test_a_void_pairing_leaves_the_projector_while_its_organiser_can_still_read_it():

@@ -46,10 +46,34 @@ def test_a_seat_leads_to_its_own_games_control_room_and_only_its_owner():
     play_round(played := Contest.objects.get())
     visitor.post("/demo/", {"action": "again"})
     assert control_room(visitor, game=played.pk) == played.get_absolute_url()
-    Contest.objects.update(stage=Stage.LOCKED)
+    Contest.objects.update(stage=Stage.REVEALED)
     seat = seats_of(played)[0].get_absolute_url()
     assert f'name="game" value="{played.pk}"' in visitor.get(seat).text
-    assert "Open the control room" not in visit().get(seat).text
+    assert "Play again" not in visit().get(seat).text
+
+
+def test_a_verdict_brings_the_reveal_at_once_with_ways_on_to_the_same_game():
+    visitor = visit("stand-in")
+    play_round(played := Contest.objects.get(), [(0, "Who is there?"), (1, "Only me")])
+    judge, _, program = seats_of(played)
+    verdict = {"action": "verdict", "round": 1, "confidence": 90}
+    verdict["human"] = program.conversations.get().side
+    page = visitor.post(judge.get_absolute_url(), verdict, follow=True).text
+    assert all(words in page for words in ("MegaHAL wins", ">Wrong<", "Only me", "Play again"))
+
+    assert control_room(visitor, game=played.pk).endswith("/results/")
+    replay, tag = ({"action": action, "game": played.pk} for action in ("replay", "tag"))
+    assert visitor.post("/studies/demo/", replay).url.endswith("/replay/")
+    assert visitor.post("/studies/demo/", tag).url == visitor.post("/studies/demo/", tag).url
+    assert Study.objects.get().items.filter(dialogue__transcript__contest=played).count() == 2
+    assert visit().post("/studies/demo/", replay).url == "/demo/"
+
+
+def test_a_game_in_which_nothing_was_typed_has_no_replay():
+    visitor = visit("stand-in")
+    play_round(played := Contest.objects.get())
+    page = visitor.post("/studies/demo/", {"action": "tag", "game": played.pk}, follow=True)
+    assert "no lines to show" in page.text
 
 
 def test_a_guest_keeps_only_their_latest_games(monkeypatch):

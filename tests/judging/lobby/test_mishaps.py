@@ -178,7 +178,7 @@ def test_the_debrief_marks_each_game_says_why_one_did_not_count_and_links_addres
     assert "data-awaiting" in page_of(witness)
     pick_the_human(judge)
     assert ">Believed<" in page_of(witness) and "data-awaiting" not in page_of(witness)
-    assert ">Right<" in page_of(judge) and 'href="https://lab.test/about"' in page_of(judge)
+    assert ">Correct<" in page_of(judge) and 'href="https://lab.test/about"' in page_of(judge)
     mute, _ = start_a_game(study)
     time_runs_out(study)
     pick_the_human(mute)
