@@ -8,6 +8,7 @@ from bots.errors import UserError
 from contest.audit.actions import Action
 from contest.changes import changing
 from contest.contests import create_contest, delete_contest
+from contest.kinds import SCHEDULE
 from contest.models import Contest, Role, Stage, new_token
 from contest.people import add_participants
 from judging.demo.guests import guests
@@ -39,7 +40,9 @@ def unplayed_game(visitor: User) -> Contest:
             # An annotation study may need it.
             with suppress(UserError):
                 delete_contest(old)
-    game = create_contest(visitor, name="Demo contest", self_paced=True, is_demo=True, **RULES)
+    game = create_contest(
+        visitor, SCHEDULE, name="Demo contest", self_paced=True, is_demo=True, **RULES
+    )
     add_participants(game, visitor, Role.JUDGE, ["Demo judge"])
     add_participants(game, visitor, Role.CONFEDERATE, ["Demo confederate"])
     add_participants(game, visitor, Role.PROGRAM, ["MegaHAL"], engine="megahal")

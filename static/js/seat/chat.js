@@ -102,7 +102,7 @@ export class Chat {
     if (this.#isPaused) countdown.textContent = "Paused";
     else showTimeLeft(countdown, this.#deadline);
     const note = this.root.querySelector(".note");
-    const text = hasTime ? "" : this.#isPaused ? PAUSED : "Time is up.";
+    const text = hasTime ? "" : this.#isPaused ? PAUSED : "The chat is over.";
     if (now > this.#noteUntil && note.textContent !== text) note.textContent = text;
   }
 }
