@@ -28,7 +28,10 @@ CONTENT_TYPES = {
 }
 BYTE_ORDER_MARK = "\ufeff"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-CHUNK_CHARS = 128 * 1024
+CHUNK_BYTES = 128 * 1024
+
+Content = bytes | Iterable[str] | Iterable[bytes]
+"""A whole file, or its pieces as they are made."""
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
@@ -57,8 +60,7 @@ def json_lines(records: Iterable[Any]) -> Iterator[str]:
     return (json.encode(record).decode() + "\n" for record in records)
 
 
-def download(content: bytes | Iterable[str], title: str, extension: str) -> HttpResponseBase:
-    """Text is sent piece by piece, as it is made."""
+def download(content: Content, title: str, extension: str) -> HttpResponseBase:
     headers = attachment_headers(title, extension)
     if isinstance(content, bytes):
         return HttpResponse(content, headers=headers)
@@ -97,16 +99,16 @@ def attachment_headers(title: str, extension: str) -> dict[str, str]:
     }
 
 
-async def _chunks(pieces: Iterator[str]) -> AsyncIterator[str]:
+async def _chunks(pieces: Iterator[str | bytes]) -> AsyncIterator[bytes]:
     """Under ASGI, Django would gather a plain iterator into one list before sending any of it."""
 
-    def next_chunk() -> str:
-        chunk = StringIO()
+    def next_chunk() -> bytes:
+        chunk, size = [], 0
         for piece in pieces:
-            chunk.write(piece)
-            if chunk.tell() >= CHUNK_CHARS:
+            chunk.append(piece.encode() if isinstance(piece, str) else piece)
+            if (size := size + len(piece)) >= CHUNK_BYTES:
                 break
-        return chunk.getvalue()
+        return b"".join(chunk)
 
     while chunk := await sync_to_async(next_chunk)():
         yield chunk

@@ -1,25 +1,43 @@
 """A contest's exact record: every edit, with its times. See docs/formats.md."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from heapq import merge
+from collections.abc import Iterator, Mapping
+from itertools import repeat
 from operator import attrgetter
 from typing import Any
+
+from msgspec import Struct, json
 
 from contest.clock import unix_ms
 from contest.entries.records import appearance_record
 from contest.models import Appearance, Contest, Role
 from contest.people import pseudonyms
 from judging.keys import log
-from judging.models import Author, Conversation
+from judging.models import Author, Conversation, Round
 
 FORMAT = "parlour-log"
 VERSION = 1
 
 
-def log_records(contest: Contest, *, with_names: bool = False) -> Iterator[dict[str, Any]]:
+class EditRecord(Struct, omit_defaults=True, gc=False):
+    type: str
+    conversation: str
+    author: str
+    seq: int
+    at: int
+    deleted: int
+    text: str
+    typed_ms: int
+    sent_ms: int
+    received_ms: int
+    late: bool
+    composing: bool = False
+
+
+def log_lines(contest: Contest, *, with_names: bool = False) -> Iterator[bytes]:
     """A heading, then each conversation that has begun, followed by its edits in order of time."""
-    yield {
+    encode = json.Encoder().encode_lines
+    heading = {
         "type": "log",
         "format": FORMAT,
         "version": VERSION,
@@ -27,54 +45,66 @@ def log_records(contest: Contest, *, with_names: bool = False) -> Iterator[dict[
         "round_seconds": contest.rules.round_seconds,
         "release_delay_ms": contest.rules.release_delay_ms,
     }
+    yield encode([heading])
+    for pk, conversation in _conversation_records(contest, with_names).items():
+        edits: list[EditRecord] = []
+        for (_, author), columns in log.read_columns([pk]).items():
+            edits += _edit_records(conversation["conversation"], author, columns)
+        edits.sort(key=attrgetter("typed_ms"))
+        yield encode([conversation, *edits])
+
+
+def _edit_records(key: str, author: int, columns: Mapping[str, list[Any]]) -> Iterator[EditRecord]:
+    return map(
+        EditRecord,
+        ["end_line" if ends_line else "edit" for ends_line in columns["ends_line"]],
+        repeat(key),
+        repeat("judge" if author == Author.JUDGE else "partner"),
+        *(columns[name] for name in EditRecord.__struct_fields__[3:]),
+    )
+
+
+def _conversation_records(contest: Contest, with_names: bool) -> dict[int, dict[str, Any]]:
+    """By row id, in the order of play."""
     names = (
         {member.pk: str(member) for member in contest.participants.all()}
         if with_names
         else pseudonyms(contest)
     )
-    conversations = (
-        Conversation.objects.filter(pairing__round__contest=contest)
-        .exclude(pairing__round__started_at=None)
-        .select_related("pairing__round__typing", "pairing__round__rules", "partner")
-        .order_by("pairing__round__number", "pairing", "side")
-    )
     appearances = defaultdict(list)
     for appearance in Appearance.objects.filter(entry__contest=contest, in_trial=False):
         appearances[appearance.conversation].append(appearance_record(appearance))
-    for conversation in conversations:
-        round_ = conversation.pairing.round
-        is_program = conversation.partner.role == Role.PROGRAM
+    begun = Round.objects.filter(contest=contest).exclude(started_at=None)
+    rounds = begun.select_related("typing").prefetch_related("rules").in_bulk()
+    rows = (
+        Conversation.objects.filter(pairing__round__contest=contest)
+        .order_by("pairing__round__number", "pairing", "side")
+        .values_list(
+            *("pk", "key", "side", "pairing__round", "pairing__judge"),
+            *("partner", "partner__role", "partner__simulated"),
+        )
+    )
+    records = {}
+    for pk, key, side, round_id, judge_id, partner_id, role, simulated in rows:
+        if (round_ := rounds.get(round_id)) is None:
+            continue
         # Rounds from release 0.1.0 have none.
         typing = getattr(round_, "typing", None)
-        yield {
+        records[pk] = {
             "type": "conversation",
-            "conversation": conversation.key,
+            "conversation": key,
             "round": round_.number,
-            "side": conversation.side,
-            "judge": names[conversation.pairing.judge_id],
-            "partner": names[conversation.partner_id],
-            "kind": "program" if is_program else "human",
-            "simulated": conversation.partner.simulated,
+            "side": side,
+            "judge": names[judge_id],
+            "partner": names[partner_id],
+            "kind": "program" if role == Role.PROGRAM else "human",
+            "simulated": simulated,
             "whole_messages": round_.rules.whole_messages,
             "round_seconds": round_.rules.round_seconds,
             "release_delay_ms": round_.rules.release_delay_ms,
             "started_ms": round_.started_at and unix_ms(round_.started_at),
             "ended_ms": round_.closed_at and round_.ends_at and unix_ms(round_.ends_at),
-            "appearances": appearances[conversation.key],
-            "typist": typing.habits if typing and is_program else None,
+            "appearances": appearances[key],
+            "typist": typing.habits if typing and role == Role.PROGRAM else None,
         }
-        for edit in merge(*log.read([conversation.pk]).values(), key=attrgetter("typed_ms")):
-            yield {
-                "type": "end_line" if edit.ends_line else "edit",
-                "conversation": conversation.key,
-                "author": "judge" if edit.author == Author.JUDGE else "partner",
-                "seq": edit.seq,
-                "at": edit.at,
-                "deleted": edit.deleted,
-                "text": edit.text,
-                "typed_ms": edit.typed_ms,
-                "sent_ms": edit.sent_ms,
-                "received_ms": edit.received_ms,
-                "late": edit.late,
-                **({"composing": True} if edit.composing else {}),
-            }
+    return records

@@ -1,11 +1,13 @@
 """The log of edits: appending to it, and reading it back. Both skip the ORM's objects for speed."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from itertools import chain
-from typing import NamedTuple
+from itertools import chain, repeat
+from typing import Any, NamedTuple
 
 from django.db import connection
+from msgspec import json
 
 from judging.models import Edit
 
@@ -28,6 +30,8 @@ class LoggedEdit(NamedTuple):
     composing: bool = False
 
 
+_FIELDS = LoggedEdit._fields[2:]
+_FLAGS = ("ends_line", "late", "composing")
 _TABLE = Edit._meta.db_table
 _COLUMNS = ", ".join(LoggedEdit._fields)
 _ROW = f"({','.join(['%s'] * len(LoggedEdit._fields))})"
@@ -41,11 +45,48 @@ def append(edits: Sequence[LoggedEdit]) -> None:
 
 
 def read(conversation_ids: Collection[int]) -> defaultdict[Stream, list[LoggedEdit]]:
-    rows = Edit.objects.filter(conversation__in=conversation_ids).order_by(*LoggedEdit._fields[:3])
     streams = defaultdict(list)
-    for row in rows.values_list(*LoggedEdit._fields):
-        streams[row[:2]].append(LoggedEdit._make(row))
+    for stream, columns in read_columns(conversation_ids).items():
+        rows = zip(*map(repeat, stream), *columns.values(), strict=False)
+        streams[stream] = list(map(LoggedEdit._make, rows))
     return streams
+
+
+def read_columns(conversation_ids: Collection[int]) -> dict[Stream, dict[str, list[Any]]]:
+    """Each stream's edits in order, as a list for each field of `LoggedEdit` after the author.
+
+    Fetching a column as one JSON array takes a fraction of the time that its rows would.
+    """
+    if not conversation_ids:
+        return {}
+    statement = f"""
+        SELECT conversation_id, author, {_arrays(connection.vendor)} FROM {_TABLE}
+        WHERE conversation_id IN ({",".join(["%s"] * len(conversation_ids))})
+        GROUP BY conversation_id, author ORDER BY conversation_id, author
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(statement, list(conversation_ids))
+        rows = cursor.fetchall()
+    streams = {}
+    for pk, author, *texts in rows:
+        columns = {n: json.decode(text or "[]") for n, text in zip(_FIELDS, texts, strict=True)}
+        for name in _FLAGS:
+            flagged, columns[name] = columns[name], [False] * len(columns["seq"])
+            for seq in flagged:
+                columns[name][bisect_left(columns["seq"], seq)] = True
+        streams[pk, author] = columns
+    return streams
+
+
+def _arrays(vendor: str) -> str:
+    """A flag is seldom set, so it comes as the numbers of the edits that have it."""
+    # SQLite keeps the order of the index that it reads, which is that of `seq`.
+    array = "json_group_array({})" if vendor == "sqlite" else "json_agg({} ORDER BY seq)"
+    arrays = (
+        f"{array.format('seq')} FILTER (WHERE {name})" if name in _FLAGS else array.format(name)
+        for name in _FIELDS
+    )
+    return ", ".join(f"CAST({one} AS text)" for one in arrays)
 
 
 def read_after(cursors: Mapping[Stream, int]) -> list[LoggedEdit]:

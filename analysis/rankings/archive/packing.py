@@ -1,8 +1,7 @@
 """Writing the archive, which is a job, and keeping it only while it is up to date."""
 
-import io
-from collections.abc import Iterable
 from importlib.metadata import version
+from io import BufferedWriter
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -11,9 +10,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.utils import timezone
+from django.utils.encoding import force_bytes
 
-from analysis.downloads import BYTE_ORDER_MARK, csv_lines, json_lines
-from analysis.log import log_records
+from analysis.downloads import BYTE_ORDER_MARK, Content, csv_lines, json_lines
+from analysis.log import log_lines
 from analysis.rankings.archive import dictionary
 from analysis.rankings.archive.rows import Tables
 from analysis.rankings.archive.study_files import design_files, model_script, study_manifest
@@ -92,9 +92,7 @@ def pack(
     return "The archive is ready."
 
 
-def _contents(
-    contest: Contest, with_names: bool, with_keys: bool
-) -> dict[str, Iterable[str] | bytes]:
+def _contents(contest: Contest, with_names: bool, with_keys: bool) -> dict[str, Content]:
     result = result_of(contest)
     naming = naming_for(contest, result.play, with_names)
     transcripts = contest.transcripts.filter(counts("pairing"))
@@ -105,7 +103,7 @@ def _contents(
     if study:
         own["games"], rows_of["games"] = games_table(study, with_names)
     readme = dictionary.README + dictionary.STUDY_README * bool(study)
-    files: dict[str, Iterable[str] | bytes] = {
+    files: dict[str, Content] = {
         "README.txt": [readme, dictionary.privacy_note(with_names, with_keys)],
         "contest.json": pretty_json(
             _manifest(contest, result, naming, with_names)
@@ -130,7 +128,7 @@ def _contents(
     exact = WRITERS["jsonl"]._replace(needs_keys=with_keys)
     files["transcripts.jsonl"] = export(transcripts, exact, with_names)
     if with_keys:
-        files["log.jsonl"] = json_lines(log_records(contest, with_names=with_names))
+        files["log.jsonl"] = log_lines(contest, with_names=with_names)
     return files
 
 
@@ -139,16 +137,16 @@ def _for_r(row: list[Any]) -> list[Any]:
     return [str(cell).upper() if isinstance(cell, bool) else cell for cell in row]
 
 
-def _write(archive: ZipFile, name: str, pieces: Iterable[str] | bytes, is_huge: bool) -> None:
+def _write(archive: ZipFile, name: str, pieces: Content, is_huge: bool) -> None:
     entry = ZipInfo(name, timezone.now().timetuple()[:6])
     entry.compress_type, entry.external_attr = ZIP_DEFLATED, 0o644 << 16
     with archive.open(entry, "w", force_zip64=is_huge) as member:
         if isinstance(pieces, bytes):
             member.write(pieces)
             return
-        with io.TextIOWrapper(member, "utf-8", newline="") as text:
+        with BufferedWriter(member) as buffered:  # type: ignore[type-var]
             # Excel wants a byte-order mark, but R would make it part of the first column's name.
-            text.writelines(piece for piece in pieces if piece != BYTE_ORDER_MARK)
+            buffered.writelines(force_bytes(piece) for piece in pieces if piece != BYTE_ORDER_MARK)
 
 
 def _manifest(

@@ -6,8 +6,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from analysis.downloads import attachment_headers, csv_lines, download, json_lines
-from analysis.log import log_records
+from analysis.downloads import attachment_headers, csv_lines, download
+from analysis.log import log_lines
 from analysis.rankings.archive.packing import NOT_LOCKED, packed_archives, start_packing
 from analysis.rankings.document import document_of, pretty_json
 from analysis.rankings.experiment.games_table import games_csv
@@ -64,8 +64,8 @@ def games_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
 
 def log_file(request: HttpRequest, contest_id: int) -> HttpResponseBase:
     contest = own_contest(request, contest_id)
-    records = log_records(contest, with_names="names" in request.GET)
-    return download(json_lines(records), f"{contest.name} log", "jsonl")
+    lines = log_lines(contest, with_names="names" in request.GET)
+    return download(lines, f"{contest.name} log", "jsonl")
 
 
 @require_POST

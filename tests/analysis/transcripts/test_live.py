@@ -1,7 +1,6 @@
 import pytest
 
-from analysis.downloads import json_lines
-from analysis.log import log_records
+from analysis.log import log_lines
 from analysis.models import Transcript
 from analysis.transcripts import live
 from analysis.transcripts.live_keys import TimedEdit, keys_of
@@ -76,7 +75,7 @@ def test_keys_that_came_too_late_are_left_out(contest, organiser_client):
 
 
 def test_the_contests_log_reads_as_the_same_transcript(contest, organiser_client):
-    log = "".join(json_lines(log_records(contest, with_names=True)))
+    log = b"".join(log_lines(contest, with_names=True)).decode()
     assert "1 already here" in upload(organiser_client, {"log.jsonl": log}).text
     assert read(log).records == list(load_records(Transcript.objects.all()))
 
@@ -133,7 +132,7 @@ def test_text_that_was_never_converted_is_left_out(contest, organiser_client):
     organiser_client.get("/transcripts/")
     (record,) = load_records(Transcript.objects.all())
     assert said(record.panes[0])[-1] == "p:M"
-    assert read("".join(json_lines(log_records(contest, with_names=True)))).records == [record]
+    assert read(b"".join(log_lines(contest, with_names=True)).decode()).records == [record]
 
 
 def test_an_edit_in_mid_line_becomes_the_keys_that_the_other_party_saw():
@@ -152,5 +151,5 @@ def test_whole_messages_stand_in_the_order_sent_and_drafts_are_left_out(contest,
     (record,) = load_records(Transcript.objects.all())
     assert said(record.panes[0]) == ["j:Who are you?", "j:Tell me", "p:Me too, yes"]
     assert rhythms_of(record.panes[0], 20_000) == {}
-    assert read("".join(json_lines(log_records(contest, with_names=True)))).records == [record]
+    assert read(b"".join(log_lines(contest, with_names=True)).decode()).records == [record]
     assert keys_of([TimedEdit(True, 10, 0, 0, "never sent", False)], whole_messages=True).text == ""

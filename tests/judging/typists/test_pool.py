@@ -1,6 +1,5 @@
 import pytest
 
-from analysis.log import log_records
 from bots.typist.habits import brisk_habits, fitted_habits
 from judging.keys.events import events_typed
 from judging.keys.log import LoggedEdit
@@ -10,6 +9,7 @@ from judging.rounds.pacing import current_round, start_round
 from judging.rounds.stages import lock_contest
 from judging.typists.habits import habits_of
 from judging.typists.pooling import pool_finished_rounds
+from tests.analysis.log import log_records
 from tests.factories import make_contest, make_organiser, play_round, seats_of, type_lines
 
 pytestmark = pytest.mark.django_db

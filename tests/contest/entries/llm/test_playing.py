@@ -1,8 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from analysis.log import log_records
 from judging.rounds.pacing import start_round
+from tests.analysis.log import log_records
 from tests.factories import make_contest, seats_of
 from tests.fake_model import KEY, failure
 from tests.services import wait_until
