@@ -52,6 +52,17 @@ def test_every_link_from_the_products_pages_leads_to_a_heading():
     assert {re.search('href="(.*?)"', link)[1] for link in links} - places() == set()
 
 
+def test_the_manual_stays_short_enough_to_read():
+    pages = [file for name, file in PAGES.items() if name != "changelog"]
+    assert sum(len(text_of(file).split()) for file in pages) < 28_000
+
+
+def test_every_image_is_shown_and_is_small():
+    shown = "".join(render_page(file).html for file in PAGES.values())
+    assert [name for name in image_files() if f"/{name}" not in shown] == []
+    assert [file for file in image_files().values() if file.stat().st_size > 600_000] == []
+
+
 def test_the_contents_list_every_page():
     listed = {address for titles in contents().values() for address in titles}
     assert listed | {"/manual/"} == set(map(address_of, PAGES))
@@ -64,6 +75,11 @@ def test_anyone_reads_a_page_with_its_contents_and_images(client, db):
     image = client.get(re.search(r'<img src="(.*?\.svg)"', page)[1])
     assert image["Content-Type"] == "image/svg+xml"
     assert image.content == image_files()["typist.svg"].read_bytes()
+
+
+def test_a_cell_carries_the_title_of_its_column(tmp_path):
+    (file := tmp_path / "page.md").write_text("a|`b`\n-|-\n1|2\n3|\n\n|c|\n|-|\n|5|")
+    assert re.findall('data-column="(.*?)"', render_page(file).html) == list("ababc")
 
 
 def test_no_page_needs_an_inline_style_which_the_security_policy_forbids():

@@ -43,6 +43,7 @@ def address_of(page: str, anchor: str = "") -> str:
 @cache
 def render_page(file: Path) -> ManualPage:
     tokens = _parse(file.read_text(encoding="utf-8"))
+    _label_cells(tokens)
     title, sections = "", {}
     for token, inside in pairwise(tokens):
         if token.type == "heading_open":
@@ -90,6 +91,20 @@ def _parse(text: str) -> list[Token]:
                 page = PurePosixPath(target.path).stem.lower()
                 token.attrSet("href", address_of(page, target.fragment))
     return tokens
+
+
+def _label_cells(tokens: list[Token]) -> None:
+    """Gives each cell its column's title, which a phone shows when it stacks a wide table."""
+    titles: list[str] = []
+    cells_seen = 0
+    for token, inside in pairwise(tokens):
+        if token.type == "table_open":
+            titles, cells_seen = [], 0
+        elif token.type == "th_open":
+            titles.append(_words(inside))
+        elif token.type == "td_open":
+            token.attrSet("data-column", titles[cells_seen % len(titles)])
+            cells_seen += 1
 
 
 def _words(inline: Token) -> str:
