@@ -1,4 +1,4 @@
-"""A contest's exact record: every edit, with its times. See docs/formats.md."""
+"""A contest's exact record: every edit, with its times. See docs/exports.md."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""A trained brain, and its file. The layout is described in docs/megahal.md."""
+"""A trained brain, and its file. The layout is described in docs/exports.md."""
 
 import mmap
 import os

@@ -1,1 +1,1 @@
-"""A whole contest in one ZIP file, for pandas and R. See docs/results.md."""
+"""A whole contest in one ZIP file, for pandas and R. See docs/exports.md."""

@@ -1,4 +1,4 @@
-"""A contest's log of every edit, as its organiser downloads it. See docs/formats.md."""
+"""A contest's log of every edit, as its organiser downloads it. See docs/exports.md."""
 
 from typing import Annotated
 
