@@ -9,18 +9,14 @@
   document.addEventListener("click", (event) => {
     const button = event.target.closest("[data-copy]");
     if (!button) return;
-    document.getElementById(button.dataset.copy).select();
+    const source = document.getElementById(button.dataset.copy);
+    if (source.select) source.select();
+    else getSelection().selectAllChildren(source);
     // The clipboard API is withheld on a venue's plain HTTP, where this still works.
     if (!document.execCommand("copy")) return;
     button.firstChild.data = "Copied";
     setTimeout(() => (button.firstChild.data = "Copy"), 1500);
   });
-
-  // Leaving a form that has data-unsaved asks first, once something has been typed into it.
-  let edited = null;
-  document.addEventListener("input", ({ target }) => (edited = target.closest("form[data-unsaved]") ?? edited));
-  addEventListener("submit", (event) => event.target === edited && !event.defaultPrevented && (edited = null));
-  addEventListener("beforeunload", (event) => edited?.isConnected && event.preventDefault());
 
   // On a quick server, a double click's second half lands on whatever the next page has there.
   document.addEventListener("click", (event) => {

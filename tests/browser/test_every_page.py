@@ -15,6 +15,7 @@ WIDE, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 # All that can change with the colours or the width.
 LOOKS = {"runOnly": ["color-contrast", "scrollable-region-focusable", "target-size"]}
 SCROLLS_SIDEWAYS = "document.documentElement.scrollWidth > innerWidth"
+ASKS_ON_LEAVING = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
 BROKEN_IMAGES = "[...document.images].filter(i => i.complete && !i.naturalWidth).map(i => i.src)"
 
 
@@ -48,6 +49,8 @@ def faults_of(page, url):
     yield from (f"{source} does not load" for source in page.evaluate(BROKEN_IMAGES))
     if page.evaluate(SCROLLS_SIDEWAYS):
         yield "it scrolls sideways on a phone"
+    if page.evaluate(ASKS_ON_LEAVING):
+        yield "it claims unsaved work before anything is typed"
 
 
 def assert_sound(page, server, paths, at_least):
