@@ -9,6 +9,7 @@ from django.core.management import get_commands, load_command_class
 from django.template import Context, Template
 
 from contest.manual.pages import address_of, contents, image_files, page_files, render_page
+from tests.factories import PASSWORD_BACKEND, make_organiser
 
 ROOT = Path(__file__).parents[1]
 PAGES = page_files()
@@ -75,6 +76,11 @@ def test_anyone_reads_a_page_with_its_contents_and_images(client, db):
     image = client.get(re.search(r'<img src="(.*?\.svg)"', page)[1])
     assert image["Content-Type"] == "image/svg+xml"
     assert image.content == image_files()["typist.svg"].read_bytes()
+
+
+def test_the_sites_menu_leads_to_the_manual(client, db):
+    client.force_login(make_organiser(), backend=PASSWORD_BACKEND)
+    assert '<a href="/manual/" >Manual</a>' in client.get("/contests/").text
 
 
 def test_a_cell_carries_the_title_of_its_column(tmp_path):
