@@ -10,7 +10,8 @@ def names_in_contest(contest: Contest) -> NameFinder:
     people = contest.participants.exclude(role=Role.PROGRAM).filter(simulated=False)
     organisers = contest.organisers.values_list("username", "first_name", "last_name")
     ids = Member.objects.filter(participant__contest=contest).values_list("recruitment_id")
+    names = [one for now, old in people.values_list("name", "former_names") for one in (now, *old)]
     return NameFinder(
-        [*people.values_list("name", flat=True), *(name for row in organisers for name in row)],
+        [*names, *(name for row in organisers for name in row)],
         literal=[one for (one,) in ids if len(one) >= SHORTEST_ID],
     )

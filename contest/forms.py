@@ -12,7 +12,7 @@ from contest.files.fields import PreviewedFileForm
 from contest.formats import FORMATS
 from contest.formats.format import Format
 from contest.kinds import SCHEDULE, Kind
-from contest.models import Contest, Role
+from contest.models import Contest, Participant, Role
 from contest.people import MAX_NAME_CHARS
 
 OWN_PROGRAM = "own"
@@ -31,6 +31,15 @@ def _instructions_field(label: str) -> forms.CharField:
     )
 
 
+class _NameField(forms.CharField):
+    def to_python(self, value: object) -> str:
+        return " ".join(str(super().to_python(value)).split())
+
+
+def name_field(label: str, required: bool = True) -> forms.CharField:
+    return _NameField(label=label, max_length=MAX_NAME_CHARS, required=required)
+
+
 def _format_choices(formats: Iterable[Format]) -> list[tuple[str, str]]:
     label = "<span><strong>{}</strong> {}</span>"
     return [(one.key, format_html(label, one.label, one.description)) for one in formats]
@@ -47,10 +56,11 @@ class ContestForm(ContestNameForm):
     )
     typing = forms.ChoiceField(
         label="What the other side sees",
-        help_text="Whole messages remove typing as a clue. They are usual only in Three-party.",
+        help_text="Whole messages remove typing as a clue."
+        " They are the default in Three-party; other formats show every key.",
         required=False,
         choices=[
-            ("", "As is usual in the format"),
+            ("", "Default for the format"),
             ("keys", "Every key, as it is typed"),
             ("messages", "Whole messages"),
         ],
@@ -123,6 +133,13 @@ class NamesForm(forms.Form):
         return [" ".join(line.split()) for line in lines if line.strip()]
 
 
+class RenameForm(forms.Form):
+    name = name_field("Name")
+
+    def __init__(self, player: Participant, data: QueryDict | None) -> None:
+        super().__init__(data, initial={"name": player.name}, prefix="new")
+
+
 class RosterForm(PreviewedFileForm):
     pasted = forms.CharField(
         label="Paste a list",
@@ -136,7 +153,14 @@ class RosterForm(PreviewedFileForm):
         help_text="CSV or XLSX: a class list, or columns called “name” and “role”.",
         required=False,
     )
-    role = forms.ChoiceField(label="Role of anyone listed without one", choices=Role.choices)
+    role = forms.TypedChoiceField(
+        label="Role of anyone listed without one",
+        help_text="You can change each person’s role in the preview.",
+        choices=[("", "Half judges, half confederates"), *Role.choices],
+        coerce=Role,
+        empty_value=None,
+        required=False,
+    )
 
     def without_a_file(self) -> tuple[bytes, str]:
         if not self.cleaned_data["pasted"]:
@@ -152,7 +176,7 @@ class ProgramForm(forms.Form):
             (OWN_PROGRAM, "An entrant’s program, by link"),
         ],
     )
-    name = forms.CharField(label="Name (optional)", max_length=MAX_NAME_CHARS, required=False)
+    name = name_field("Name (optional)", required=False)
 
     def clean_engine(self) -> str:
         engine: str = self.cleaned_data["engine"]

@@ -156,6 +156,7 @@ class Participant(WithFault):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="participants")
     role = models.CharField(max_length=12, choices=Role)
     name = models.CharField(max_length=80)
+    former_names = models.JSONField(default=list)
     token = models.CharField(max_length=32, unique=True, default=new_token)
     # Unlike the id, name and token, it means the same person in every backup.
     key = models.CharField(max_length=32, db_index=True, default=new_token)
@@ -173,6 +174,8 @@ class Participant(WithFault):
     server = models.CharField(max_length=16, blank=True, db_index=True)
     connected_until = models.DateTimeField(null=True, db_index=True)
     wants_help = models.BooleanField(default=False)
+    # Rises with any change to their name, role or rules, so that an open page loads itself again.
+    page_version = models.PositiveIntegerField(default=0)
 
     # The default, so that no schedule, list or result can take in the others by mistake.
     objects = TakingPart()
@@ -210,6 +213,13 @@ class Participant(WithFault):
     def is_named_person(self) -> bool:
         """Someone whom the organiser added, under what is likely to be their real name."""
         return self.role != Role.PROGRAM and self.role in self.contest.kind.listed_roles
+
+    @property
+    def can_be_renamed(self) -> bool:
+        """Not a program that is in play: results are compared across contests by its name."""
+        if self.role == Role.PROGRAM:
+            return self.contest.stage == Stage.SETUP
+        return self.is_named_person and not self.erased and self.contest.kind.is_played_here
 
     @property
     def instructions(self) -> list[str]:

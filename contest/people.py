@@ -30,8 +30,7 @@ def add_participants(
             raise UserError(why_not_now(contest))
         if role not in contest.kind.listed_roles:
             raise UserError("People join an open study by its link.")
-        if contest.participants.filter(role=role).count() + len(names) > MAX_OF_A_ROLE:
-            raise UserError(f"A {contest.kind.noun} has room for {MAX_OF_A_ROLE} {role}s.")
+        check_room(contest, role, len(names))
         check_names(contest, names)
         added = Participant.objects.bulk_create(
             Participant(contest=contest, role=role, name=name, engine=engine, simulated=simulated)
@@ -39,6 +38,11 @@ def add_participants(
         )
         event.about = [one.pk for one in added]
     return added
+
+
+def check_room(contest: Contest, role: Role, newcomers: int) -> None:
+    if contest.participants.filter(role=role).count() + newcomers > MAX_OF_A_ROLE:
+        raise UserError(f"A {contest.kind.noun} has room for {MAX_OF_A_ROLE} {role}s.")
 
 
 def names_in(contest: Contest) -> set[str]:

@@ -1,7 +1,7 @@
 """Checking a list of people against a contest, and adding them all at once."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
@@ -11,6 +11,7 @@ from contest.changes import Actor
 from contest.files.tables import column_key
 from contest.models import Contest, Role
 from contest.people import MAX_OF_A_ROLE, add_participants, name_problem
+from contest.person_details import HUMAN_ROLES
 from contest.roster_file import ListedPerson
 from contest.roster_layouts import ROLE_WORDS
 
@@ -25,15 +26,15 @@ class CheckedPerson(NamedTuple):
 
 
 def check_roster(
-    contest: Contest, people: Sequence[ListedPerson], usual_role: Role
+    contest: Contest, people: Sequence[ListedPerson], usual_role: Role | None
 ) -> list[CheckedPerson]:
-    known = {(one.name.casefold(), one.role) for one in contest.participants.all()}
-    taken, counts = {name for name, _ in known}, Counter(role for _, role in known)
+    """With no usual role, those who are listed without one even up the judges and confederates."""
+    known = {one.name.casefold(): Role(one.role) for one in contest.participants.all()}
+    taken, counts = set(known), Counter[str](known.values())
+    people = [one._replace(name=" ".join(one.name.split())) for one in people]
     listed = []
-    for line, typed, word in people:
-        person = " ".join(typed.split())
-        role = ROLE_WORDS.get(column_key(word)) if word else usual_role
-        if role and (person.casefold(), role) in known:
+    for (line, person, word), role in zip(people, _roles(people, known, usual_role), strict=True):
+        if role and known.get(person.casefold()) == role:
             listed.append(CheckedPerson(line, person, role, is_known=True))
             continue
         counts[role or ""] += 1
@@ -45,6 +46,24 @@ def check_roster(
         listed.append(CheckedPerson(line, person, role, problem))
         taken.add(person.casefold())
     return listed
+
+
+def _roles(
+    people: Sequence[ListedPerson], known: dict[str, Role], usual_role: Role | None
+) -> Iterator[Role | None]:
+    """None for a word that is not a role."""
+
+    def given(person: ListedPerson) -> Role | None:
+        if person.role:
+            return ROLE_WORDS.get(column_key(person.role))
+        return usual_role or known.get(person.name.casefold())
+
+    counts = Counter(({one.name.casefold(): given(one) for one in people} | known).values())
+    for person in people:
+        if (role := given(person)) is None and not person.role:
+            role = min(HUMAN_ROLES, key=lambda role: counts[role])
+            counts[role] += 1
+        yield role
 
 
 @transaction.atomic

@@ -35,13 +35,13 @@ class Behaviour:
     fingerprint_of: Callable[[Contest], str]
     rounds_page: Callable[[HttpRequest, Contest], HttpResponse]
     person_page: Callable[[HttpRequest, Participant], HttpResponse]
-    actions: Mapping[str, Callable[[Contest, Actor], None]]
-    """By the value of the control room's button."""
+    actions: Mapping[str, Callable[[Contest, Actor], str | None]]
+    """By the value of the control room's button. One may return something to tell the organiser."""
     round_actions: Mapping[str, Callable[[Contest, int, Actor], None]]
     replay: Callable[[Pairing, Actor], Round] | None
 
 
-_STAGE_ACTIONS = {
+_STAGE_ACTIONS: dict[str, Callable[[Contest, Actor], str | None]] = {
     "discard": stages.discard_schedule,
     "lock": stages.lock_contest,
     "unlock": stages.unlock_contest,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from analysis.known_names import names_in_contest
 from analysis.models import Dialogue, Study, StudyItem, Utterance
-from contest.models import Contest
+from contest.models import Contest, Participant
 from contest.names import NameFinder, parts_of
 
 Hider = Callable[[int, str], str]
@@ -19,6 +19,12 @@ class RaterMask:
         self._is_on = study.mask_names
         programs = study.items.order_by().values_list("dialogue__transcript__program", flat=True)
         self._programs = set(programs.distinct()) if self._is_on else set()
+        renamed = Participant.objects.exclude(former_names=[]).filter(
+            contest__in=study.items.values("dialogue__transcript__contest")
+        )
+        self._former_names: defaultdict[str, set[str]] = defaultdict(set)
+        for name, former in renamed.values_list("name", "former_names") if self._is_on else ():
+            self._former_names[name].update(former)
         # A program called Chip is given away by "chip" too.
         parts = [part for name in self._programs for part in parts_of(name) if len(part) > 2]
         self._literal = [*parts, *re.split(r"[,\n]", study.other_names)]
@@ -29,6 +35,7 @@ class RaterMask:
         panes = Dialogue.objects.filter(transcript__dialogues=item.dialogue_id).order_by()
         known = panes.values_list("transcript__judge", "partner_name", "utterances__name")
         names = {name for row in known.distinct() for name in row if name}
+        names = names.union(*(self._former_names[name] for name in names))
         return NameFinder(names | self._programs, literal=self._literal).hide
 
 

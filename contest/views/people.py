@@ -1,22 +1,27 @@
 from django.contrib import messages
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from bots.engine import BUILT_INS
 from bots.errors import UserError
-from contest.access import own_contest, own_participant, refusals_as_messages
+from contest.access import number_in, own_contest, own_participant, refusals_as_messages
 from contest.forms import NamesForm, ProgramForm
 from contest.models import Contest, Role
 from contest.people import add_participants, remove_participant, replace_link, unused_name
+from contest.person_details import change_role, split_evenly
 
 
 @never_cache
 def people(request: HttpRequest, contest_id: int) -> HttpResponse:
     contest = own_contest(request, contest_id)
+    if request.POST.get("action") in ("split", "change-role"):
+        with refusals_as_messages(request):
+            _change_roles(request, contest)
+        return redirect("people", contest.pk)
     everyone = list(contest.participants.all())
     groups: list[dict[str, object]] = []
     for role in map(Role, contest.kind.listed_roles):
@@ -27,8 +32,25 @@ def people(request: HttpRequest, contest_id: int) -> HttpResponse:
         members = [member for member in everyone if member.role == role]
         groups.append({"role": role, "form": form, "members": members})
     lacking = [group["role"] for group in groups if not group["members"]]
-    context = {"contest": contest, "groups": groups, "lacking": lacking}
+    humans = [one.role for one in everyone if one.is_named_person]
+    context = {
+        "contest": contest,
+        "groups": groups,
+        "lacking": lacking,
+        "can_split": len(humans) > 1 and len(set(humans)) == 1,
+    }
     return render(request, contest.kind.templates + "people.html", context)
+
+
+def _change_roles(request: HttpRequest, contest: Contest) -> None:
+    if request.POST["action"] == "split":
+        split_evenly(contest, request.user)
+        messages.success(request, "The list is split. To change someone’s role, choose Edit.")
+        return
+    person = get_object_or_404(contest.participants, pk=number_in(request.POST.get("person")))
+    role = Role.JUDGE if request.POST.get("to") == Role.JUDGE else Role.CONFEDERATE
+    change_role(contest, request.user, [person], role)
+    messages.success(request, f"{person} is now a {role}, with the same link.")
 
 
 def _add(request: HttpRequest, contest: Contest, role: Role, form: Form) -> bool:

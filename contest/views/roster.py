@@ -23,13 +23,18 @@ from contest.wording import counted
 def add_list(request: HttpRequest, contest_id: int) -> HttpResponse:
     contest = own_contest(request, contest_id)
     form = RosterForm(request.POST or None, request.FILES or None)
-    context: dict[str, Any] = {"contest": contest, "form": form}
+    context: dict[str, Any] = {"contest": contest, "form": form, "roles": list(Role)}
     if form.is_valid():
         content, name, role = (form.cleaned_data[key] for key in ("content", "name", "role"))
         try:
             options = options_from_editor(request.POST)
             people, context["preview"] = read_isolated(find_people, content, name, options)
-            listed = check_roster(contest, people, Role(role))
+            # The roles that were chosen in the preview, by place in the list.
+            people = [
+                one._replace(role=request.POST.get(f"role-{place}", one.role))
+                for place, one in enumerate(people)
+            ]
+            listed = check_roster(contest, people, role)
             context |= {
                 "listed": listed,
                 "new": sum(not row.is_known for row in listed),

@@ -38,7 +38,7 @@ def erase_person(person: Participant, actor: Actor) -> None:
         if person.is_named_person and not person.erased:
             _rename(person)
         person.status, person.wants_help = Status.ERASED, False
-        person.save(update_fields=["name", "status", "wants_help"])
+        person.save(update_fields=["name", "former_names", "status", "wants_help"])
         person.ballots.all().delete()
         erase_games_of(person)
         end_empty_rounds(person.contest)
@@ -119,10 +119,14 @@ def _rename(person: Participant) -> None:
     """Only in notes about them or their games: elsewhere the same word may be somebody else."""
     contest, blank = person.contest, unused_name(person.contest, "Erased person")
     others = contest.participants.exclude(pk=person.pk).values_list("name", flat=True)
-    finder = NameFinder([person.name], sparing=others)
+    finder = NameFinder([person.name, *person.former_names], sparing=others)
     theirs = set(pairings_of(person).values_list("pk", flat=True))
     for event in contest.audit_events.exclude(note=""):
         if person.pk in event.about or event.details.get("pairing") in theirs:
             event.note = finder.replace(event.note, blank)
             event.save(update_fields=["note"])
-    person.name = blank
+    for event in contest.audit_events.filter(action=Action.RENAMED_PLAYER.code):
+        if person.pk in event.about:
+            event.details = {"old": blank, "new": blank}
+            event.save(update_fields=["details"])
+    person.name, person.former_names = blank, []

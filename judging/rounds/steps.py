@@ -8,7 +8,7 @@ from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from bots.protocol import State
 from contest.formats import FORMATS
 from contest.models import Participant, Role, Stage, Status
-from judging.models import Ballot, Conversation, Pairing, counts
+from judging.models import Ballot, Pairing, counts
 
 WITH_VERDICTS = [key for key, format_ in FORMATS.items() if format_.question]
 WITH_BALLOTS = [key for key, format_ in FORMATS.items() if format_.ballot]
@@ -36,13 +36,14 @@ def owed_ballots(judges: Collection[Participant]) -> set[int]:
     """The ids of those with a conversation that their last ballot, if any, does not rank."""
     ballots = Ballot.objects.filter(judge__in=judges).values_list("judge", "order")
     ranked = {judge: set(order) for judge, order in ballots}
-    conversations = Conversation.objects.filter(
-        counts("pairing"),
-        pairing__judge__in=judges,
-        pairing__round__rules__format_key__in=WITH_BALLOTS,
+    to_rank = Pairing.objects.filter(counts(), round__rules__format_key__in=WITH_BALLOTS)
+    without_ballot = Participant.everyone.filter(
+        Exists(to_rank.filter(judge=OuterRef("pk"))),
+        pk__in=[judge.pk for judge in judges if judge.pk not in ranked],
     )
-    keys = conversations.values_list("pairing__judge", "key")
-    return {judge for judge, key in keys if key not in ranked.get(judge, ())}
+    keys = to_rank.filter(judge__in=ranked).order_by().values_list("judge", "conversations__key")
+    outdated = {judge for judge, key in keys if key not in ranked[judge]}
+    return outdated.union(without_ballot.values_list("pk", flat=True))
 
 
 class _Turn(NamedTuple):
@@ -91,4 +92,8 @@ def states_of(participants: Collection[Participant]) -> dict[int, State]:
             return State("wait", None)
         return State("ballot" if player.pk in unranked else "done", None)
 
-    return {player.pk: state_of(player) for player in participants}
+    states = {player.pk: state_of(player) for player in participants}
+    for person in participants:
+        if person.role != Role.PROGRAM:
+            states[person.pk].page_version = person.page_version
+    return states

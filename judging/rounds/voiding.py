@@ -1,13 +1,13 @@
 """Setting a pairing aside."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from bots.errors import UserError
 from contest import clock
 from contest.audit.actions import Action
 from contest.changes import Actor, changing
 from contest.models import Contest, Participant, Stage
-from judging.models import Pairing, VoidCode, counts
+from judging.models import Pairing, Round, VoidCode, counts
 from judging.rounds.pacing import stop_clock
 
 
@@ -40,3 +40,9 @@ def end_empty_rounds(contest: Contest) -> None:
     stop_clock(empty)
     now = clock.now()
     empty.filter(started_at=None).update(started_at=now, ends_at=now, closed_at=now)
+
+
+def rounds_begun(contest: Contest) -> QuerySet[Round]:
+    """Not those that were skipped for being empty, which closed in the moment that they started."""
+    skipped = Q(closed_at__isnull=False, closed_at=F("started_at"))
+    return contest.rounds.filter(~skipped, started_at__isnull=False)

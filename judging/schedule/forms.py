@@ -1,10 +1,32 @@
-from django import forms
+from typing import Any
 
-from contest.people import MAX_NAME_CHARS
+from django import forms
+from django.http import QueryDict
+
+from contest.forms import name_field
+from contest.models import Participant
+from judging.schedule.substitutes import possible_substitutes
 
 
 class SubstituteForm(forms.Form):
-    name = forms.CharField(label="The substitute’s name", max_length=MAX_NAME_CHARS)
+    name = name_field("The substitute’s name", required=False)
 
-    def clean_name(self) -> str:
-        return " ".join(self.cleaned_data["name"].split())
+    def __init__(self, absentee: Participant, data: QueryDict | None) -> None:
+        super().__init__(data)
+        if others := possible_substitutes(absentee):
+            self.fields["name"].help_text = "Someone new, who gets a link of their own."
+            self.fields["other"] = forms.ModelChoiceField(
+                others,
+                label=f"Or another {absentee.role} in this contest",
+                help_text="They play their own rounds too. Where two clash, a round is added.",
+                required=False,
+                empty_label="Nobody",
+            )
+
+    def clean(self) -> dict[str, Any]:
+        given = [one for field in ("name", "other") if (one := self.cleaned_data.get(field))]
+        if len(given) != 1 and not self.errors:
+            raise forms.ValidationError(
+                "Give a new name or choose someone, but not both." if given else "Say who steps in."
+            )
+        return {"who": next(iter(given), None)}

@@ -47,7 +47,7 @@ class EnteredBallotForm(BallotForm):
 class VoidForm(forms.Form):
     reason = _note_field("Reason for voiding", "For the audit log and results. No player sees it.")
     replay = forms.BooleanField(
-        label="Play it again, in an added round", required=False, initial=True
+        label="Play it again, in another round", required=False, initial=True
     )
 
     def __init__(self, may_replay: bool, data: QueryDict | None) -> None:

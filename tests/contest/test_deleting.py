@@ -7,6 +7,7 @@ from contest.contests import delete_contest
 from contest.models import Contest, Job, Participant, Status
 from judging.rounds.pacing import start_round
 from judging.trials.queue import request_trial
+from judging.verdicts.decisions import cast_ballot, conversations_of, give_verdict
 from tests import studies
 from tests.factories import make_contest, make_organiser, play_round, seats_of
 from tests.judging.lobby import studies as lobby
@@ -44,6 +45,8 @@ def test_deleting_takes_every_row_and_file_of_its_own_and_no_others(
     with_files(other)
     before = rows(), sorted(tmp_path.glob("[ae]*/*"))
     play_round(contest := make_contest(organiser, engine="megahal"), CHAT)
+    give_verdict(judge := seats_of(contest)[0], 1, ["left"], 60, "")
+    cast_ballot(judge, [one.key for one in conversations_of(judge)])
     lobby.play_a_game(study := lobby.make_study(organiser))
     for one in [with_files(contest), with_files(study.contest)]:
         with django_capture_on_commit_callbacks(execute=True):

@@ -1,3 +1,4 @@
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect, render
@@ -65,7 +66,8 @@ def act(request: HttpRequest, contest_id: int, number: int | None = None) -> Htt
         if number is not None and action in behaviour.round_actions:
             behaviour.round_actions[action](contest, number, request.user)
         elif action in behaviour.actions:
-            behaviour.actions[action](contest, request.user)
+            if news := behaviour.actions[action](contest, request.user):
+                messages.info(request, news)
         else:
             return HttpResponseBadRequest("No such action.")
     if number is not None:

@@ -11,7 +11,14 @@ let wanted = null;
 const scene = () => document.getElementById("scene");
 const nameOf = ({ step, round }) => `${step} ${round ?? ""}`;
 
+/** A new name, role or rules change the whole page. No reload interrupts a chat, though. */
+function isOutdated(state) {
+  const version = Number(document.querySelector("[data-page-version]").dataset.pageVersion);
+  return state.page_version > version && !(scene().hidden && isChatting(state));
+}
+
 export function showScene(state) {
+  if (isOutdated(state)) return location.replace(location.pathname);
   wanted = state;
   // It is only hidden during a round, so a half-written verdict is still there afterwards.
   scene().hidden = isChatting(state);

@@ -175,10 +175,9 @@ def test_a_person_who_both_judges_and_hides_counts_as_a_human(organiser):
     ada, ben, cho, program = contest.participants.all()
     games = [(ada, ben, ["left"]), (ben, ada, []), (cho, program, ["left"])]
     for number, (judge, player, sides) in enumerate(games, 1):
-        [pairing] = seat_at_tables(
-            [(contest.rounds.create(number=number, rules=contest.rules), judge, [player])]
-        )
-        pairing.verdicts.create(version=1, human_sides=sides, confidence=70)
+        round_ = contest.rounds.create(number=number, rules=contest.rules)
+        seat_at_tables([(round_, judge, [player])])
+        round_.pairings.get().verdicts.create(version=1, human_sides=sides, confidence=70)
     result = result_of(contest)
     assert result.human_rates == {ada.pk: Counted(0, 1), ben.pk: Counted(1, 1)}
     assert (result.rows[0].rate, result.judging.everyone.right) == (Counted(1, 1), Counted(1, 3))

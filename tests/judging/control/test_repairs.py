@@ -123,14 +123,14 @@ def test_a_substitute_takes_only_what_has_not_begun_and_the_judge_cannot_tell(cl
     judge, absentee, _ = seats_of(contest)
     before = client.get(judge.get_absolute_url()).text
     keys = list(conversations_of(judge).values_list("key", "side"))
-    newcomer = substitute(absentee, None, "Planted substitute")
+    newcomer = substitute(absentee, None, "Planted substitute").player
     assert client.get(judge.get_absolute_url()).text == before
     assert list(conversations_of(judge).values_list("key", "side")) == keys
     assert (newcomer.conversations.count(), absentee.conversations.count()) == (1, 0)
     assert absentee not in hold_ups(contest, current_round(contest))
 
     start_round(contest, 1, None)
-    second = substitute(judge, None, "Second judge")
+    second = substitute(judge, None, "Second judge").player
     assert (step_of(judge), step_of(second)) == (("chat", 1), ("wait", 2))
     with pytest.raises(UserError, match="already has a substitute"):
         substitute(judge, None, "Third judge")
@@ -154,7 +154,7 @@ def test_a_replay_has_the_substitute_and_new_conversations_and_reopens_the_ballo
         give_verdict(judge, number, ["left"], 60, "")
     cast_ballot(judge, [one.key for one in conversations_of(judge)])
     pairing = Pairing.objects.get(round__number=2)
-    newcomer = substitute(human, None, "Newcomer")
+    newcomer = substitute(human, None, "Newcomer").player
     void_pairing(pairing, None, "Planted: the human’s laptop died")
     assert step_of(judge) == ("done", None)
 

@@ -111,7 +111,7 @@ def test_erasure_does_not_let_a_pairing_be_replayed_twice(who_is_erased):
     _, no_show, _ = seats_of(contest)
     spoiled = play_round(contest).pairings.get()
     void_pairing(spoiled, None, "Nobody came.")
-    stand_in = substitute(no_show, None, "Sue")
+    stand_in = substitute(no_show, None, "Sue").player
     replay_pairing(spoiled, None)
     erase_person(no_show if who_is_erased == "the no-show" else stand_in, None)
     first, second = (round_.pairings.get() for round_ in contest.rounds.all())
