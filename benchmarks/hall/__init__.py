@@ -1,0 +1,1 @@
+"""A lecture hall of simulated people who all join one open study at once."""
