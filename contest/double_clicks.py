@@ -5,51 +5,52 @@ page, which `forms.js` numbers. Without that script the CSRF token serves, since
 for each page. Claims are files, which all servers see, and which hold up nobody's typing.
 """
 
-import asyncio
 import pickle
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from pathlib import Path
-from time import time
+from time import monotonic, sleep, time
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
-from django.utils.decorators import async_only_middleware
 
-Handler = Callable[[HttpRequest], Awaitable[HttpResponse]]
+Handler = Callable[[HttpRequest], HttpResponse]
 
 SHOWING, CSRF_TOKEN = "page_showing", "csrfmiddlewaretoken"
 KEPT_SECONDS = 60
 POLL_SECONDS = 0.05
 
 
-@async_only_middleware
 def act_once(get_response: Handler) -> Handler:
-    async def middleware(request: HttpRequest) -> HttpResponse:
-        claim = await asyncio.to_thread(_claim_file, request) if request.method == "POST" else None
+    swept_at = -inf
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        nonlocal swept_at
+        claim = _claim_file(request) if request.method == "POST" else None
         if claim is None:
-            return await get_response(request)
-        answering = asyncio.create_task(_answer(request, claim, get_response))
-        try:
-            return await asyncio.shield(answering)
-        finally:
-            # A second click drops the first request. Django cancels it, but its view still acts.
-            await asyncio.wait([answering])
+            return get_response(request)
+        # Not for every form: a full hall leaves thousands.
+        if monotonic() - swept_at > KEPT_SECONDS:
+            swept_at = monotonic()
+            for other in claim.parent.glob("*"):
+                _remove_if_old(other)
+        return _answer(request, claim, get_response)
 
     return middleware
 
 
-async def _answer(request: HttpRequest, claim: Path, get_response: Handler) -> HttpResponse:
-    while not await asyncio.to_thread(_take, claim):
+def _answer(request: HttpRequest, claim: Path, get_response: Handler) -> HttpResponse:
+    while not _take(claim):
         with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError):
-            return pickle.loads(await asyncio.to_thread(claim.read_bytes))
-        await asyncio.sleep(POLL_SECONDS)
-    response = await get_response(request)
+            return pickle.loads(claim.read_bytes())
+        sleep(POLL_SECONDS)
+    response = get_response(request)
     # Any other answer shows a mistake or a failure, after which the form may be sent again.
     is_fragment = "HX-Request" in request.headers and response.status_code < 300
     has_acted = is_fragment or "Location" in response
-    await asyncio.to_thread(_settle, claim, response if has_acted else None)
+    _settle(claim, response if has_acted else None)
     return response
 
 
@@ -71,16 +72,19 @@ def _claim_file(request: HttpRequest) -> Path | None:
 
 def _take(claim: Path) -> bool:
     """False if another request has it. A full disk stops no form."""
-    for other in claim.parent.glob("*"):
-        with suppress(OSError):
-            if abs(time() - other.stat().st_mtime) > KEPT_SECONDS:
-                other.unlink()
+    _remove_if_old(claim)
     try:
         claim.parent.mkdir(mode=0o700, exist_ok=True)
         claim.touch(exist_ok=False)
     except OSError as error:
         return not isinstance(error, FileExistsError)
     return True
+
+
+def _remove_if_old(claim: Path) -> None:
+    with suppress(OSError):
+        if abs(time() - claim.stat().st_mtime) > KEPT_SECONDS:
+            claim.unlink()
 
 
 def _settle(claim: Path, answer: HttpResponse | None) -> None:

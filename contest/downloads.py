@@ -12,9 +12,12 @@ CHUNK_BYTES = 512 * 1024
 def file_response(
     path: Path, headers: dict[str, str], delete: bool = False
 ) -> StreamingHttpResponse:
+    # Now, since a kept backup may be thinned out before its turn comes.
+    file = path.open("rb")
+
     async def chunks() -> AsyncIterator[bytes]:
         try:
-            with path.open("rb") as file:
+            with file:
                 while chunk := await sync_to_async(file.read)(CHUNK_BYTES):
                     yield chunk
         finally:

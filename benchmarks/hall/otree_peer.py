@@ -52,7 +52,7 @@ def serving(environment: Path, project: Path, people: int) -> Iterator[URL]:
 
 
 def _new_session(server: subprocess.Popen[bytes], url: str, people: int) -> URL:
-    wanted = json.dumps({"session_config_name": "hall", "num_participants": people}).encode()
+    wanted = json.dumps({"session_config_name": "hall", "num_participants": 2 * people}).encode()
     request = Request(f"{url}/api/sessions", wanted, {"Content-Type": "application/json"})
     for _ in range(100):
         with suppress(OSError), build_opener(ProxyHandler({})).open(request) as answer:
@@ -65,8 +65,8 @@ async def admit(link: URL, as_browser: bool) -> None:
     async with Browser([], as_browser) as browser:
         page = await browser.go(link)
         page = await browser.go(page.url, {"consent": "True"})
-        if page.url.parent.name not in ("Waiting", "Paired"):
+        if not (path := SOCKET.search(page.html)):
             raise ConnectionError(f"oTree's consent page led to {page.url}")
-        if as_browser and (path := SOCKET.search(page.html)):
+        if as_browser:
             socket = await browser.session.ws_connect(link.join(URL(path[1])))
             await socket.close()

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from random import Random
+from secrets import token_hex
 from time import monotonic
 
 from yarl import URL
@@ -78,7 +79,8 @@ class Person:
             await asyncio.sleep(self._random.uniform(*READING_SECONDS))
         if fields["action"] == "ready":
             self._ready_at = monotonic()
-        self._page = await self._browser.go(self._page.url, self._page.hidden_fields | fields)
+        form = self._page.hidden_fields | fields | {"page_showing": token_hex()}
+        self._page = await self._browser.go(self._page.url, form)
         if _step_of(self._page) not in expected_steps.split("|"):
             raise ConnectionError(f"{fields['action']} led to step {_step_of(self._page)!r}")
         # A new page has a new socket.

@@ -2,16 +2,19 @@ import gc
 import os
 import sys
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
-from django.core.asgi import get_asgi_application
 from django.urls import reverse
 from django.utils.module_loading import import_string
 
+from contest.site.assets import with_assets
+from contest.site.pages import PageHandler
 from contest.site.sizes import within_limits
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "contest.site.settings")
+django.setup(set_prefix=False)
 
-pages = within_limits(get_asgi_application())
+pages = with_assets(within_limits(PageHandler()))
 sockets = URLRouter(import_string("judging.server.routing.routes"))
 with_hub = import_string("judging.server.routing.WithHub")
 

@@ -66,4 +66,5 @@ def database(home: Path) -> dict[str, Any]:
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         }
-    return chosen
+    # Threads are few and lasting, so each keeps its connection.
+    return {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True} | chosen

@@ -59,7 +59,6 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     # Before sessions and messages, so that the answer which it repeats has their cookies.
     "contest.double_clicks.act_once",
     "csp.middleware.CSPMiddleware",
@@ -105,8 +104,7 @@ STATIC_URL = "/static/"
 # For Swagger UI. As an installed app, django-ninja would be imported by every command.
 NINJA = Path(str(getattr(find_spec("ninja"), "origin", ""))).parent
 STATICFILES_DIRS = [ASSETS / "static", NINJA / "static"]
-SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_MAX_AGE = 0
+STORAGES = {"staticfiles": {"BACKEND": "contest.site.assets.VersionedStorage"}}
 
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",

@@ -1,6 +1,7 @@
 import os
 import re
 from http.client import HTTPConnection
+from time import monotonic
 from urllib.parse import urlencode
 
 import pytest
@@ -8,6 +9,7 @@ from django.conf import settings
 from django.db import transaction
 from django.test import Client
 
+from contest import double_clicks
 from contest.changes import announce_change
 from contest.models import Contest
 from judging.rounds.pacing import start_round
@@ -40,7 +42,17 @@ def test_an_edited_form_another_showing_and_a_later_minute_each_act(create, tmp_
         os.utime(claim, (0, 0))
     create()
     assert Contest.objects.count() == 4
-    assert len(list(tmp_path.glob("submissions/*"))) == 1
+
+
+def test_old_claims_are_cleared_away_once_a_minute(create, tmp_path, monkeypatch):
+    create()
+    [old] = tmp_path.glob("submissions/*")
+    os.utime(old, (0, 0))
+    create(name="Soon after")
+    assert old.exists()
+    monkeypatch.setattr(double_clicks, "monotonic", lambda: monotonic() + 61)
+    create(name="A minute later")
+    assert not old.exists() and len(list(tmp_path.glob("submissions/*"))) == 2
 
 
 def test_a_form_with_a_mistake_is_not_remembered(create, tmp_path):

@@ -1,4 +1,4 @@
-"""The least that admits people in oTree: a consent page, and a page on which pairs wait."""
+"""The least that admits people in oTree: a consent page, and a waiting page."""
 
 from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession, Page, WaitPage, models
 
@@ -30,8 +30,13 @@ class Waiting(WaitPage):
     pass
 
 
-class Paired(Page):
-    pass
+def creating_session(subsession: Subsession) -> None:
+    """Each has a partner who never comes, so that all stay on the waiting page, as ours do."""
+    players = subsession.get_players()
+    half = len(players) // 2
+    subsession.set_group_matrix(
+        [list(pair) for pair in zip(players[:half], players[half:], strict=True)]
+    )
 
 
-page_sequence = [Consent, Waiting, Paired]
+page_sequence = [Consent, Waiting]
