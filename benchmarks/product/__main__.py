@@ -18,22 +18,25 @@ LINEAR = 15
 SHOWN = ("wall_ms", "cpu_ms", "first_cpu_ms", "queries", "bytes", "peak_mb")
 
 
-def measure(parts: list[str], home: Path) -> dict[str, dict[str, Timings]]:
-    """By part, then by size, then by what was timed."""
+def measure(parts: list[str], home: Path) -> tuple[dict[str, dict[str, Timings]], list[str]]:
+    """By part, then by size, then by what was timed. Then the routes and commands that were not."""
     from django.db import connection
 
-    from benchmarks.product.commands import time_commands, time_help
+    from benchmarks.product.commands import commands_not_timed, time_commands, time_help
     from benchmarks.product.installation import install
     from benchmarks.product.pages import time_pages
     from benchmarks.product.sockets import time_sockets
     from benchmarks.product.visits import visits_to
 
     measured: dict[str, dict[str, Timings]] = {part: {} for part in parts}
+    not_timed = set(commands_not_timed() if "commands" in parts else ())
     for name, size in {"usual": USUAL, "ten_times": TEN_TIMES}.items():
         print(f"Building and timing: {name}", file=sys.stderr)
         site = install(size)
         if "pages" in parts:
-            measured["pages"][name] = time_pages(site.owner, visits_to(site))
+            visits = list(visits_to(site))
+            timed = measured["pages"][name] = time_pages(site.owner, visits)
+            not_timed |= {f"POST {one.route}" for one in visits if one.name not in timed}
         if "sockets" in parts:
             measured["sockets"][name] = time_sockets(site.owner, size)
         if "commands" in parts:
@@ -41,7 +44,7 @@ def measure(parts: list[str], home: Path) -> dict[str, dict[str, Timings]]:
             connection.close()
             helps = time_help(home) if size is USUAL else {}
             measured["commands"][name] = helps | time_commands(size, home / name)
-    return measured
+    return measured, sorted(not_timed)
 
 
 def misses(name: str, usual: dict[str, Any], large: dict[str, Any]) -> Iterator[str]:
@@ -76,7 +79,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
     options = parser.parse_args()
     with scratch_install() as home:
-        measured = measure(options.only, home)
+        measured, not_timed = measure(options.only, home)
     missed = [
         f"{name}: {miss}"
         for sizes in measured.values()
@@ -84,9 +87,10 @@ def main() -> None:
         for miss in misses(name, usual, sizes["ten_times"].get(name, usual))
     ]
     if options.json:
-        print(json.dumps(measured | {"misses": missed}))
+        print(json.dumps(measured | {"misses": missed, "not_timed": not_timed}))
     else:
         tables = [as_text(part, sizes) for part, sizes in measured.items()]
+        tables.append(f"Not timed: {', '.join(not_timed)}.")
         print(*tables, "\n".join(["Misses:", *missed]) if missed else "No misses.", sep="\n\n")
 
 

@@ -9,8 +9,9 @@ from random import Random
 from typing import Any
 
 from benchmarks.product import stopwatch
-from benchmarks.product.installation import SHARES, TAGS
+from benchmarks.product.contests import EXPERIMENT
 from benchmarks.product.size import Size
+from benchmarks.product.studies import SHARES, TAGS
 from benchmarks.product.words import LINES_A_DIALOGUE, WORDS, dialogues, sentence
 from contest.serving.children import PARLOUR
 from contest.site.cli import CONTENTS
@@ -20,7 +21,11 @@ COMMANDS = [
     "rank ballots.csv",
     "transcript dialogues.csv",
     "agreement ratings.csv",
+    "agreement scale.csv --level ordinal",
     "dnc tagged.csv",
+    "rates games.csv",
+    "plan study.toml",
+    "bot chat eliza --seed 1",
     "typist --seed 1",
     "megahal train brain corpus.txt",
     "megahal chat --brain brain --seed 1",
@@ -28,16 +33,22 @@ COMMANDS = [
     "pmi hits --index index ba",
     "pmi synonyms --index index synonyms.csv",
     "pmi ask --index index -",
+    "pmi ratings rated.csv --index index",
     "invite",
     "backup parlour.zip",
     "restore parlour.zip",
 ]
+NAMES = [name for group in CONTENTS.values() for name in group]
 SENTENCES_OF_A_CORPUS, QUESTIONS, TYPED_LINES = 10_000, 80, 3
 
 
 def time_help(folder: Path) -> dict[str, dict[str, Any]]:
-    names = [name for group in CONTENTS.values() for name in group]
-    return {line: _run(line, folder) for line in ["--help", *(f"{n} --help" for n in names)]}
+    return {line: _run(line, folder) for line in ["--help", *(f"{n} --help" for n in NAMES)]}
+
+
+def commands_not_timed() -> list[str]:
+    timed = {line.split()[0] for line in COMMANDS}
+    return [f"parlour {name}" for name in NAMES if name not in timed]
 
 
 def time_commands(size: Size, folder: Path) -> dict[str, dict[str, Any]]:
@@ -77,7 +88,21 @@ def _files(size: Size) -> dict[str, Iterable[str]]:
     tagged = (f"{n // LINES_A_DIALOGUE},{'JP'[n % 2]},{sentence(random)},{tags[n]}" for n in lines)
     choices = (random.sample(WORDS[:200], 5) for _ in range(QUESTIONS * size.scale))
     synonyms = (",".join([problem, four[0], *four]) for problem, *four in choices)
+    points = (",".join(random.choices("12345", k=size.annotators)) for _ in lines)
+    people = range(size.games // 2)
+    games = (
+        f"{judge},{human},Model {random.choice('ABCDE')},{random.randrange(2)}"
+        for judge, human in (random.sample(people, 2) for _ in range(size.games))
+    )
+    rated = (
+        f'"Rate {random.choice(WORDS[:200])} as {random.choice(WORDS[:200])}, 1-10",{n % 10 + 1}'
+        for n in range(QUESTIONS * size.scale)
+    )
     return {
+        "scale.csv": [f"item,{raters}", *(f"{n},{row}" for n, row in enumerate(points))],
+        "games.csv": ["judge,human,program,taken_for_human", *games],
+        "study.toml": [EXPERIMENT.read_text()],
+        "rated.csv": ["question,rating", *rated],
         "ballots.csv": ["judge,player,kind,rank", *ballots],
         "dialogues.csv": [dialogues(size.dialogues, random)],
         "ratings.csv": [f"item,{raters}", *(f"{n},{tags[n]}" for n in lines)],

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import count
+from pathlib import Path
 from random import Random
 
 from django.contrib.auth.models import User
@@ -14,7 +15,8 @@ from contest.clock import unix_ms
 from contest.contests import create_contest
 from contest.models import AuditEvent, Contest, Participant, Role, Stage
 from contest.people import add_participants
-from judging.design.changes import create_study
+from judging.design import opening
+from judging.design.file import create_from_file, read_study_file
 from judging.keys import log
 from judging.models import (
     AbuseReport,
@@ -27,6 +29,7 @@ from judging.models import (
     Member,
     OpenStudy,
     Pairing,
+    Response,
     Round,
     Score,
     Verdict,
@@ -37,6 +40,7 @@ from judging.schedule.drawing import draw_schedule
 from judging.selection import asking, scoring
 from judging.selection.lists import ListedQuestion
 
+EXPERIMENT = Path(__file__).with_name("experiment.toml")
 ROUND = timedelta(minutes=5)
 KEY_MS, THINKING_MS = 150, 2_000
 QUESTIONS, SCORERS = 20, 4
@@ -62,20 +66,32 @@ def played_contest(
 
 def open_study(owner: User, games: int, lines: int, random: Random) -> OpenStudy:
     """Revealed. Five programs, four games for each person, and one game in thirty void."""
-    study = create_study(owner, name="Open study", format_key="three-party")
-    contest = study.contest
-    programs = add_participants(contest, owner, Role.PROGRAM, [f"Model {n}" for n in "ABCDE"])
+    study = create_from_file(owner, read_study_file(EXPERIMENT.read_text(), EXPERIMENT.name))
+    contest, conditions = study.contest, study.design.condition_names
+    programs = list(contest.participants.all())
+    opening.open_study(contest, owner)
+    study.refresh_from_db()
     people = Participant.objects.bulk_create(
         Participant(contest=contest, role=Role.JUDGE, name=f"Person {n + 1}", simulated=True)
         for n in range(games // 2)
     )
     finished = {"step": "done", "ending": Ending.FINISHED, "ended_at": timezone.now()}
     members = Member.objects.bulk_create(
-        Member(study=study, participant=one, recruitment_id=str(one.pk), games_begun=4, **finished)
-        for one in people
+        Member(
+            study=study,
+            participant=one,
+            recruitment_id=str(one.pk),
+            condition=conditions[len(conditions) * n // len(people)],
+            games_begun=4,
+            **finished,
+        )
+        for n, one in enumerate(people)
     )
-    wording = study.wording_for("")
-    Consent.objects.bulk_create(Consent(member=member, wording=wording) for member in members)
+    wordings = {name: study.wording_for(name) for name in conditions}
+    Consent.objects.bulk_create(
+        Consent(member=member, wording=wordings[member.condition]) for member in members
+    )
+    Response.objects.bulk_create(_responses(study, members, random))
     rounds = Round.objects.bulk_create(
         Round(contest=contest, rules=contest.rules, number=n + 1) for n in range(2 * len(people))
     )
@@ -85,7 +101,10 @@ def open_study(owner: User, games: int, lines: int, random: Random) -> OpenStudy
             for n, round_ in enumerate(rounds)
         ]
     )
-    played = Game.objects.bulk_create(Game(study=study, round=r, is_settled=True) for r in rounds)
+    played = Game.objects.bulk_create(
+        Game(study=study, round=round_, condition=members[n // 2].condition, is_settled=True)
+        for n, round_ in enumerate(rounds)
+    )
     AbuseReport.objects.bulk_create(
         AbuseReport(game=game, reporter=member, text=sentence(random))
         for game, member in zip(played[::4], members[::2], strict=False)
@@ -93,6 +112,15 @@ def open_study(owner: User, games: int, lines: int, random: Random) -> OpenStudy
     Pairing.objects.filter(round__in=rounds[3::30]).update(void_code=VoidCode.JUDGE_LEFT)
     _play(contest, lines, random)
     return study
+
+
+def _responses(study: OpenStudy, members: Sequence[Member], random: Random) -> Iterator[Response]:
+    """One person in twenty fails the attention check."""
+    age, check = ({"name": one.name, "wording": one.text} for one in study.design.questions)
+    for n, member in enumerate(members):
+        years, fails = random.randint(18, 70), n % 20 == 3
+        yield Response(member=member, value=years, number=years, **age)
+        yield Response(member=member, value="1" if fails else "2", fails_check=fails, **check)
 
 
 def add_selection(contest: Contest, owner: User, random: Random) -> None:

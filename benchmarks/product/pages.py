@@ -15,7 +15,7 @@ from django.test import Client
 from benchmarks.product.visits import Visit
 from contest.api_tokens import add_token, issue_secret
 
-ENOUGH_MS = 1000
+ENOUGH_MS = 300
 
 
 class Answer(NamedTuple):
@@ -28,7 +28,7 @@ class Answer(NamedTuple):
     cpu_ms: float
 
 
-def time_pages(owner: User, visits: Iterable[Visit], repeats: int = 5) -> dict[str, dict[str, Any]]:
+def time_pages(owner: User, visits: Iterable[Visit], repeats: int = 3) -> dict[str, dict[str, Any]]:
     """The first request finds the caches empty. It gives the count of queries."""
     token = issue_secret(add_token(owner, "Benchmark"))
     headers = {"host": "localhost", "authorization": f"Bearer {token}"}

@@ -14,10 +14,10 @@ class Size:
     dialogues: int
     """Imported."""
     tagged: int
-    """Of the imported dialogues, how many the annotation study holds."""
+    """Of the imported dialogues, how many the studies of lines hold."""
     annotators: int = 5
     lines: int = 12
-    """In each conversation of the contest. The open study's have a third as many."""
+    """In each conversation of the contest."""
 
 
 USUAL = Size(scale=1, judges=10, games=100, contests=10, dialogues=100, tagged=50)

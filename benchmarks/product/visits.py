@@ -1,17 +1,18 @@
 """What to ask of an installation: every route, in each state that it has a different page for."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.urls import URLPattern, URLResolver, get_resolver, reverse
+from django.urls import URLPattern, URLResolver, get_resolver
 from django.utils import timezone
 
-from analysis.annotation.drawing import Figure
 from analysis.models import ImportedFile, Publication
+from benchmarks.product import study_visits
 from benchmarks.product.contests import ROUND
 from benchmarks.product.installation import WAITING_BATCH, Installation
+from benchmarks.product.visit import Visit
 from benchmarks.product.words import WORDS
 from contest.backup import kept
 from contest.models import Contest, Job, Role, Stage
@@ -22,29 +23,13 @@ from judging.verdicts.decisions import conversations_of
 OF_THE_DEMO = {"demo", "study-demo"}
 
 
-@dataclass(frozen=True)
-class Visit:
-    route: str
-    label: str = ""
-    arguments: dict[str, Any] = field(default_factory=dict)
-    query: dict[str, Any] = field(default_factory=dict)
-    post: dict[str, Any] | None = None
-    as_json: bool = False
-    prepare: Callable[[], object] = lambda: None
-    """Puts the database in the state that the visit needs. It is rolled back afterwards."""
-
-    @property
-    def name(self) -> str:
-        return f"{'GET' if self.post is None else 'POST'} {self.route} {self.label}".strip()
-
-    @property
-    def url(self) -> str:
-        return reverse(self.route, kwargs=self.arguments, query=self.query)
-
-
 def visits_to(site: Installation) -> Iterator[Visit]:
     """A route that has no visit listed here gets a plain GET, so that none can be missed."""
-    listed = [*_to_contests(site), *_to_the_day(site), *_to_results(site), *_to_studies(site)]
+    listed = [
+        *(*_to_contests(site), *_to_the_day(site), *_to_results(site), *_to_transcripts(site)),
+        *(*study_visits.to_the_open_study(site), *study_visits.to_the_api(site)),
+        *(*study_visits.to_annotation_studies(site), *study_visits.to_the_reading_test(site)),
+    ]
     usual = _usual_arguments(site)
     for route, names in dict(_routes(get_resolver().url_patterns)).items():
         if route not in OF_THE_DEMO:
@@ -87,14 +72,13 @@ def _usual_arguments(site: Installation) -> dict[str, Any]:
         "number": 1,
         "key": "rates",
         "extension": "xlsx",
-        "shape": "long",
         "page": "methods",
         "image": "typist.svg",
     }
 
 
 def _to_contests(site: Installation) -> Iterator[Visit]:
-    draft, study = {"contest_id": site.draft.pk}, {"contest_id": site.open_study.contest_id}
+    draft = {"contest_id": site.draft.pk}
     entries = {one.engine: {"participant_id": one.pk} for one in site.draft.participants.all()}
     scorer = {"token": site.draft.selection.scorers.earliest("pk").token}
     scores = dict.fromkeys(
@@ -114,23 +98,6 @@ def _to_contests(site: Installation) -> Iterator[Visit]:
     for route in ("entry-megahal", "megahal-change"):
         yield Visit(route, arguments=entries["megahal"])
     yield Visit("pmi-workbench", query={"question": "Rate a violin for playing a tune, 1-10"})
-
-    member = site.open_study.members.earliest("pk").participant
-    yield Visit("join", arguments={"token": site.open_study.token})
-    yield Visit("seat", "open study", {"token": member.token})
-    yield Visit("player", "open study", {"participant_id": member.pk})
-    yield Visit("player")
-    for route in ("open-study", "members", "answers-file", "consents-file", "payments-file"):
-        yield Visit(route, arguments=study)
-    design = ["conditions", "questions", "texts", "recruitment", "analysis", "file"]
-    editors = ["edit-conditions", "edit-questions", "edit-contrasts", "question-preview"]
-    for route in (*(f"study-{part}" for part in design), *editors, "games-file", "planner"):
-        yield Visit(route, arguments=study)
-    yield Visit("api-progress", arguments=study)
-    yield Visit("api-download", arguments=study | {"file_name": "answers.csv"})
-    for route in ("control-room", "schedule", "results", "reasons"):
-        yield Visit(route)
-        yield Visit(route, "open study", study)
 
 
 def _to_the_day(site: Installation) -> Iterator[Visit]:
@@ -187,31 +154,12 @@ def _to_results(site: Installation) -> Iterator[Visit]:
     yield Visit("across-file", query=everything)
 
 
-def _to_studies(site: Installation) -> Iterator[Visit]:
+def _to_transcripts(site: Installation) -> Iterator[Visit]:
     chosen = {"contest": site.contest.pk}
     yield Visit("transcripts")
     yield Visit("transcripts", "search", query={"q": f"{WORDS[3]} {WORDS[40]}"})
-    for route in ("transcript-details", "transcript-rule", "transcript-delete", "study-new"):
+    for route in ("transcript-details", "transcript-rule", "transcript-delete"):
         yield Visit(route, query=chosen)
     yield Visit("transcript-export", query=chosen)
     for form in ("text", "csv", "jsonl"):
         yield Visit("transcript-export", form, query=chosen | {"format": form})
-
-    reading, raters = {"study_id": site.reading.study_id}, site.reading.study.annotators
-    yield Visit("reading-new", query={"contest": site.open_study.contest_id})
-    yield Visit("read", arguments={"token": site.reading.token})
-    yield Visit("reader", arguments={"token": site.reading.readers.latest("pk").annotator.token})
-    for route in ("study-readers", "reader-recruitment", "readers-file", "reader-payments"):
-        yield Visit(route, arguments=reading)
-    for route in ("study-rates", "study-models"):
-        yield Visit(route, arguments=reading)
-    for route in ("model-rater", "model-record"):
-        yield Visit(route, arguments={"annotator_id": raters.get(kind="model").pk})
-
-    key = site.study.annotators.earliest("pk").sheets.earliest("pk").key
-    change = {"dialogue": key, "field": "tag", "line": 2, "value": "IR", "stamp": 1}
-    figure = Figure("bars", "Simulated", ["IR", "RD"], {"Judge": [3, 5], "Program": [8, 2]})
-    yield Visit("annotate-dialogue", arguments={"key": key})
-    yield Visit("annotate-save", post={"changes": [change], "showing": key}, as_json=True)
-    yield Visit("study-table", "xlsx", {"key": "all"})
-    yield Visit("study-figure", query={"of": figure.picture.url.partition("=")[2]})
