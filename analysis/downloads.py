@@ -2,8 +2,9 @@
 
 import csv
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from io import BytesIO, StringIO
+from io import BytesIO
 from itertools import chain
+from types import SimpleNamespace
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -28,6 +29,7 @@ CONTENT_TYPES = {
 }
 BYTE_ORDER_MARK = "\ufeff"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+GUARDED_STARTS = {*FORMULA_STARTS, "'"}
 CHUNK_BYTES = 128 * 1024
 
 Content = bytes | Iterable[str] | Iterable[bytes]
@@ -38,12 +40,17 @@ def csv_lines(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[
     """Text that a spreadsheet would run gets a leading apostrophe. Numbers are left alone."""
     # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
     yield BYTE_ORDER_MARK
+    # `writerow` returns whatever the file's `write` does.
+    line_of = csv.writer(SimpleNamespace(write=str)).writerow
     for row in chain([header], rows):
-        line = StringIO()
-        csv.writer(line).writerow(
-            f"'{cell}" if isinstance(cell, str) and _needs_guard(cell) else cell for cell in row
+        yield line_of(
+            [
+                f"'{cell}"
+                if isinstance(cell, str) and cell[:1] in GUARDED_STARTS and _needs_guard(cell)
+                else cell
+                for cell in row
+            ]
         )
-        yield line.getvalue()
 
 
 def unguarded(cell: str) -> str:

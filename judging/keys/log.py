@@ -31,7 +31,7 @@ class LoggedEdit(NamedTuple):
 
 
 _FIELDS = LoggedEdit._fields[2:]
-_FLAGS = ("ends_line", "late", "composing")
+_FLAGS = {"ends_line", "late", "composing"}
 _TABLE = Edit._meta.db_table
 _COLUMNS = ", ".join(LoggedEdit._fields)
 _ROW = f"({','.join(['%s'] * len(LoggedEdit._fields))})"
@@ -52,15 +52,17 @@ def read(conversation_ids: Collection[int]) -> defaultdict[Stream, list[LoggedEd
     return streams
 
 
-def read_columns(conversation_ids: Collection[int]) -> dict[Stream, dict[str, list[Any]]]:
-    """Each stream's edits in order, as a list for each field of `LoggedEdit` after the author.
+def read_columns(
+    conversation_ids: Collection[int], fields: Sequence[str] = _FIELDS
+) -> dict[Stream, dict[str, list[Any]]]:
+    """Each stream's edits in order, as a list for each field. `seq` must be among them.
 
     Fetching a column as one JSON array takes a fraction of the time that its rows would.
     """
     if not conversation_ids:
         return {}
     statement = f"""
-        SELECT conversation_id, author, {_arrays(connection.vendor)} FROM {_TABLE}
+        SELECT conversation_id, author, {_arrays(fields)} FROM {_TABLE}
         WHERE conversation_id IN ({",".join(["%s"] * len(conversation_ids))})
         GROUP BY conversation_id, author ORDER BY conversation_id, author
     """
@@ -69,8 +71,8 @@ def read_columns(conversation_ids: Collection[int]) -> dict[Stream, dict[str, li
         rows = cursor.fetchall()
     streams = {}
     for pk, author, *texts in rows:
-        columns = {n: json.decode(text or "[]") for n, text in zip(_FIELDS, texts, strict=True)}
-        for name in _FLAGS:
+        columns = {n: json.decode(text or "[]") for n, text in zip(fields, texts, strict=True)}
+        for name in _FLAGS.intersection(fields):
             flagged, columns[name] = columns[name], [False] * len(columns["seq"])
             for seq in flagged:
                 columns[name][bisect_left(columns["seq"], seq)] = True
@@ -78,13 +80,13 @@ def read_columns(conversation_ids: Collection[int]) -> dict[Stream, dict[str, li
     return streams
 
 
-def _arrays(vendor: str) -> str:
+def _arrays(fields: Sequence[str]) -> str:
     """A flag is seldom set, so it comes as the numbers of the edits that have it."""
     # SQLite keeps the order of the index that it reads, which is that of `seq`.
-    array = "json_group_array({})" if vendor == "sqlite" else "json_agg({} ORDER BY seq)"
+    array = "json_group_array({})" if connection.vendor == "sqlite" else "json_agg({} ORDER BY seq)"
     arrays = (
         f"{array.format('seq')} FILTER (WHERE {name})" if name in _FLAGS else array.format(name)
-        for name in _FIELDS
+        for name in fields
     )
     return ", ".join(f"CAST({one} AS text)" for one in arrays)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from django.db.models import Q, TextChoices
 
-from analysis.rankings.experiment.messages import message_counts
+from analysis.rankings.experiment.messages import MessageCounts, message_counts
 from contest.models import Role
 from judging.models import Author, Conversation, OpenStudy, Pairing, Response, counts
 from judging.models.design import Design
@@ -25,13 +25,13 @@ class Exclusion(TextChoices):
 
 
 def excluded_games(
-    studies: Sequence[OpenStudy], panes: Sequence[JudgedPane]
+    studies: Sequence[OpenStudy], panes: Sequence[JudgedPane], sent: MessageCounts | None = None
 ) -> dict[int, Exclusion]:
-    """By pairing. `panes` are those of the games that count."""
+    """By pairing. `panes` are those of the games that count. `sent` saves counting twice."""
     if not studies:
         return {}
     failed, answered = excluding_responses(studies)
-    too_short = {key for study in studies for key in _short_conversations(study)}
+    too_short = _short_conversations(studies, sent)
 
     def is_among(marked: Marked, person: int, pane: JudgedPane) -> bool:
         return (person, None) in marked or (person, pane.round) in marked
@@ -68,18 +68,20 @@ def excluding_responses(studies: Sequence[OpenStudy]) -> tuple[Marked, Marked]:
     return failed, answered
 
 
-def _short_conversations(study: OpenStudy) -> set[str]:
+def _short_conversations(studies: Sequence[OpenStudy], sent: MessageCounts | None) -> set[str]:
     """Their keys. A program's silence is judged as it is, and excludes nothing."""
     # A game in which one of its people sent nothing is void already.
-    if (least := study.design.least_messages) <= 1:
+    least = {one.contest_id: n for one in studies if (n := one.design.least_messages) > 1}
+    if not least:
         return set()
-    pairings = Pairing.objects.filter(counts(), round__contest=study.contest_id)
-    sent, panes = message_counts(pairings), Conversation.objects.filter(pairing__in=pairings)
+    pairings = Pairing.objects.filter(counts(), round__contest__in=least)
+    panes = Conversation.objects.filter(pairing__in=pairings)
+    sent = sent or message_counts(pairings)
     return {
         key
-        for key, role in panes.values_list("key", "partner__role")
-        if sent[key, Author.JUDGE] < least
-        or (role != Role.PROGRAM and sent[key, Author.PARTNER] < least)
+        for key, role, contest in panes.values_list("key", "partner__role", "partner__contest")
+        if sent[key, Author.JUDGE] < least[contest]
+        or (role != Role.PROGRAM and sent[key, Author.PARTNER] < least[contest])
     }
 
 

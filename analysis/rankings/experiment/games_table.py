@@ -69,10 +69,10 @@ def games_table(study: OpenStudy, with_names: bool = False) -> GamesTable:
             seats[pane.pairing].append(pane)
     judged = list(pairings.select_related("round__game", "round__rules").order_by("round__number"))
     counting = [pane for one in judged if not one.void_code for pane in seats[one.pk]]
-    excluded, turns = excluded_games([study], counting), judges_turns(study)
+    sent = message_counts(pairings)
+    excluded, turns = excluded_games([study], counting, sent), judges_turns(study)
     reasons = dict(Verdict.objects.filter(pairing__in=pairings).values_list("pairing", "reason"))
     simulated = set(contest.participants.filter(simulated=True).values_list("pk", flat=True))
-    sent = message_counts(pairings)
 
     def messages(pane: JudgedPane | None) -> list[int | None]:
         return [pane and sent[pane.key, author] for author in Author]

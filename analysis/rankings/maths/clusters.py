@@ -6,6 +6,7 @@ game, so that every interval and test in rates.py serves as it is (Korn and Grau
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -43,8 +44,8 @@ class Clusters:
 
     @classmethod
     def of(cls, *samples: Outcomes) -> "Clusters":
-        judges = numbered(one for sample in samples for one in sample.judges)
-        return cls(judges, numbered(one for sample in samples for one in sample.humans))
+        judges = numbered(chain(*(sample.judges for sample in samples)))
+        return cls(judges, numbered(chain(*(sample.humans for sample in samples))))
 
     def variance(self, errors: Floats) -> Variance:
         """Of an estimate to whose error each game adds its own."""
@@ -63,8 +64,8 @@ class Clusters:
         ]
         values = np.maximum(scatters[0] + scatters[1] - scatters[2], 0)
         doubt = sum(
-            scatter**2 * (1 / (count - 1) - 1 / (self._games - 1))
-            for scatter, count in zip(scatters[:2], self._counts, strict=False)
+            scatter**2 * (1 / (clusters - 1) - 1 / (self._games - 1))
+            for scatter, clusters in zip(scatters[:2], self._counts, strict=False)
         )
         freedoms = np.maximum(values**2 / np.maximum(doubt, 1e-300), self.fewest - 1)
         return list(map(Variance, values.tolist(), freedoms.tolist()))
@@ -127,6 +128,6 @@ def _repeats(people: Sequence[Hashable]) -> bool:
 
 def numbered(people: Iterable[Hashable]) -> Integers:
     """Each None is a different person."""
-    numbers: dict[Hashable, int] = {}
-    keys = (object() if one is None else one for one in people)
-    return np.fromiter((numbers.setdefault(key, len(numbers)) for key in keys), np.int64)
+    keys = [object() if one is None else one for one in people]
+    numbers = dict(zip(dict.fromkeys(keys), count(), strict=False))
+    return np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))
