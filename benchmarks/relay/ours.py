@@ -1,53 +1,52 @@
 """Parlour as it ships: private links, validation, and every key saved before it is shown."""
 
-import json
-import time
-
 from django.contrib.auth.models import User
 from django.utils import timezone
+from msgspec.json import Decoder, encode
 
-from benchmarks.relay.load import End
+from benchmarks.relay.load import LINE_KEYS, End, NumberedKey, WrongKey
 from benchmarks.relay.wire import Wire
+from bots import protocol
+from contest.clock import now_ms
 from contest.contests import create_contest, move_to_stage
 from contest.models import Participant, Role, Stage
-from judging.models import Conversation, Edit, Pairing, Round
+from judging.models import Conversation, Edit, Pairing, Round, RoundTyping
 from judging.rounds.pacing import start_round
 
-LINE_KEYS = 40
+_decode = Decoder(protocol.ServerFrame).decode
 
 
 class SeatEnd(End):
     def __init__(self, port: int, seat: Participant, conversation: str) -> None:
         super().__init__(Wire(port, seat.get_absolute_url()))
-        self._conversation = conversation.encode()
-        self.wire.send(b'{"type":"hello","version":1,"time":%d}' % _now_ms())
+        self._conversation = conversation
+        self.wire.send(encode(protocol.Hello(protocol.VERSION, now_ms())))
 
-    def next_key(self) -> bytes:
-        common = b'"conversation":"%s","seq":%d,"time":%d' % (
-            self._conversation,
-            self.sent,
-            _now_ms(),
-        )
-        if self.sent % LINE_KEYS == 0:
-            return b'{"type":"end_line",%s}' % common
-        return b'{"type":"edit",%s,"at":%d,"text":"k"}' % (common, self.sent % LINE_KEYS - 1)
+    def frame_of(self, number: int, key: str) -> bytes:
+        if key == protocol.RETURN:
+            return encode(protocol.EndLine(self._conversation, number, now_ms()))
+        at = number % LINE_KEYS - 1
+        return encode(protocol.Edit(self._conversation, number, now_ms(), at, text=key))
 
-    def is_key(self, message: bytes) -> bool:
-        if message.startswith(b'{"type":"key"'):
-            return True
-        if not message.startswith(b'{"type":"ack"'):
-            frame = json.loads(message)
-            self.is_ready |= frame["type"] == "open"
-            if frame["type"] == "ping":
-                self.wire.send(b'{"type":"pong","id":%d,"time":%d}' % (frame["id"], _now_ms()))
-            elif frame["type"] == "error":
-                raise ConnectionError(frame["message"])
-        return False
+    def key_in(self, message: bytes) -> NumberedKey | None:
+        frame = _decode(message)
+        if isinstance(frame, protocol.Key):
+            if frame.conversation != self._conversation:
+                raise WrongKey(f"{frame} came to conversation {self._conversation}")
+            return frame.n, frame.key
+        if isinstance(frame, protocol.Ping):
+            self.wire.send(encode(protocol.Pong(frame.id, now_ms())))
+        elif isinstance(frame, protocol.Error):
+            raise ConnectionError(frame.message)
+        self.is_ready |= isinstance(frame, protocol.Open)
+        return None
 
 
 def connect(port: int, conversations: int, partners_port: int = 0) -> list[tuple[End, End]]:
     """Each judge gets one pane, not two, so that there are as many sockets as the peers have."""
     Edit.objects.all().delete()
+    # Or the server would spend this trial on the typing of the last one.
+    RoundTyping.objects.update(awaits_pooling=False)
     Round.objects.update(closed_at=timezone.now(), watched_at=None)
     organiser, _ = User.objects.get_or_create(username="benchmark")
     contest = create_contest(organiser, name="Benchmark", round_seconds=3_600, release_delay_ms=0)
@@ -77,7 +76,3 @@ def connect(port: int, conversations: int, partners_port: int = 0) -> list[tuple
 
 def count_saved() -> int:
     return Edit.objects.count()
-
-
-def _now_ms() -> int:
-    return int(time.time() * 1000)

@@ -1,7 +1,19 @@
-"""Clients of the two peers."""
+"""Clients of the peers."""
 
-from benchmarks.relay.load import End
+from msgspec import Struct
+from msgspec.json import Decoder, encode
+
+from benchmarks.relay.load import End, NumberedKey
 from benchmarks.relay.wire import Wire
+
+
+class PeersKey(Struct):
+    seq: int
+    key: str
+
+
+_decode_key = Decoder(PeersKey).decode
+_decode_event = Decoder(tuple[str, PeersKey]).decode
 
 
 class ChannelsEnd(End):
@@ -9,11 +21,12 @@ class ChannelsEnd(End):
         super().__init__(Wire(port, f"/room{room}/"))
         self.is_ready = True
 
-    def next_key(self) -> bytes:
-        return b'{"seq":%d,"key":"k"}' % self.sent
+    def frame_of(self, number: int, key: str) -> bytes:
+        return encode(PeersKey(number, key))
 
-    def is_key(self, message: bytes) -> bool:
-        return True
+    def key_in(self, message: bytes) -> NumberedKey:
+        frame = _decode_key(message)
+        return frame.seq, frame.key
 
 
 class SocketIoEnd(End):
@@ -23,18 +36,19 @@ class SocketIoEnd(End):
         super().__init__(Wire(port, "/socket.io/?EIO=4&transport=websocket"))
         self._room = room
 
-    def next_key(self) -> bytes:
-        return b'42["key",{"seq":%d,"key":"k"}]' % self.sent
+    def frame_of(self, number: int, key: str) -> bytes:
+        return b"42" + encode(("key", PeersKey(number, key)))
 
-    def is_key(self, message: bytes) -> bool:
+    def key_in(self, message: bytes) -> NumberedKey | None:
         if message.startswith(b"42"):
-            return True
+            _, frame = _decode_event(message[2:])
+            return frame.seq, frame.key
         if message.startswith(b"0"):
             self.wire.send(b'40{"room":"room%d"}' % self._room)
         elif message == b"2":
             self.wire.send(b"3")
         self.is_ready |= message.startswith(b"40")
-        return False
+        return None
 
 
 def connect(kind: type[ChannelsEnd | SocketIoEnd], port: int, count: int) -> list[tuple[End, End]]:

@@ -1,5 +1,6 @@
-"""The servers that are measured, and the search for what each holds."""
+"""The servers that are measured, and one trial of each."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -8,15 +9,15 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.relay import ours, peers
-from benchmarks.relay.load import End, type_for
+from benchmarks.relay.load import LATE_MS, End, type_for
 from contest.serving.address import claim_address
 from contest.serving.children import PARLOUR
 
-HELD_P99_MS = 50
-PRECISION = 1.07
+NODE_SOCKETIO = "socket.io@4.8"
 SERVE = [*PARLOUR, "serve", "--no-worker", "--no-bots"]
 UVICORN = [sys.executable, "-m", "uvicorn", "--log-level", "critical"]
 DAPHNE = [sys.executable, "-m", "daphne", "--verbosity", "0"]
@@ -33,7 +34,9 @@ class System:
 
 SYSTEMS = {
     "parlour": System(SERVE, ours.connect, 400, ours.count_saved),
-    "parlour_uvicorn": System([*SERVE, "--server", "uvicorn"], ours.connect, 600, ours.count_saved),
+    "parlour_uvicorn": System(
+        [*SERVE, "--server", "uvicorn"], ours.connect, 1200, ours.count_saved
+    ),
     "channels_baseline": System(
         [*DAPHNE, "benchmarks.relay.channels_server:application"],
         partial(peers.connect, peers.ChannelsEnd),
@@ -44,11 +47,22 @@ SYSTEMS = {
         partial(peers.connect, peers.SocketIoEnd),
         400,
     ),
+    "node_socketio": System(
+        ["node", str(Path(__file__).with_name("node_server.js"))],
+        partial(peers.connect, peers.SocketIoEnd),
+        1200,
+    ),
 }
 
 
 # Each conversation has one end on each.
 TWO_SERVERS = replace(SYSTEMS["parlour"], processes=2)
+
+
+def install_node_peer(npm: str, folder: Path) -> None:
+    flags = ["--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund", "--silent"]
+    subprocess.run([npm, "install", "--prefix", folder, *flags, NODE_SOCKETIO], check=True)
+    os.environ["NODE_PATH"] = str(folder / "node_modules")
 
 
 class Served(NamedTuple):
@@ -72,7 +86,7 @@ def serving(command: list[str]) -> Iterator[Served]:
             server.kill()
 
 
-def trial(system: System, conversations: int, seconds: float) -> dict[str, Any]:
+def trial(system: System, seconds: float, conversations: int) -> dict[str, Any]:
     """On a fresh server, so that one overload cannot spoil the next trial."""
     with ExitStack() as servers:
         port, *others = (
@@ -87,25 +101,5 @@ def trial(system: System, conversations: int, seconds: float) -> dict[str, Any]:
             for end in (end for pair in pairs for end in pair):
                 end.wire.socket.close()
     unsaved = timing.sent - system.count_saved() if system.count_saved else 0
-    held = timing.p99_ms < HELD_P99_MS and not timing.lost and not unsaved
+    held = timing.p99_ms < LATE_MS and not timing.lost and not unsaved
     return {"conversations": conversations, "held": held} | asdict(timing)
-
-
-def capacity(name: str, system: System, seconds: float) -> dict[str, Any]:
-    """The largest load that was held. A load that fails gets one more try, for every system."""
-    best: dict[str, Any] = {"conversations": 0}
-    too_many = 0
-    load = system.first_guess
-    while load not in (best["conversations"], too_many):
-        for _ in range(2):
-            result = trial(system, load, seconds)
-            print(name, result, file=sys.stderr, flush=True)
-            if result["held"]:
-                best = result
-                break
-        else:
-            too_many = load
-        if too_many and too_many <= best["conversations"] * PRECISION:
-            break
-        load = (best["conversations"] + too_many) // 2 if too_many else load * 3 // 2
-    return best
