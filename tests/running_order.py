@@ -26,12 +26,10 @@ def is_slow(item):
     return bool(item.get_closest_marker("once") or SLOW_FIXTURES & set(item.fixturenames))
 
 
-def second_try(item):
+def gets_a_second_try(item):
     """Real processes race on a busy machine. A lost key or a leak must fail at its first sight."""
-    if item.path.parent.name == "live" or "blindness" in item.path.name:
-        # The tests' client drops the last frames that it read if it cannot answer their close.
-        return pytest.mark.flaky(reruns=1, only_rerun=["ConnectionClosedError"])
-    return pytest.mark.flaky(reruns=1)
+    is_strict = item.path.parent.name == "live" or "blindness" in item.path.name
+    return SLOW_FIXTURES & set(item.fixturenames) and not is_strict
 
 
 @pytest.hookimpl(trylast=True)
@@ -40,6 +38,5 @@ def pytest_collection_modifyitems(config, items):
     # Slow files go first, so that the quick ones fill the workers' last minute.
     slow = {item.path for item in items if is_slow(item)}
     items[:] = sorted(filter(belongs, items), key=lambda item: item.path not in slow)
-    for item in items:
-        if SLOW_FIXTURES & set(item.fixturenames):
-            item.add_marker(second_try(item))
+    for item in filter(gets_a_second_try, items):
+        item.add_marker(pytest.mark.flaky(reruns=1))

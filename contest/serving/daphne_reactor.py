@@ -30,8 +30,13 @@ class EagerReactor(AsyncioSelectorReactor):
         super().removeWriter(writer)
 
     def _try_writing(self, writer: Any) -> None:
+        if writer not in self._untried:
+            return
+        if has_ended := writer.doWrite():
+            # After a reset uvloop will watch a socket again only once it has been removed.
+            self.removeReader(writer)
         # A writer that has finished removes itself. One that fails does so again, the usual way.
-        if writer in self._untried and (writer.doWrite() or writer in self._untried):
+        if has_ended or writer in self._untried:
             self._untried.discard(writer)
             super().addWriter(writer)
 

@@ -18,8 +18,16 @@ def prepare(
     install_reactor()
     from contest.serving.daphne_bodies import BoundedServer
 
+    def on_ready() -> None:
+        # Autobahn rounds its timers down to a whole second, so its default of 1 can reset a socket
+        # at once, before the other end has read why it was closed.
+        server.ws_factory.setProtocolOptions(
+            closeHandshakeTimeout=limits.CLOSE_SECONDS, allowNullOrigin=True
+        )
+        asyncio.get_event_loop().call_soon(on_listening)
+
     endpoint = f"tcp:port={address.port}:interface={address.host}:backlog={limits.LISTEN_BACKLOG}"
-    return BoundedServer(
+    server = BoundedServer(
         application,
         endpoints=[endpoint],
         ping_interval=limits.PING_SECONDS,
@@ -27,5 +35,6 @@ def prepare(
         websocket_timeout=-1,
         websocket_max_message_size=limits.MAX_MESSAGE_BYTES,
         websocket_max_frame_size=limits.MAX_MESSAGE_BYTES,
-        ready_callable=lambda: asyncio.get_event_loop().call_soon(on_listening),
-    ).run
+        ready_callable=on_ready,
+    )
+    return server.run

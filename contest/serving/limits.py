@@ -8,6 +8,8 @@ LISTEN_BACKLOG = 1024
 PING_SECONDS = 20
 PONG_SECONDS = 30
 
-# These two are Twisted's own, which Daphne has no option to change.
+# Daphne has no option for these two, which are Twisted's own.
 MAX_HEADER_BYTES = 16_384
 IDLE_SECONDS = 60
+# Nor has uvicorn for this: how long the other end has to answer a socket's close.
+CLOSE_SECONDS = 10

@@ -1,20 +1,24 @@
 """The limits on requests, downloads and sockets, which are the same on both web servers."""
 
 import shutil
+import struct
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from http.client import HTTPConnection
+from itertools import product
 from pathlib import Path
+from socket import SO_LINGER, SOL_SOCKET, create_connection
 
 import pytest
 from axes.models import AccessAttempt
 from websockets import CloseCode, ConnectionClosed
 
+from benchmarks.relay.wire import Wire
 from contest.backup import kept
 from contest.serving.limits import MAX_MESSAGE_BYTES
 from judging.rounds.pacing import start_round
 from tests.factories import make_contest, seats_of
-from tests.servers import on_each_web_server
+from tests.servers import BARE, on_each_web_server
 
 pytestmark = [pytest.mark.once, on_each_web_server]
 
@@ -112,3 +116,39 @@ def test_a_visitor_cannot_choose_their_own_address(http):
     http.request("POST", "/login/", f"csrfmiddlewaretoken={token}&username=a&password=b", headers)
     http.getresponse().read()
     assert AccessAttempt.objects.get().ip_address == "127.0.0.1"
+
+
+def test_a_socket_that_is_closed_waits_for_a_slow_answer(server):
+    wire = Wire(server.port, "/seat/nobody/")
+    wire.send(b"no hello")
+    wire.socket.settimeout(20)
+    heard = b""
+    while not heard.endswith((4400).to_bytes(2)):
+        heard += wire.socket.recv(1)
+    wire.socket.settimeout(1.2)
+    with wire.socket, pytest.raises(TimeoutError):
+        wire.socket.recv(1)
+
+
+def test_a_visitor_who_drops_the_connection_leaves_nothing_in_the_log(
+    start_server, web_server, capfd
+):
+    server = start_server(*BARE, "--server", web_server)
+    post = b"POST /login/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\nab"
+    requests = [
+        b"GET /login/ HTTP/1.1\r\nHost: localhost\r\n\r\n",
+        post % 2,
+        post % 9,
+        post % 10**7,
+    ]
+    for request, by_reset, wait in product(requests, [0, 1], [0, 0, 0.001, 0.01]):
+        with create_connection(("127.0.0.1", server.port)) as visitor:
+            visitor.setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", by_reset, 0))
+            visitor.sendall(request)
+            time.sleep(wait)
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=20)) as stays:
+        stays.request("GET", "/login/")
+        assert stays.getresponse().status == 200
+    server.process.terminate()
+    assert server.process.wait(20) == 0
+    assert capfd.readouterr().err == ""
