@@ -44,6 +44,12 @@ def append(edits: Sequence[LoggedEdit]) -> None:
         cursor.execute(statement, list(chain.from_iterable(edits)))
 
 
+def probe() -> None:
+    """Raises if the database is away."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+
+
 def read(conversation_ids: Collection[int]) -> defaultdict[Stream, list[LoggedEdit]]:
     streams = defaultdict(list)
     for stream, columns in read_columns(conversation_ids).items():

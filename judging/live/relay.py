@@ -37,8 +37,9 @@ class Relay:
         self.outgoing: dict[Stream, OutgoingKeys] = {}
         self.incoming: dict[Stream, IncomingEdits] = {}
         self.bus: Bus | None = None
-        self.flowing_since = self.flowing_until = monotonic()
-        """The latest stretch of time in which keys are known to have been able to flow."""
+        self.flowing = (monotonic(),) * 2
+        """From when until when keys are last known to have been able to flow."""
+        self._is_broken = False
         self._database = DatabaseThread("log-reader")
         self._may_have_missed = False
         self._on_stall = on_stall
@@ -51,25 +52,29 @@ class Relay:
     def start(self) -> list[asyncio.Task[None]]:
         return [
             keep_doing("Saving keys", self.writer.run),
-            keep_doing("Watching the flow of keys", self._watch_the_flow, FLOW_CHECK_SECONDS),
+            keep_doing("Watching the flow of keys", self.watch_the_flow, FLOW_CHECK_SECONDS),
             keep_doing("Checking the log", self._keep_checking),
             *([keep_doing("Listening to Redis", self.bus.run)] if self.bus else []),
         ]
 
     def note_break(self) -> None:
-        self.flowing_since = self.flowing_until = monotonic()
+        """It lasts until the flow is next seen, which can be long after the last error."""
+        self._is_broken = True
 
-    async def _watch_the_flow(self) -> None:
+    async def watch_the_flow(self) -> None:
         """On the keys' own way, so it is held up by whatever holds them up, and by nothing else."""
         try:
             async with asyncio.timeout(STALL_SECONDS):
-                await self.writer.catch_up()
+                await self.writer.prove_it_works()
         except TimeoutError:
             self._on_stall()
-            return
-        if monotonic() - self.flowing_until > OUTAGE.total_seconds():
+        except Error:
+            # The hub reports a database that is away.
             self.note_break()
-        self.flowing_until = monotonic()
+        else:
+            (since, until), now = self.flowing, monotonic()
+            is_new = self._is_broken or now - until > OUTAGE.total_seconds()
+            self.flowing, self._is_broken = (now if is_new else since, now), False
 
     def _pass_on(self, edits: list[LoggedEdit]) -> None:
         at_ms = now_ms()

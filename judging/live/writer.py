@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Callable
+from time import monotonic
 
 from django.db import Error, IntegrityError
 
@@ -15,7 +16,8 @@ logger = logging.getLogger(__name__)
 
 # SQLite takes 32,766 values in a statement.
 MAX_BATCH = 2_000
-GATHER_SECONDS = 0.01
+# Between commits, so that edits gather and other writers get their turn at SQLite.
+REST_SECONDS = 0.01
 RETRY_SECONDS = 0.5
 
 
@@ -32,8 +34,9 @@ class LogWriter:
         self._progressed = asyncio.Event()
 
     def submit(self, edit: LoggedEdit) -> None:
+        if not self._waiting:
+            self._has_work.set()
         self._waiting.append(edit)
-        self._has_work.set()
 
     async def catch_up(self) -> None:
         """Returns once everything submitted so far is in the database, or has been refused."""
@@ -41,6 +44,10 @@ class LogWriter:
         while self._waiting and self._settled < target:
             self._progressed.clear()
             await self._progressed.wait()
+
+    async def prove_it_works(self) -> None:
+        """Raises, or never returns, if an edit could not be saved now."""
+        await (self.catch_up() if self._waiting else self._database.run(log.probe))
 
     async def run(self) -> None:
         while True:
@@ -61,8 +68,9 @@ class LogWriter:
                 self._waiting = [edit for edit in self._waiting if edit[:2] != stream]
                 self._on_refusal(stream)
             self._progressed.set()
+            rest_ends = monotonic() + REST_SECONDS
             self._on_commit(batch)
-            await asyncio.sleep(GATHER_SECONDS)
+            await asyncio.sleep(rest_ends - monotonic())
 
 
 def _save(batch: list[LoggedEdit]) -> list[Stream]:

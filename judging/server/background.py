@@ -43,8 +43,7 @@ def is_in_play() -> bool:
 
 def _keep_time(relay: Relay) -> None:
     adjust_clock()
-    # The end is read first, so that a break between the two readings is not passed over.
-    until, since = relay.flowing_until, relay.flowing_since
+    since, until = relay.flowing
     keep_time(clock.moment_of(since), clock.moment_of(until))
 
 

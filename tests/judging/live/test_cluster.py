@@ -32,7 +32,6 @@ def test_a_conversation_across_two_servers_outlives_redis(cluster, running, redi
     assert closings(game.contest) == 1
 
 
-@pytest.mark.flaky(reruns=1, only_rerun=["it never happened"])
 def test_a_conversation_across_two_servers_outlives_postgresql(cluster, running, postgres):
     game = running()
     with Typists(game, *cluster) as typists:
