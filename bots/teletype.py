@@ -30,7 +30,9 @@ def edited(line: str, at: int, deleted: int, text: str) -> str:
 
 def keys_between(before: str, after: str) -> list[str]:
     """The keys that turn one line into the other, with the caret kept at the end."""
-    kept = len(before) if after.startswith(before) else shared_length(before, after)
+    if after.startswith(before):
+        return list(after[len(before) :])
+    kept = shared_length(before, after)
     return [BACKSPACE] * (len(before) - kept) + list(after[kept:])
 
 

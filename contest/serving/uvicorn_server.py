@@ -11,6 +11,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from contest.serving import limits
 from contest.serving.address import Address
+from contest.serving.direct_socket import DirectSocket
 from contest.site.messages import Application
 
 STOP_SECONDS = 1
@@ -63,7 +64,7 @@ def prepare(
         h11_max_incomplete_event_size=limits.MAX_HEADER_BYTES,
         timeout_keep_alive=limits.IDLE_SECONDS,
         timeout_graceful_shutdown=STOP_SECONDS,
-        ws="websockets-sansio",
+        ws=DirectSocket,
         ws_max_size=limits.MAX_MESSAGE_BYTES,
         ws_ping_interval=limits.PING_SECONDS,
         ws_ping_timeout=limits.PONG_SECONDS,

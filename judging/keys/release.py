@@ -45,10 +45,14 @@ class Release:
         keys = [] if edit.late else self._apply(edit)
         if not keys:
             return []
-        times = self._times_for(edit, keys)
+        at_ms = max(edit.typed_ms + self._delay_ms, edit.received_ms, self._released_ms)
+        times = self._paced_times(edit, keys, at_ms) if self._is_paced else [at_ms] * len(keys)
+        self._last_keys, self._typed_ms, self._released_ms = keys, edit.typed_ms, times[-1]
+        if len(keys) == 1:
+            self._count += 1
+            return [ReleasedKey(times[0], self._count, keys[0])]
         numbers = range(self._count + 1, self._count + 1 + len(keys))
-        self._count, self._last_keys = numbers[-1], keys
-        self._typed_ms, self._released_ms = edit.typed_ms, times[-1]
+        self._count = numbers[-1]
         return list(map(ReleasedKey, times, numbers, keys))
 
     def keys_of_all(self, edits: Iterable[LoggedEdit]) -> list[ReleasedKey]:
@@ -63,10 +67,7 @@ class Release:
             return [message] if message else []
         return keys
 
-    def _times_for(self, edit: LoggedEdit, keys: list[str]) -> list[int]:
-        due_ms = max(edit.typed_ms + self._delay_ms, edit.received_ms, self._released_ms)
-        if not self._is_paced:
-            return [due_ms] * len(keys)
+    def _paced_times(self, edit: LoggedEdit, keys: list[str], due_ms: int) -> list[int]:
         pacing = self._pacing = self._pacing or Pacing((edit.conversation_id, edit.author))
         gap_ms = edit.typed_ms - self._typed_ms
         is_mid_line = self._last_keys and self._last_keys[-1] != RETURN

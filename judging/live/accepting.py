@@ -18,7 +18,7 @@ async def serve_socket(scope: Scope, receive: Receive, send: Send, read: Reading
         await send({"type": "websocket.close"})
         return
     await send({"type": "websocket.accept"})
-    send_queue = SendQueue(send)
+    send_queue = SendQueue(send, scope.get("state", {}).get("direct_socket"))
     reading = asyncio.create_task(read(scope["url_route"]["kwargs"]["token"], receive, send_queue))
     reading.add_done_callback(lambda _: send_queue.stop())
     try:

@@ -28,8 +28,11 @@ class Allowance:
 
     def spend(self, keys: int, at_ms: int) -> bool:
         """Whether the seat is still within its allowance."""
-        earned = max(0, at_ms - self._counted_ms) * KEYS_A_SECOND * self.conversations / 1000
-        self._keys = min(BURST_KEYS, self._keys + earned) - keys
+        if at_ms > self._counted_ms:
+            self._keys += (at_ms - self._counted_ms) * KEYS_A_SECOND * self.conversations / 1000
+            if self._keys > BURST_KEYS:
+                self._keys = BURST_KEYS
+        self._keys -= keys
         self._counted_ms = at_ms
         return self._keys >= 0
 

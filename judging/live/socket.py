@@ -23,6 +23,8 @@ async def _read(hub: Hub, token: str, receive: Receive, send_queue: SendQueue) -
     seat = hello and await hub.admit(token, hello, send_queue)
     if not seat:
         return
+    if send_queue.direct:
+        send_queue.direct.on_text = seat.receive
     try:
         while _is_readable(message := await receive(), send_queue):
             seat.receive(message.get("text"))

@@ -10,6 +10,7 @@ from bots.protocol import MAX_FRAME_CHARS, MAX_LINE_CHARS, SeatFrame
 from judging.live.connection import parse
 from judging.live.limits import BURST_KEYS, RefusedFrame
 from judging.models import Edit
+from tests.servers import on_each_web_server
 
 EDIT = '{"type":"edit","conversation":"KEY","time":1,%s}'
 BAD_FRAMES = {
@@ -34,6 +35,7 @@ BAD_FRAMES = {
 }
 
 
+@on_each_web_server
 def test_a_bad_frame_is_explained_and_the_conversation_goes_on(server, running, sit):
     game = running()
     judge, human = sit(server, game.judge), sit(server, game.human)
@@ -50,6 +52,7 @@ def test_a_bad_frame_is_explained_and_the_conversation_goes_on(server, running, 
 @pytest.mark.parametrize(
     "first", ["?", '{"type":"hello","version":2,"time":1}', EDIT % '"seq":1,"at":0']
 )
+@on_each_web_server
 def test_a_socket_must_begin_with_a_hello_of_our_version(server, running, open_socket, first):
     socket = open_socket(server, running().human, hello=False)
     socket.connection.send(first)
@@ -57,6 +60,7 @@ def test_a_socket_must_begin_with_a_hello_of_our_version(server, running, open_s
     assert socket.close_code() == 4400
 
 
+@on_each_web_server
 def test_an_oversized_frame_is_refused_with_the_limit(server, running, sit):
     human = sit(server, running().human)
     human.connection.send("x" * (MAX_FRAME_CHARS + 1))
@@ -65,6 +69,7 @@ def test_an_oversized_frame_is_refused_with_the_limit(server, running, sit):
 
 
 @pytest.mark.parametrize("keys_an_edit", [1, 1_000])
+@on_each_web_server
 def test_a_flood_closes_that_seat_and_no_other(server, running, sit, open_socket, keys_an_edit):
     game, other = running(), running()
     flooder = sit(server, game.human, max_queue=None)
@@ -78,6 +83,7 @@ def test_a_flood_closes_that_seat_and_no_other(server, running, sit, open_socket
     assert flooder.close_code() == 4429
 
 
+@on_each_web_server
 def test_another_site_cannot_open_a_seat_from_a_browser(server, running, sit, open_socket):
     game = running()
     with pytest.raises(InvalidStatus):

@@ -13,6 +13,7 @@ from judging.rounds.pacing import start_round
 from judging.rounds.stages import lock_contest, reveal_contest
 from tests.factories import make_contest, play_round, run_out_of_time, seats_of
 from tests.judging.answers import answer
+from tests.servers import on_each_web_server
 
 pytestmark = pytest.mark.once
 
@@ -45,6 +46,7 @@ def anonymised(text, contest):
 @pytest.mark.parametrize(
     ("format_key", "whole_messages"), [*((key, False) for key in FORMATS), ("three-party", True)]
 )
+@on_each_web_server
 def test_one_script_gives_the_judge_identical_frames(server, sit, format_key, whole_messages):
     twins = twin_contests(format_key, whole_messages=whole_messages)
     judges = []
