@@ -19,7 +19,10 @@ class ListedPairing:
     is_replay: bool
 
 
-def tables_of(contest: Contest, rounds: Iterable[Round]) -> list[tuple[Round, list[ListedPairing]]]:
+def tables_of(
+    contest: Contest, rounds: Iterable[Round], everyone: Iterable[Participant] = ()
+) -> list[tuple[Round, list[ListedPairing]]]:
+    """`everyone` is the contest's participants, if they have been read already."""
     shown = list(rounds)
     of_pairing = (f"pairing__{name}" for name in ("round", "void_code", "void_note", "replay_of"))
     rows = (
@@ -27,7 +30,8 @@ def tables_of(contest: Contest, rounds: Iterable[Round]) -> list[tuple[Round, li
         .order_by("pairing__judge", "partner__role", "partner")
         .values_list("pairing__judge", "partner", "pairing", *of_pairing)
     )
-    people = contest.participants.in_bulk({pk for row in rows for pk in row[:2]})
+    people = {one.pk: one for one in everyone}
+    people |= contest.participants.in_bulk({pk for row in rows for pk in row[:2]} - people.keys())
     tables: defaultdict[int, dict[int, ListedPairing]] = defaultdict(dict)
     for judge, partner, pk, round_id, code, note, replay_of in rows:
         table = ListedPairing(people[judge], [], pk, void_reason(code, note), replay_of is not None)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from bots.errors import UserError
-from contest.models import Contest, Participant, Stage
+from contest.models import Contest, Participant, Role, Stage
 from judging.models import Pairing, Round, counts
 from judging.rounds.pacing import current_round, start_round
 from judging.rounds.steps import owed_verdicts
@@ -17,21 +17,22 @@ def hold_ups(
 
     `everyone` is the contest's participants, if they have been read already.
     """
-    counting = Pairing.objects.filter(counts(), round__contest=contest)
-    awaited = own = counting.filter(round=round_)
+    own = Pairing.objects.filter(counts(), round=round_).order_by()
+    awaited = own
     if round_.rules.format.question != "which":
         # Only humans are ever late, so waiting for this round's alone would say who is in it.
-        awaited = counting.filter(round__closed_at=None)
-    partners = awaited.values_list("conversations__partner", flat=True)
+        awaited = Pairing.objects.filter(counts(), round__contest=contest, round__closed_at=None)
+    partners = awaited.order_by().values_list("conversations__partner", flat=True).distinct()
     seated = {*own.values_list("judge", flat=True), *partners}
     players = [
         player
         for player in everyone or contest.participants.all()
         if player.pk in seated and not player.has_left
     ]
-    slow_judges = set(owed_verdicts(players).values_list("judge", flat=True))
+    judges = [player for player in players if player.role == Role.JUDGE and player.is_connected]
+    slow = set(owed_verdicts(judges).values_list("judge", flat=True))
     absent = [player for player in players if not player.is_connected]
-    return absent + [one for one in players if one.pk in slow_judges and one not in absent]
+    return absent + [judge for judge in judges if judge.pk in slow]
 
 
 def start_ready_rounds(contest_ids: Iterable[int]) -> None:

@@ -2,6 +2,9 @@
 
 from playwright.sync_api import expect
 
+from contest.contests import change_settings
+from contest.models import Role
+from contest.person_details import change_role, rename_participant
 from judging.rounds.pacing import start_round
 from judging.rounds.stages import lock_contest, reveal_contest
 from tests.browser.programs import quick_program
@@ -120,7 +123,6 @@ def test_a_voided_pairing_is_replayed_before_an_audience(server, new_page, organ
         run_out_of_time(contest)
         expect(projector.get_by_text("Round 2 is over.")).to_be_visible()
 
-    desk.reload()
     for label in ("Left", "A guess"):
         desk.get_by_role("radio", name=label).check()
     desk.get_by_label("Why are you entering it?").fill("From paper")
@@ -131,3 +133,22 @@ def test_a_voided_pairing_is_replayed_before_an_audience(server, new_page, organ
     expect(projector.get_by_text("A program: Planted bot")).to_have_count(1)
     assert_accessible(projector)
     assert "said who they were" in contest.audit_events.get(action="voided_pairing").note
+
+
+def test_a_waiting_judges_page_follows_new_rules_a_new_name_and_a_new_role(
+    server, new_page, organiser
+):
+    contest = make_contest(organiser, judges=["Jo", "Al"], draw=False)
+    jo, page = seats_of(contest)[0], new_page()
+    page.goto(server.venue_url + jo.get_absolute_url())
+    change_settings(contest, organiser, format_key="viva-voce", judge_instructions="Ask of cheese.")
+    expect(page.get_by_role("listitem").first).to_have_text("Ask of cheese.")
+    expect(page.locator(".pane")).to_have_count(1)
+    change_role(contest, organiser, [jo], Role.CONFEDERATE)
+    rename_participant(jo, organiser, "Joanna")
+    expect(page.get_by_text("Joanna, confederate")).to_be_visible()
+
+    log_in(page, server.venue_url, organiser)
+    page.goto(f"{server.venue_url}/contests/{contest.pk}/people/sheets/")
+    page.emulate_media(media="print")
+    assert page.locator("body").inner_text().startswith("Test contest · Judge\n\nAl")

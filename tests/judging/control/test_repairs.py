@@ -321,3 +321,20 @@ def test_a_correction_starts_from_the_ballot_less_what_is_void(organiser, organi
     page = organiser_client.get(f"/people/{judge.pk}/ballot/")
     assert page.context["form"].initial == {third.key: 1, first.key: 2, "humans": 1}
     assert 'aria-current="page">People' in page.text
+
+
+def test_a_large_control_room_puts_first_whoever_is_awaited(
+    organiser, organiser_client, monkeypatch
+):
+    monkeypatch.setattr("judging.schedule.overview.MOST_ROWS", 2)
+    contest = make_contest(organiser, judges=["A", "B", "C", "D"], humans=4, engine="eliza")
+    play_round(contest)
+    later = timezone.now() + timedelta(hours=1)
+    contest.participants.exclude(role="program").update(connected_until=later)
+    for judge in contest.participants.filter(name__in="ABC"):
+        give_verdict(judge, 1, ["left"], 60, "")
+        cast_ballot(judge, [one.key for one in conversations_of(judge)])
+    room = organiser_client.get(f"/contests/{contest.pk}/control/").context
+    rows = [(r.judge.name, r.verdicts_given, r.verdicts_owed, r.has_ranked) for r in room["judges"]]
+    assert rows == [("D", 0, 1, False), ("A", 1, 0, True)]
+    assert (room["more_judges"], room["partners"][0].role) == (2, "program")
