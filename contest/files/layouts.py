@@ -61,7 +61,7 @@ class Fit:
     @property
     def sentence(self) -> str:
         roles = [f"{role} {titles_of(self.table, at)}" for role, at in self.columns.items() if at]
-        return f"Read as {self.layout.summary}: {'; '.join(roles)}."
+        return f"Read as {self.layout.summary}{': ' if roles else ''}{'; '.join(roles)}."
 
 
 def titles_of(table: InputTable, columns: Sequence[int]) -> str:

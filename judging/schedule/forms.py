@@ -4,7 +4,7 @@ from django import forms
 from django.http import QueryDict
 
 from contest.forms import name_field
-from contest.models import Participant
+from contest.models import Participant, Role
 from judging.schedule.substitutes import possible_substitutes
 
 
@@ -15,10 +15,11 @@ class SubstituteForm(forms.Form):
         super().__init__(data)
         if others := possible_substitutes(absentee):
             self.fields["name"].help_text = "Someone new, who gets a link of their own."
+            twice = " They will judge some players twice." if absentee.role == Role.JUDGE else ""
             self.fields["other"] = forms.ModelChoiceField(
                 others,
                 label=f"Or another {absentee.role} in this contest",
-                help_text="They play their own rounds too. Where two clash, a round is added.",
+                help_text=f"They play their own rounds too, so rounds may be added.{twice}",
                 required=False,
                 empty_label="Nobody",
             )

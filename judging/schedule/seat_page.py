@@ -68,6 +68,9 @@ def _scene(me: Participant, state: State, form: Form | None) -> dict[str, Any]:
         case "revealed":
             return {"reveal": reveal_for_seat(me)}
     begun = pairings_of(me).exclude(round__started_at=None).select_related("round")
+    if state.round:
+        # A round that is skipped counts as begun, even before its turn.
+        begun = begun.filter(round__number__lte=state.round)
     latest = begun.order_by("round__started_at").last()
     scene: dict[str, Any] = {"round_count": me.contest.rounds.count()}
     if latest and latest.void_code:

@@ -81,6 +81,7 @@ def player_page(request: HttpRequest, player: Participant) -> HttpResponse:
         "player": player,
         "form": form,
         "name_form": name_form,
+        "has_begun": rounds_begun(contest).exists(),
         "other_role": Role.CONFEDERATE if player.role == Role.JUDGE else Role.JUDGE,
         "pairings": pairings_of(player).select_related("round").order_by("round__number"),
     }
@@ -89,13 +90,14 @@ def player_page(request: HttpRequest, player: Participant) -> HttpResponse:
 
 def _described(handover: Handover) -> str:
     _, kept, moved, void = handover
-    news = [f"They have {counted(kept + moved, 'pairing')} to make up."]
-    if not kept + moved:
-        news = ["There was no pairing left to make up. A void one can be replayed from its page."]
+    if kept + moved:
+        news = [f"They take on {counted(kept + moved, 'pairing')}."]
+    else:
+        news = ["No pairing was left to play. A void one can be played again from its page."]
     if moved:
-        news.append(f"The schedule has changed, to find another round for {moved}.")
+        news.append(f"The schedule has changed: {moved} could not keep the same round.")
     if void:
-        news.append(f"Void, for want of another player: {counted(void, 'pairing')}.")
+        news.append(f"Still void, because a player is lacking: {counted(void, 'pairing')}.")
     return " ".join(news)
 
 

@@ -47,8 +47,11 @@ def contest_tabs(context: template.Context, contest: Contest) -> dict[str, Any]:
     within = [name for name, page in pages.items() if here.startswith(page.path)]
     current = max(within, key=lambda name: len(pages[name].path), default="")
     names = list(TABS[Stage(contest.stage)])
-    if contest.stage == Stage.SETUP and hasattr(contest, "selection"):
+    has_selection = hasattr(contest, "selection")
+    if contest.stage == Stage.SETUP and has_selection:
         names.insert(1, "selection")
+    elif contest.stage != Stage.SETUP and not has_selection and current != "selection":
+        del pages["selection"]
     if current and current not in names:
         names.append(current)
     return {

@@ -28,7 +28,7 @@ PAGES = {
         "members": "People",
         "schedule": "Games",
         "preflight": "Check the programs",
-        "typist": "Typist",
+        "typist": "How programs type",
         "audit-log": "Audit log",
     },
     "Results": {"results": "Results"},
@@ -46,9 +46,7 @@ def study_tabs(context: template.Context, contest: Contest) -> dict[str, Any]:
     found = [
         (path, part) for part in parts for path in parts[part] for at in here if at.startswith(path)
     ]
-    # The audit log says that it is part of the control room, but here it has a tab of its own.
-    exact = [one for one in found if one[0] == here[0]]
-    page, part = max(exact or found, key=lambda one: len(one[0]), default=("", "Results"))
+    page, part = max(found, key=lambda one: len(one[0]), default=("", "Results"))
     return {
         "parts": [(name, next(iter(pages)), name == part) for name, pages in parts.items()],
         "pages": [(label, path, path == page) for path, label in parts[part].items()],

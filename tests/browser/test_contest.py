@@ -12,7 +12,7 @@ from contest.backup.archive import is_backup
 from contest.models import Participant
 from contest.organisers import invitation_path
 from tests.browser.programs import quick_program
-from tests.browsers import assert_accessible, log_in
+from tests.browsers import assert_accessible, choose_from_menu, log_in
 from tests.factories import PASSWORD, make_contest
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "color_scheme": "dark", "has_touch": True}
@@ -160,10 +160,10 @@ def test_a_colleague_joins_by_link_and_only_the_administrator_gets_backups(
         create_account(colleague, "colleague")
     assert sent.value.headers["referer"] == f"{server.venue_url}/"
     expect(colleague.get_by_role("heading", level=1)).to_have_text("Spring contest")
-    expect(colleague.get_by_role("link", name="Backups")).to_have_count(0)
+    expect(colleague.get_by_role("link", name="Backups", include_hidden=True)).to_have_count(0)
 
     shutil.rmtree(kept.folder(), ignore_errors=True)
-    page.get_by_role("link", name="Backups").click()
+    choose_from_menu(page, "Tools", "Backups")
     press(page, "Back up now")
     expect(page.get_by_role("progressbar")).to_be_visible()
     run_jobs()

@@ -113,7 +113,7 @@ def test_a_voided_pairing_is_replayed_before_an_audience(server, new_page, organ
         expect(judge.get_by_text("The organiser has set round 1 aside")).to_be_visible()
         expect(judge.get_by_role("heading", name="Next: round 2 of 2")).to_be_visible()
         expect(projector.locator(".theirs")).to_have_count(0)
-        follow(desk, "Replayed in round 2")
+        follow(desk, "Its replay is in round 2")
         run_out_of_time(contest)
         start_round(contest, 2, organiser)
         judge.get_by_label("Your line").fill("Once more\n")

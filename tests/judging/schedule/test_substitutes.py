@@ -31,7 +31,7 @@ def test_a_substitute_for_someone_dropped_gets_their_rounds(organiser, organiser
     page = organiser_client.get(schedule).text
     assert (page.count(">Over<"), page.count("Skipped")) == (1, 2)
 
-    assert "They have 2 pairings" in post(organiser_client, dev, "substitute", name="Sam")
+    assert "They take on 2 pairings" in post(organiser_client, dev, "substitute", name="Sam")
     assert rounds_of(contest.participants.get(name="Sam")) == [2, 3]
     assert current_round(contest).number == 2
     assert "Skipped" not in organiser_client.get(schedule).text
@@ -60,7 +60,7 @@ def test_someone_in_the_contest_steps_in_if_they_have_that_role(organiser, organ
     dev, sam = contest.participants.filter(role="confederate")
     assert "Jo cannot step in" in post(organiser_client, dev, "substitute", name="jo")
     assert "not both" in post(organiser_client, dev, "substitute", name="Bo", other=sam.pk)
-    assert "another round for 2" in post(organiser_client, dev, "substitute", other=sam.pk)
+    assert "2 could not keep" in post(organiser_client, dev, "substitute", other=sam.pk)
     assert (rounds_of(dev), rounds_of(sam)) == ([], [1, 2, 3, 4])
 
 
