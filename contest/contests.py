@@ -90,7 +90,8 @@ def _delete_the_rest(contest: Contest) -> None:
     announce_change(contest)
     _refuse_if_annotated(contest)
     # On PostgreSQL this locks the conversations, so that no key is added to one as it goes.
-    list(contest.rounds.filter(pairings__conversations__key__gt="").select_for_update())
+    begun = contest.rounds.filter(pairings__conversations__key__gt="", started_at__isnull=False)
+    list(begun.select_for_update().values_list("pk"))
     entries = list(Participant.everyone.filter(contest=contest).exclude(engine=""))
     Job.objects.filter(arguments__entry_id__in=[entry.pk for entry in entries]).delete()
     archives = settings.DATA_HOME / "archives" / str(contest.pk)

@@ -3,6 +3,7 @@
 import shutil
 from datetime import datetime, timedelta
 from functools import partial
+from itertools import islice
 
 from django.conf import settings
 from django.core.cache import cache
@@ -24,6 +25,8 @@ from judging.rounds.voiding import end_empty_rounds, pairings_of
 
 # After a pane closes, keys may be on their way to the log, and a bot may be keeping what it heard.
 TIME_TO_FINISH = timedelta(seconds=5)
+# Few enough not to hold up anyone's keys. The rest are void at once, and go within seconds.
+PAIRINGS_A_TRANSACTION = 12
 ON_A_PAIRING = [Action.VOIDED_PAIRING.code, Action.ENTERED_VERDICT.code]
 
 
@@ -56,12 +59,19 @@ def erase_games_of(person: Participant, at_once: bool = False) -> None:
         pairings = pairings.exclude(round__game__is_settled=False)
     pairings.update(void_code=VoidCode.ERASING, void_note="")
     asked_at = PendingErasure.objects.get_or_create(person=person)[0].asked_at
-    for pairing in pairings.select_related("round"):
-        # What such a bot has heard is needed until it can be made to forget it.
-        has_a_learner = pairing.conversations.filter(partner__settings__keep=True).exists()
-        if at_once or not has_a_learner or is_at_rest(pairing, asked_at):
-            _erase_pairing(pairing)
+    ready = (
+        pairing
+        for pairing in pairings.select_related("round")
+        if at_once or not _has_a_learner(pairing) or is_at_rest(pairing, asked_at)
+    )
+    for pairing in islice(ready, None if at_once else PAIRINGS_A_TRANSACTION):
+        _erase_pairing(pairing)
     _discard_archives(person.contest)
+
+
+def _has_a_learner(pairing: Pairing) -> bool:
+    """What such a bot has heard is needed until it can be made to forget it."""
+    return pairing.conversations.filter(partner__settings__keep=True).exists()
 
 
 def is_at_rest(pairing: Pairing, voided_at: datetime) -> bool:

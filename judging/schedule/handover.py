@@ -51,7 +51,7 @@ def _unplayed_pairings(absentee: Participant) -> list[Pairing]:
     """Still to come, or void only because somebody was not there."""
     theirs = {pairing.pk for one in _with_predecessors(absentee) for pairing in pairings_of(one)}
     not_begun = ~Q(round__in=rounds_begun(absentee.contest))
-    unplayed = not_begun & (counts() | Q(void_code=VoidCode.ERASED))
+    unplayed = not_begun & (counts() | Q(void_code__in=[VoidCode.ERASING, VoidCode.ERASED]))
     pairings = Pairing.objects.filter(
         unplayed | Q(void_code=VoidCode.DROPPED_OUT), pk__in=theirs, replay=None
     )

@@ -144,3 +144,14 @@ def test_a_name_goes_only_from_notes_about_that_person_or_their_games():
         " Note: “Erased person left, so we will replay it”",
         "maria voided round 1 of the judge Jo. Note: “Will from the porter’s lodge cut the power”",
     ]
+
+
+def test_many_pairings_are_void_at_once_and_are_erased_a_few_at_a_time(monkeypatch):
+    monkeypatch.setattr("judging.erasure.people.PAIRINGS_A_TRANSACTION", 2)
+    contest = make_contest(programs=3)
+    for _ in range(3):
+        play_round(contest, [(0, "Hello")])
+    erase_person(judge := seats_of(contest)[0], None)
+    assert sorted(one.void_code for one in judge.pairings.all()) == ["erased", "erased", "erasing"]
+    finish_erasures()
+    assert not Edit.objects.exists()
