@@ -34,7 +34,7 @@ from judging.models.design import RuleChoices
 LATE_SECONDS = 0.05
 # An odd one out at the very end is sent home after this long.
 WAIT_SECONDS = 20
-SETTLING_SECONDS = 5
+SETTLING_SECONDS = 3
 
 
 def new_study(people: int, engine: str, seconds: int = 30) -> OpenStudy:

@@ -35,24 +35,27 @@ class PageThreads:
     Python runs one thread at a time, so more would finish no sooner, and would delay every key.
     """
 
-    def __init__(self, most: int, name: str) -> None:
+    def __init__(self, most: int, name: str, turn: asyncio.Lock) -> None:
         self._threads = ThreadPoolExecutor(most, name)
-        self._turn = asyncio.Lock()
+        self._free_threads = asyncio.Semaphore(most)
+        self._turn = turn
 
     async def run(self, respond: Callable[[], HttpResponseBase]) -> HttpResponseBase:
-        async with self._turn:
-            response = asyncio.wrap_future(self._threads.submit(Context().run, respond))
-            await asyncio.wait([response], timeout=SLOW_SECONDS)
-        return await response
+        async with self._free_threads:
+            async with self._turn:
+                response = asyncio.wrap_future(self._threads.submit(Context().run, respond))
+                await asyncio.wait([response], timeout=SLOW_SECONDS)
+            return await response
 
 
 class PageHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
+        turn = asyncio.Lock()
         # Apart, so that neither reports nor a wait for the write lock keep a player from a page.
-        self._players_pages = PageThreads(THREADS_FOR_PLAYERS, "players-pages")
-        self._players_forms = PageThreads(THREADS_FOR_PLAYERS, "players-forms")
-        self._other_pages = PageThreads(THREADS_FOR_OTHERS, "other-pages")
+        self._players_pages = PageThreads(THREADS_FOR_PLAYERS, "players-pages", turn)
+        self._players_forms = PageThreads(THREADS_FOR_PLAYERS, "players-forms", turn)
+        self._other_pages = PageThreads(THREADS_FOR_OTHERS, "other-pages", turn)
         self._downloads = asyncio.Semaphore(DOWNLOADS_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
