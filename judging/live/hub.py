@@ -25,6 +25,9 @@ from judging.live.supervision import keep_doing
 from judging.schedule.readiness import start_ready_rounds
 
 TICK_SECONDS = 0.5
+# A hall changes its study many times a second, and each change has every seat read again.
+# So changes gather for a moment, which is longer if there were many seats to read.
+GATHER_SECONDS, GATHER_SECONDS_A_SEAT = 0.04, 0.0005
 PANES_AT_ONCE = 50
 REPLACED = "This seat has been opened somewhere else."
 TRY_AGAIN = "The server cannot reach its database. Reconnect."
@@ -84,9 +87,10 @@ class Hub:
 
     async def _watch(self) -> None:
         self._woken.clear()
-        await self._tick()
+        seats_read = await self._tick()
         with suppress(TimeoutError):
             async with asyncio.timeout(TICK_SECONDS):
+                await asyncio.sleep(GATHER_SECONDS + GATHER_SECONDS_A_SEAT * seats_read)
                 await self._woken.wait()
 
     def send_everyone_away(self) -> None:
@@ -95,7 +99,8 @@ class Hub:
         for seat in self._seats.values():
             seat.send_queue.close(CloseCode.TRY_AGAIN, TRY_AGAIN)
 
-    async def _tick(self) -> None:
+    async def _tick(self) -> int:
+        """Returns how many seats had to be read."""
         # Nobody is told that all is well while keys cannot be saved.
         await self.relay.writer.catch_up()
         seats = list(self._seats.values())
@@ -112,6 +117,7 @@ class Hub:
         ]
         if stale:
             await self._refresh(stale)
+        return len(stale)
 
     def _holds(self, seat: SeatConnection) -> bool:
         """False once the participant has connected to another server."""

@@ -20,16 +20,25 @@ class Assignment(NamedTuple):
 
 def weights_in(condition: Condition, programs: Iterable[Participant]) -> dict[Participant, float]:
     """Those of the programs that play in it."""
-    chosen = condition.programs
-    weights = chosen if isinstance(chosen, dict) else {}
-    return {p: weights.get(p.name, p.weight) for p in programs if not chosen or p.name in chosen}
+    weights = condition.programs if isinstance(condition.programs, dict) else {}
+    return {p: weights.get(p.name, p.weight) for p in programs if _plays_in(condition, p.name)}
+
+
+def _plays_in(condition: Condition, program: str) -> bool:
+    return not condition.programs or program in condition.programs
 
 
 def playable_conditions(study: OpenStudy) -> list[str]:
     """Those that still have a program."""
-    programs = list(study.contest.participants.filter(role=Role.PROGRAM, status=Status.IN))
-    design = study.design
-    return [name for name in design.condition_names if weights_in(design.condition(name), programs)]
+    rows = Participant.everyone.filter(
+        contest=study.contest_id, role=Role.PROGRAM, status=Status.IN
+    )
+    programs, design = list(rows.order_by().values_list("name", flat=True)), study.design
+    return [
+        name
+        for name in design.condition_names
+        if any(_plays_in(design.condition(name), program) for program in programs)
+    ]
 
 
 def chosen_by_link(study: OpenStudy, query: Mapping[str, str]) -> Assignment | None:
@@ -45,7 +54,7 @@ def chosen_by_link(study: OpenStudy, query: Mapping[str, str]) -> Assignment | N
     )
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def next_in_blocks(study: OpenStudy) -> Assignment:
     """Each block has one group for every condition, in an order that the seed shuffles."""
     if not study.design.conditions:

@@ -11,7 +11,7 @@ from contest import clock
 from contest.audit.actions import Action
 from contest.backup.erasures import WITH_ID, note_erasure
 from contest.changes import changing
-from contest.models import Role, Stage, new_token
+from contest.models import Participant, Role, Stage, new_token
 from contest.people import delete_participant
 from judging.erasure.finishing import empty_write_ahead_log
 from judging.lobby.conditions import Assignment, next_in_blocks, playable_conditions
@@ -19,8 +19,8 @@ from judging.lobby.identity import Identity
 from judging.lobby.progress import ask, changing_member
 from judging.models import Ending, Member, OpenStudy, Wording
 
-# Room for a full lecture hall behind one address. Past it, joining slows down and never locks.
-ARRIVALS_AN_ADDRESS = 300
+# Room for the largest lecture hall behind one address. Past it, joining slows down and never locks.
+ARRIVALS_AN_ADDRESS = 2_000
 ARRIVALS_WINDOW = timedelta(minutes=5)
 
 DECLINED = "You have not joined, and nothing is recorded."
@@ -90,19 +90,19 @@ def join(
         raise TooManyArrivals(TOO_MANY)
     with changing(contest, None, Action.ADMITTED_PERSON) as event:
         study.refresh_from_db()
+        study.contest = contest
         if refusal := why_closed(study, assignment.condition if assignment else None):
             raise UserError(refusal)
         if member_with_id(study, identity):
             raise UserError(TAKEN_PART)
-        if member_with_ticket(study, identity, ticket):
+        token = _seat_token(study, identity, ticket)
+        if Participant.everyone.filter(token=token).exists():
             raise UserError("You have joined already.")
         assignment = assignment or next_in_blocks(study)
         wording = wording_shown(study, assignment.condition, version)
         study.arrivals.filter(at__lte=now - ARRIVALS_WINDOW).delete()
         study.arrivals.create(address_digest=address_digest)
-        person = contest.participants.create(
-            role=Role.JUDGE, name=_next_name(study), token=_seat_token(study, identity, ticket)
-        )
+        person = contest.participants.create(role=Role.JUDGE, name=_next_name(study), token=token)
         member = study.members.create(
             participant=person,
             recruitment_digest=identity.digest(study.contest.seed),

@@ -17,7 +17,8 @@ from judging.models import Side
 @csrf_exempt
 @never_cache
 def seat(request: HttpRequest, token: str) -> HttpResponse:
-    me = Participant.everyone.select_related("contest__rules").filter(token=token).first()
+    seats = Participant.everyone.select_related("contest__rules", "member__study")
+    me = seats.filter(token=token).first()
     if me is None or me.status == Status.EXAMINER:
         return render(request, "judging/seat/unknown.html", status=404)
     if me.role == Role.PROGRAM:

@@ -1,7 +1,6 @@
 """The study's one link. No cookie is needed, and none stands for consent."""
 
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import salted_hmac
@@ -27,8 +26,8 @@ DRAWN = "drawn"
 @csrf_exempt
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    by_token = Q(token=token) | Q(former_links__token=token)
-    study = OpenStudy.objects.select_related("contest__rules").filter(by_token).first()
+    studies = OpenStudy.objects.select_related("contest__rules")
+    study = studies.filter(token=token).first() or studies.filter(former_links__token=token).first()
     if study is None:
         return render(request, "judging/seat/unknown.html", status=404)
     identity = recruitment.identity_in(study.design, request.GET)
@@ -96,10 +95,7 @@ def _ask_consent(
     form = JoinForm(
         study.design, identity, request.POST if request.POST.get("action") == "agree" else None
     )
-    refusal = joining.why_closed(study)
-    assignment = chosen_by_link(study, request.GET) or _drawn_beforehand(
-        request, study, not refusal
-    )
+    assignment = chosen_by_link(study, request.GET) or _drawn_beforehand(request, study)
     is_throttled = False
     if form.is_valid():
         # They have gone back, and agreed again. A second seat could be paired with their first.
@@ -127,6 +123,7 @@ def _ask_consent(
                 return _to_seat(twin, request)
             form.add_error(None, str(error))
             is_throttled = isinstance(error, joining.TooManyArrivals)
+    refusal = joining.why_closed(study)
     # Its organisers may always read the page, though they cannot join a closed study either.
     if refusal and not study.contest.organisers.filter(pk=request.user.pk or 0).exists():
         raise UserError(refusal)
@@ -151,9 +148,9 @@ def _ask_consent(
     return response
 
 
-def _drawn_beforehand(request: HttpRequest, study: OpenStudy, is_open: bool) -> Assignment | None:
+def _drawn_beforehand(request: HttpRequest, study: OpenStudy) -> Assignment | None:
     """A condition is drawn on agreeing, unless it decides which consent text to show."""
-    if not is_open or not any(condition.consent for condition in study.design.conditions):
+    if not any(one.consent for one in study.design.conditions) or joining.why_closed(study):
         return None
     drawn = request.POST.get(DRAWN) or request.COOKIES.get(DRAWN)
     for name in playable_conditions(study):

@@ -13,6 +13,7 @@ from judging.lobby import actions, recruitment, reports
 from judging.lobby.debrief import debrief_of
 from judging.lobby.questionnaires import QuestionnaireForm, questions_for
 from judging.lobby.steps import state_of_member
+from judging.models import Member
 from judging.models.design import silence_limit
 from judging.verdicts.decisions import conversations_of
 from judging.verdicts.forms import VerdictForm
@@ -27,9 +28,15 @@ PLAIN_ACTIONS = {
 }
 
 
+def _member_of(me: Participant) -> Member:
+    """With the contest that has been read already."""
+    me.member.study.contest = me.contest
+    return me.member
+
+
 def act(request: HttpRequest, me: Participant) -> Form | None:
     """Returns the form only if it has mistakes."""
-    member, action = me.member, request.POST.get("action", "")
+    member, action = _member_of(me), request.POST.get("action", "")
     with suppress(actions.OutOfTurn):
         if action in PLAIN_ACTIONS:
             PLAIN_ACTIONS[action](member)
@@ -58,7 +65,8 @@ def act(request: HttpRequest, me: Participant) -> Form | None:
 
 
 def scene(me: Participant, form: Form | None) -> dict[str, Any]:
-    member, study = me.member, me.member.study
+    member = _member_of(me)
+    study = member.study
     rules = study.rules_for(member.condition)
     context: dict[str, Any] = {
         # From the very row that the scene is made from, since the lobby may move them on meanwhile.
@@ -69,7 +77,7 @@ def scene(me: Participant, form: Form | None) -> dict[str, Any]:
         "member": member,
         "study": study,
         "witness_instructions": rules.points_for(Role.CONFEDERATE),
-        "has_reported": member.reports.filter(game=member.game_id or 0).exists(),
+        "has_reported": member.game_id and member.reports.filter(game=member.game_id).exists(),
     }
     match member.step:
         case "verdict" if member.game:
