@@ -12,6 +12,7 @@ from django.dispatch import Signal
 from bots.errors import UserError
 from contest.audit.actions import Action
 from contest.models import AuditEvent, Contest, Participant, Stage
+from contest.write_lock import transaction_in_turn
 
 Actor = User | AnonymousUser | Participant | None
 """None for what Parlour does by itself."""
@@ -58,7 +59,7 @@ def changing(
         details=details,
         note=note,
     )
-    with transaction.atomic():
+    with transaction_in_turn():
         announce_change(contest)
         contest.refresh_from_db()
         if during and contest.stage != during:

@@ -79,7 +79,7 @@ def wait_until_prepared() -> None:
 
 async def admit(link: URL, as_browser: bool) -> Person:
     async with Browser([], as_browser) as browser:
-        person = Person(browser, Record(KeyLedger(0)), 0, is_hurried=True)
+        person = Person(browser, Record(KeyLedger()), 0, is_hurried=True)
         await person.reach_waiting_page(link, with_socket=as_browser)
         await person.leave()
         return person
@@ -88,7 +88,7 @@ async def admit(link: URL, as_browser: bool) -> Person:
 def play_hall(study: OpenStudy, servers: list[URL], over_seconds: float) -> dict[str, Any]:
     while not study.contest.participants.get(role=Role.PROGRAM).is_connected:
         time.sleep(0.2)
-    record = Record(KeyLedger(study.contest.rules.release_delay_ms / 1000))
+    record = Record(KeyLedger())
     links = [server.with_path(study.get_absolute_url()) for server in servers]
     people = study.design.places
 
@@ -116,12 +116,17 @@ def _figures(study: OpenStudy, record: Record) -> dict[str, Any]:
     by_programs = edits.filter(author=Author.PARTNER, conversation__partner__role=Role.PROGRAM)
     unsaved = keys.typed - (edits.count() - by_programs.count())
     unshown = by_programs.filter(late=False).count() - keys.from_programs
+    latest = contest.rules.release_delay_ms / 1000 + LATE_SECONDS
     return {
         "pages": len(record.page_seconds),
         "page_p95_ms": _p95_ms(record.page_seconds),
         "paired_p95_ms": _p95_ms(record.pairing_seconds),
         "keys": edits.count(),
-        "late_keys_percent": round(100 * float(np.mean(np.array(keys.lateness) > LATE_SECONDS)), 2),
+        "late_keys_percent": round(
+            100 * float(np.mean(np.array(keys.seconds_to_judges) > latest)), 2
+        ),
+        # These are not held back at all.
+        "judges_keys_p95_ms": _p95_ms(keys.seconds_from_judges),
         "lost_keys": abs(unsaved) + abs(unshown) + keys.undelivered + keys.wrong,
         "times_given_back": contest.audit_events.filter(action=Action.GAVE_BACK_TIME.code).count(),
         "errors": dict(record.errors),

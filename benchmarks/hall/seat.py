@@ -18,7 +18,6 @@ _decode = msgspec.json.Decoder(protocol.ServerFrame).decode
 class KeyLedger:
     """What everyone has typed and read."""
 
-    release_delay: float
     on_their_way: defaultdict[tuple[str, bool], deque[tuple[float, str]]] = field(
         default_factory=lambda: defaultdict(deque)
     )
@@ -28,7 +27,8 @@ class KeyLedger:
     typed: int = 0
     from_programs: int = 0
     wrong: int = 0
-    lateness: list[float] = field(default_factory=list)
+    seconds_to_judges: list[float] = field(default_factory=list)
+    seconds_from_judges: list[float] = field(default_factory=list)
 
     def note_typed(self, conversation: str, by_judge: bool, key: str) -> None:
         self.typed += 1
@@ -40,8 +40,8 @@ class KeyLedger:
         elif waiting := self.on_their_way[conversation, not by_judge]:
             typed_at, typed = waiting.popleft()
             self.wrong += typed != key
-            # A judge's own keys are not held back at all.
-            self.lateness.append(monotonic() - typed_at - self.release_delay * by_judge)
+            times = self.seconds_to_judges if by_judge else self.seconds_from_judges
+            times.append(monotonic() - typed_at)
         else:
             self.wrong += 1
 

@@ -48,11 +48,11 @@ class Situation:
 
 def situations_of(participant_ids: Collection[int], also: Collection[str]) -> dict[int, Situation]:
     """With the running conversations, and any of their own finished ones that `also` names."""
-    people = list(Participant.everyone.filter(pk__in=participant_ids).select_related("contest"))
+    people = list(Participant.everyone.filter(pk__in=participant_ids).prefetch_related("contest"))
     states = states_of(people)
-    rows = _conversations_of(people, also)
+    rows = _conversations_of(participant_ids, also)
     # Read afterwards, so that a game which has only just begun is not taken for one they have left.
-    playing = rounds_being_played(people)
+    playing = rounds_being_played(participant_ids)
     panes = defaultdict(list)
     for row in rows:
         for seat, author in ((row.judge, Author.JUDGE), (row.partner, Author.PARTNER)):
@@ -61,7 +61,7 @@ def situations_of(participant_ids: Collection[int], also: Collection[str]) -> di
     return {one.pk: Situation(one.token, states[one.pk], panes[one.pk]) for one in people}
 
 
-def _conversations_of(people: list[Participant], also: Collection[str]) -> list[Any]:
+def _conversations_of(people: Collection[int], also: Collection[str]) -> list[Any]:
     """As named rows, because a busy contest has a thousand and models are slow to build."""
     columns = {
         "judge": F("pairing__judge"),

@@ -8,6 +8,7 @@ from time import monotonic
 
 from django.db import Error, IntegrityError
 
+from contest.write_lock import turn_to_write
 from judging.keys import log
 from judging.keys.log import LoggedEdit, Stream
 from judging.live.database import DatabaseThread
@@ -80,7 +81,8 @@ def _save(batch: list[LoggedEdit]) -> list[Stream]:
     on another server, or by an earlier try whose answer was lost.
     """
     try:
-        log.append(batch)
+        with turn_to_write():
+            log.append(batch)
     except IntegrityError:
         streams = defaultdict(list)
         for edit in batch:

@@ -10,6 +10,7 @@ from contest import clock
 from contest.audit.actions import Action
 from contest.backup.erasures import WITH_ID, note_erasure
 from contest.changes import Actor, announce_change
+from contest.write_lock import transaction_in_turn
 from judging.erasure.finishing import finish_erasures
 from judging.erasure.people import erase_person
 from judging.lobby.games import (
@@ -74,7 +75,7 @@ def judge_game(
     member: Member, number: int, human_sides: Sequence[Side], confidence: int, reason: str
 ) -> None:
     """`number` counts the person's own games. A verdict is final, since the debrief follows."""
-    with transaction.atomic():
+    with transaction_in_turn():
         announce_change(member.study.contest)
         member.refresh_from_db()
         _expect(member, "verdict")

@@ -26,10 +26,11 @@ SEATS_OF_A_BUILT_IN = 2
 def start_game(study: OpenStudy, condition: str) -> None:
     contest = study.contest
     with changing(contest, None, Action.STARTED_GAME, during=Stage.PLAYING) as event:
-        if not (table := plan_game(study, condition)):
+        number = _next_number(study)
+        if not (table := plan_game(study, condition, number)):
             raise UserError("There is nobody to pair.")
         players = contest.participants.in_bulk([table.judge, *table.partners])
-        round_ = contest.rounds.create(number=_next_number(study), rules=study.rules_for(condition))
+        round_ = contest.rounds.create(number=number, rules=study.rules_for(condition))
         event.details["round"] = round_.number
         seat_at_tables([(round_, players[table.judge], [players[pk] for pk in table.partners])])
         game = study.games.create(round=round_, condition=condition)
@@ -41,20 +42,16 @@ def start_game(study: OpenStudy, condition: str) -> None:
         start_clock(round_)
 
 
-def plan_game(study: OpenStudy, condition: str) -> Match | None:
-    """The table that could start now."""
+def plan_game(study: OpenStudy, condition: str, number: int = 0) -> Match | None:
+    """The table that could start now. The game's number decides who, but not whether."""
     present = study.members.filter(participant__connected_until__gt=clock.now())
     waiting = present.filter(ending="", step="wait", condition=condition).order_by("since", "pk")
-    if len(waiting) < 2:
+    rows = list(waiting.values_list("participant", "games_begun", "games_as_judge"))
+    if len(rows) < 2:
         return None
-    met = meetings_of([member.participant_id for member in waiting])
-    people = [
-        WaitingPerson(
-            one.participant_id, one.games_begun, one.games_as_judge, met[one.participant_id]
-        )
-        for one in waiting
-    ]
-    random = Random(f"{study.contest.seed} {_next_number(study)}")
+    met = meetings_of([pk for pk, games, _ in rows if games])
+    people = [WaitingPerson(pk, games, as_judge, met[pk]) for pk, games, as_judge in rows]
+    random = Random(f"{study.contest.seed} {number}")
     return next_match(
         people, _programs(study, condition), study.rules_for(condition).format, random
     )
@@ -62,14 +59,11 @@ def plan_game(study: OpenStudy, condition: str) -> Match | None:
 
 def meetings_of(participant_ids: Collection[int]) -> defaultdict[int, Counter[int]]:
     """For each of them, how often they have met each other player."""
-    as_judge = Conversation.objects.filter(pairing__judge__in=participant_ids)
-    as_partner = Conversation.objects.filter(partner__in=participant_ids)
     met: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    for own, other in [
-        *as_judge.values_list("pairing__judge", "partner"),
-        *as_partner.values_list("partner", "pairing__judge"),
-    ]:
-        met[own][other] += 1
+    for seats in (("pairing__judge", "partner"), ("partner", "pairing__judge")):
+        theirs = Conversation.objects.filter(**{f"{seats[0]}__in": participant_ids})
+        for own, other in theirs.values_list(*seats) if participant_ids else ():
+            met[own][other] += 1
     return met
 
 
@@ -98,13 +92,12 @@ def _programs(study: OpenStudy, condition: str) -> list[Program]:
         study.design.condition(condition), (p for p in present if not why_unfit(p))
     )
     panes = Conversation.objects.filter(partner__in=weights, pairing__round__contest=study.contest)
-    played, running = (
-        dict(panes.filter(which).values_list("partner").annotate(Count("pk")))
-        for which in (
-            Q(pairing__round__game__condition=condition),
-            Q(pairing__round__closed_at=None),
-        )
+    tallies = panes.values_list("partner").annotate(
+        played=Count("pk", filter=Q(pairing__round__game__condition=condition)),
+        running=Count("pk", filter=Q(pairing__round__closed_at=None)),
     )
+    played = {pk: games for pk, games, _ in tallies}
+    running = {pk: games for pk, _, games in tallies}
     return [
         Program(
             one.pk,

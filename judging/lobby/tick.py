@@ -74,29 +74,34 @@ def _tasks(study: OpenStudy, now: datetime) -> Iterator[Task]:
     def has_passed(since: datetime, seconds: float) -> bool:
         return (now - max(since, study.watched_since)).total_seconds() >= seconds
 
-    members = list(study.members.filter(ending="").select_related("participant", "game"))
     patience = study.design.silence_seconds * WARNING_SHARE
     silent = silences(study.contest, now - timedelta(seconds=patience), now)
     silent = [one for one in silent if has_passed(one.since, patience)]
-    away = [
-        member
-        for member in members
-        if member.step in ON_A_PAGE
-        and has_passed(member.since, study.design.away_seconds * WARNING_SHARE)
-    ]
+    reading_seconds = study.design.away_seconds * WARNING_SHARE
+    # Most of a hall is playing or reading, and needs nothing.
+    may_need_something = (
+        Q(step="wait")
+        | Q(is_warned=True)
+        | Q(step__in=ON_A_PAGE, since__lte=now - timedelta(seconds=reading_seconds))
+        | Q(participant__in=[one.participant_id for one in silent])
+    )
+    members = list(
+        study.members.filter(may_need_something, ending="").select_related("participant", "game")
+    )
+    away = [m for m in members if m.step in ON_A_PAGE and has_passed(m.since, reading_seconds)]
     _warn(study, members, away, silent)
 
     for one in silent:
         if has_passed(one.since, study.design.silence_seconds):
             yield partial(games.end_for_silence, study, one.round_id, one.participant_id)
-    for game in _closed_games(study, members):
+    for game in _closed_games(study):
         yield partial(games.wrap_up, game)
     for member in away:
         if member.is_warned and has_passed(member.since, study.design.away_seconds):
             yield partial(_time_out, member, Ending.IDLE)
 
     waiting = [member for member in members if member.step == "wait"]
-    hopeless = set() if study.is_admitting else _with_nobody_left(study, waiting, members)
+    hopeless = set() if study.is_admitting else _with_nobody_left(study, waiting)
     for member in waiting:
         if member.participant.is_connected:
             if member.pk in hopeless or has_passed(member.since, study.design.wait_seconds):
@@ -105,11 +110,16 @@ def _tasks(study: OpenStudy, now: datetime) -> Iterator[Task]:
         elif has_passed(member.since, study.design.wait_seconds + study.design.silence_seconds):
             yield partial(_time_out, member, Ending.IDLE)
     # The conditions take turns, the longest wait first, since they may share a busy program.
-    turns = deque({member.condition: None for member in sorted(waiting, key=attrgetter("since"))})
+    conditions = {member.condition: None for member in sorted(waiting, key=attrgetter("since"))}
+    turns = deque(condition for condition in conditions if seating.plan_game(study, condition))
+
+    def take_turn() -> None:
+        seating.start_game(study, condition := turns.popleft())
+        # Not reached once it has nobody to pair.
+        turns.append(condition)
+
     while turns:
-        if seating.plan_game(study, condition := turns.popleft()):
-            yield partial(seating.start_game, study, condition)
-            turns.append(condition)
+        yield take_turn
 
 
 def _warn(
@@ -130,18 +140,20 @@ def _warn(
         announce_change(study.contest)
 
 
-def _closed_games(study: OpenStudy, members: list[Member]) -> list[Game]:
+def _closed_games(study: OpenStudy) -> list[Game]:
     """Those with something to be done, which leaves out any that only awaits its verdict."""
-    judging = [member.game_id for member in members if member.step == "verdict"]
+    is_being_judged = Exists(Member.objects.filter(game=OuterRef("pk"), step="verdict", ending=""))
     is_void = ~counts("round__pairings")
     closed = study.games.filter(is_settled=False, round__closed_at__isnull=False)
-    return list(closed.filter(~Q(pk__in=judging) | is_void).order_by("pk"))
+    return list(closed.filter(~is_being_judged | is_void).order_by("pk"))
 
 
-def _with_nobody_left(study: OpenStudy, waiting: list[Member], members: list[Member]) -> set[int]:
+def _with_nobody_left(study: OpenStudy, waiting: list[Member]) -> set[int]:
+    if not waiting:
+        return set()
     met = seating.meetings_of([member.participant_id for member in waiting])
     to_play = defaultdict(set)
-    for one in members:
+    for one in study.members.filter(ending=""):
         if one.games_begun < one.games_due:
             to_play[one.condition].add(one.participant_id)
     needed = {name: needed_of_each_kind(study.rules_for(name).format) for name in to_play}

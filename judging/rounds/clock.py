@@ -5,12 +5,13 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from bots.errors import UserError
 from contest import clock
 from contest.audit.actions import Action
 from contest.changes import announce_change, changing
+from contest.write_lock import turn_to_write
 from judging.models import Round
 
 # Keys that were in flight when the time ran out still count.
@@ -27,8 +28,8 @@ def keep_time(since: datetime, until: datetime) -> None:
     not how late this call comes, so a busy server is not taken for one that is down.
     """
     ticking = Round.objects.filter(watched_at__isnull=False, time_left=None)
-    rounds = list(ticking.select_related("contest"))
-    for round_ in rounds:
+    may_be_due = Q(watched_at__lt=since) | Q(ends_at__lte=until)
+    for round_ in ticking.filter(may_be_due).select_related("contest"):
         assert round_.watched_at and round_.ends_at
         gap = since - round_.watched_at
         # Another server got there first.
@@ -37,8 +38,10 @@ def keep_time(since: datetime, until: datetime) -> None:
                 _give_back(round_, gap + TIME_TO_RECONNECT, until)
             elif until >= max(round_.ends_at + CLOSING_TIME, since + TIME_TO_RECONNECT):
                 _close(round_)
-    if rounds:
-        ticking.filter(watched_at__lt=until).update(watched_at=until)
+    # An update takes SQLite's write lock even if it finds no row.
+    if ticking.exists():
+        with turn_to_write():
+            ticking.filter(watched_at__lt=until).update(watched_at=until)
 
 
 def _give_back(round_: Round, lost: timedelta, until: datetime) -> None:
