@@ -1,6 +1,7 @@
 """Addresses that work from somebody else's device."""
 
 from functools import lru_cache
+from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
@@ -14,8 +15,8 @@ def shareable_url(request: HttpRequest, path: str) -> str:
 
 
 def reaches_other_devices(request: HttpRequest) -> bool:
-    host, _ = split_domain_port(request.get_host())
-    return bool(settings.PUBLIC_URL) or host not in settings.LOOPBACK_HOSTS
+    host, _ = split_domain_port(urlsplit(shareable_url(request, "/")).netloc)
+    return host not in [*settings.LOOPBACK_HOSTS, "0.0.0.0"]
 
 
 @lru_cache(maxsize=512)

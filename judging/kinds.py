@@ -14,6 +14,7 @@ from contest.models import Contest, Participant
 from judging.design.opening import open_study
 from judging.lobby import steps as lobby_steps
 from judging.lobby import studies
+from judging.lobby.debrief import fingerprint_of_debrief
 from judging.lobby.overview import fingerprint_of_study, overview_of_study
 from judging.lobby.views import member, organiser
 from judging.models import Pairing, Round
@@ -31,6 +32,8 @@ class Behaviour:
     act_at_seat: Callable[[HttpRequest, Participant], Form | None]
     seat_scene: Callable[[Participant, Form | None], dict[str, Any]]
     seat_template: str
+    fingerprint_of_seat: Callable[[Participant], str]
+    """Of what a page may be waiting for that its socket does not tell."""
     overview_of: Callable[[Contest], dict[str, Any]]
     fingerprint_of: Callable[[Contest], str]
     rounds_page: Callable[[HttpRequest, Contest], HttpResponse]
@@ -53,6 +56,7 @@ _BEHAVIOURS = {
         act_at_seat=seat_page.act,
         seat_scene=seat_page.scene,
         seat_template="judging/seat/page.html",
+        fingerprint_of_seat=lambda _: "",
         overview_of=overview_of,
         fingerprint_of=fingerprint_of,
         rounds_page=schedule_page,
@@ -72,6 +76,7 @@ _BEHAVIOURS = {
         act_at_seat=member.act,
         seat_scene=member.scene,
         seat_template="judging/lobby/seat.html",
+        fingerprint_of_seat=fingerprint_of_debrief,
         overview_of=overview_of_study,
         fingerprint_of=fingerprint_of_study,
         rounds_page=organiser.games,

@@ -87,6 +87,14 @@ class Action(Enum):
     DROPPED_IDLE_PERSON = "dropped {about} as idle"
     FOUND_NO_PARTNER = "found no partner for {about}"
 
+    ENDED_CLASS_GAMES = "ended the class’s games"
+    SHOWED_CLASS_SCORE = "showed the class its score"
+    PICKED_REASON = "picked the reason given in game {round}"
+    UNPICKED_REASON = "took the reason given in game {round} off the screen"
+    OPENED_CLASS_VOTE = "opened the class’s vote"
+    CLOSED_CLASS_VOTE = "closed the class’s vote"
+    SHOWED_CLASS_ANSWER = "showed the answer to the class’s vote"
+
     WITHDREW = "withdrew"
     ERASED_PERSON = "erased the data of {about}"
     ERASED_GAME = "erased {round_noun} {round}"

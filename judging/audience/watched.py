@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from contest.audit.actions import Action
 from contest.changes import Actor, changing
 from contest.clock import unix_ms
+from contest.kinds import SCHEDULE
 from contest.models import Contest, Role, Stage, new_token
 from judging.models import Conversation, Pairing, Round, counts
 
@@ -59,7 +60,8 @@ def watched_by(token: str) -> Watched | None:
     """None if the link does not work."""
     if not token or not token.isprintable():
         return None
-    if contest := Contest.objects.filter(watch_token=token).first():
+    # A class's link shows no conversation, since its audience are the players.
+    if contest := Contest.objects.filter(watch_token=token, kind_key=SCHEDULE.key).first():
         counting = Pairing.objects.filter(counts(), round__contest=contest)
         begun = contest.rounds.filter(pairings__in=counting).exclude(started_at=None)
         round_ = begun.order_by("started_at").last()

@@ -23,6 +23,7 @@ from judging.models.recruitment import Recruitment
 
 FIXED_ONCE_OPEN = (
     "games",
+    "classroom",
     "identification",
     "id_parameter",
     "condition_parameter",

@@ -201,6 +201,9 @@ def _choices_of(program: Participant) -> ProgramChoices:
 def text_of(study: OpenStudy) -> str:
     """With every setting spelt out. The same design always gives the same text."""
     document = _for_toml(msgspec.to_builtins(file_of(study), order="deterministic"))
+    if not study.design.classroom:
+        # So that a study which was preregistered before there were classes keeps its SHA-256.
+        del document["classroom"]
     heading = {key: document[key] for key in ("format", "version", "name")}
     return tomli_w.dumps(heading | document, multiline_strings=True)
 

@@ -1,19 +1,33 @@
 """Opening a study, once its design can be played."""
 
+from pathlib import Path
+
 from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
 
 from bots.errors import UserError
 from bots.llm.options import Options
 from contest.audit.actions import Action
 from contest.changes import Actor, changing
 from contest.contests import move_to_stage
-from contest.models import Contest, Participant, Role, Stage
+from contest.models import Contest, Participant, Role, Stage, new_token
 from judging.design.changes import check_codes
-from judging.design.file import check_program_names, text_of
+from judging.design.file import check_program_names, create_from_file, read_study_file, text_of
 from judging.lobby.conditions import weights_in
 from judging.lobby.matching import needed_of_each_kind
 from judging.lobby.seating import why_unfit
 from judging.models import OpenStudy
+
+CLASS_PRESET = Path(__file__).with_name("class.toml")
+
+
+@transaction.atomic
+def start_class(teacher: User) -> OpenStudy:
+    preset = read_study_file(CLASS_PRESET.read_text(encoding="utf-8"), CLASS_PRESET.name)
+    study = create_from_file(teacher, preset)
+    open_study(study.contest, teacher)
+    return study
 
 
 def open_study(contest: Contest, actor: Actor) -> None:
@@ -33,6 +47,8 @@ def open_study(contest: Contest, actor: Actor) -> None:
         check_codes(design)
         study.opened_file, study.opened_version = text_of(study), study.version
         study.save(update_fields=["opened_file", "opened_version"])
+        if design.classroom:
+            Contest.objects.filter(pk=contest.pk, watch_token="").update(watch_token=new_token())
         move_to_stage(contest, Stage.PLAYING)
 
 

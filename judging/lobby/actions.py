@@ -145,6 +145,7 @@ def _erase(member: Member, actor: Actor) -> None:
     member.parameters = {}
     move(member, "done")
     member.responses.all().delete()
+    member.votes.all().delete()
     # The others wait for the organiser, who would otherwise never learn of the abuse.
     member.reports.filter(is_handled=True).delete()
     erase_person(member.participant, actor)

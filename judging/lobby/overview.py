@@ -6,12 +6,13 @@ from typing import Any
 from django.db.models import Count, QuerySet
 
 from contest.models import Contest, Participant, Role, Stage
+from contest.wording import counted
 from judging.lobby.conditions import playable_conditions, weights_in
 from judging.lobby.joining import why_closed
 from judging.lobby.recruitment import link_query
 from judging.lobby.reports import shown
 from judging.lobby.seating import why_unfit
-from judging.models import AbuseReport, Ending, OpenStudy, Pairing, counts, void_reason
+from judging.models import AbuseReport, Ending, OpenStudy, Pairing, Phase, counts, void_reason
 from judging.rounds.listing import fingerprint_from, tables_of
 
 REPORTS_SHOWN = 10
@@ -55,6 +56,18 @@ def overview_of_study(contest: Contest) -> dict[str, Any]:
     }
 
 
+def needs_attention(study: OpenStudy) -> list[str]:
+    """In short, for a teacher who is not looking at the control room."""
+    programs = list(study.contest.participants.filter(role=Role.PROGRAM))
+    is_playing = study.contest.stage == Stage.PLAYING and study.phase == Phase.GAMES
+    # In the first seconds, the programs are only taking their seats.
+    matters = study.members.exists() or any(program.fault for program in programs)
+    troubles = _troubles(study, programs) if is_playing and matters else []
+    if reports := AbuseReport.objects.filter(game__study=study, is_handled=False).count():
+        troubles.append(f"You have {counted(reports, 'report')} of abuse to deal with.")
+    return troubles
+
+
 def void_reasons(pairings: QuerySet[Pairing]) -> Counter[str]:
     """How many have each reason. Those that count are under the blank one."""
     reasons = Counter[str]()
@@ -74,8 +87,8 @@ def _arms(study: OpenStudy) -> list[dict[str, Any]]:
         return []
     people = Counter(study.members.values_list("condition", "ending"))
     waiting = Counter(study.members.filter(step="wait").values_list("condition", flat=True))
-    counted = study.games.filter(counts("round__pairings"), is_settled=True)
-    games = Counter(counted.values_list("condition", flat=True))
+    counting = study.games.filter(counts("round__pairings"), is_settled=True)
+    games = Counter(counting.values_list("condition", flat=True))
     return [
         {
             "name": name,

@@ -9,7 +9,7 @@ from contest.audit.actions import Action
 from contest.changes import Actor, changing
 from contest.models import AuditEvent
 from judging.lobby.questionnaires import questions_for
-from judging.models import Ending, Member
+from judging.models import Ending, Member, Phase
 from judging.models.members import OWED_IN_FULL
 from judging.models.questions import When
 
@@ -38,7 +38,7 @@ def ask(member: Member, when: When) -> bool:
 
 def move_on(member: Member) -> None:
     """To whatever comes before their next game, if they have one."""
-    if member.games_begun >= member.games_due:
+    if member.games_begun >= member.games_due or member.study.phase != Phase.GAMES:
         bring_to_an_end(member, Ending.FINISHED)
     elif member.consents.filter(wording=member.wording).exists():
         move(member, "ready")

@@ -5,7 +5,7 @@ from contest.changes import Actor, changing
 from contest.models import Contest, Stage, new_token
 from judging.lobby.games import cut_short
 from judging.lobby.progress import bring_to_an_end
-from judging.models import Ending, OpenStudy, VoidCode
+from judging.models import Ending, OpenStudy, Phase, VoidCode
 
 
 def stop_admitting(contest: Contest, actor: Actor) -> None:
@@ -15,7 +15,10 @@ def stop_admitting(contest: Contest, actor: Actor) -> None:
 
 def admit_again(contest: Contest, actor: Actor) -> None:
     with changing(contest, actor, Action.BEGAN_ADMITTING_PEOPLE_AGAIN, during=Stage.PLAYING):
-        OpenStudy.objects.filter(contest=contest).update(is_admitting=True)
+        # A class's score and vote leave its screen, since people will be playing again.
+        OpenStudy.objects.filter(contest=contest).update(
+            is_admitting=True, phase=Phase.GAMES, vote_game=None
+        )
 
 
 def replace_study_link(contest: Contest, actor: Actor) -> None:

@@ -1,6 +1,6 @@
 from judging.models.decisions import Ballot, Verdict
 from judging.models.erasure import PendingErasure
-from judging.models.members import AbuseReport, Arrival, Consent, Ending, Member, Response
+from judging.models.members import AbuseReport, Arrival, Consent, Ending, Member, Response, Vote
 from judging.models.play import (
     Author,
     Conversation,
@@ -13,7 +13,7 @@ from judging.models.play import (
     void_reason,
 )
 from judging.models.selection import Answer, Question, Score, Scorer, Selection
-from judging.models.study import EarlierDesign, FormerLink, Game, OpenStudy, Wording
+from judging.models.study import EarlierDesign, FormerLink, Game, OpenStudy, Phase, Wording
 from judging.models.trials import Trial
 from judging.models.typists import RoundTyping, TypingPool
 
@@ -34,6 +34,7 @@ __all__ = [
     "OpenStudy",
     "Pairing",
     "PendingErasure",
+    "Phase",
     "Question",
     "Response",
     "Round",
@@ -46,6 +47,7 @@ __all__ = [
     "TypingPool",
     "Verdict",
     "VoidCode",
+    "Vote",
     "Wording",
     "counts",
     "void_reason",

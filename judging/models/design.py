@@ -175,6 +175,15 @@ class Design(Recruitment, kw_only=True):
         asked("Seconds of waiting for a partner", "After this they finish, and are owed full pay."),
     ] = 600
 
+    classroom: Annotated[
+        bool,
+        asked(
+            "Run it as a class",
+            "Each game ends with a reveal, and there is a screen for the projector."
+            " People learn the programs’ habits, so this does not suit an experiment.",
+        ),
+    ] = False
+
     stranded_code: Annotated[
         Code, asked("Code if no partner came", "If blank, they get the code for finishing.")
     ] = ""

@@ -146,6 +146,21 @@ class AbuseReport(models.Model):
         return f"{self.reporter} on {self.game}"
 
 
+class Vote(models.Model):
+    """A student's guess about a game that the class was shown. It counts in no result."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="votes")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="votes")
+    # Who is taken for human: a `Side`, "both" or "neither". A lone pane is left.
+    choice = models.CharField(max_length=8)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("game", "member", name="one_vote_a_game")]
+
+    def __str__(self) -> str:
+        return f"{self.member} on {self.game}"
+
+
 class Arrival(models.Model):
     """A recent join, for the rate limit. It names no person, and holds no readable address."""
 

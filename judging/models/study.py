@@ -10,6 +10,17 @@ from judging.models.design import Design
 from judging.models.play import Pairing, Round
 
 
+class Phase(models.TextChoices):
+    """How far a class has come. Any other study stays in the first."""
+
+    GAMES = "games"
+    LAST_VERDICTS = "last-verdicts"
+    SCORE = "score"
+    VOTE = "vote"
+    TALLY = "tally"
+    ANSWER = "answer"
+
+
 class OpenStudy(models.Model):
     contest = models.OneToOneField(Contest, models.CASCADE, related_name="open_study")
     token = models.CharField(max_length=32, unique=True, default=new_token)
@@ -25,6 +36,9 @@ class OpenStudy(models.Model):
     # When a server last looked at the lobby, and since when one has done so without a break.
     watched_at = models.DateTimeField(default=clock.now)
     watched_since = models.DateTimeField(default=clock.now)
+    phase = models.CharField(max_length=16, choices=Phase, default=Phase.GAMES)
+    # The game that a class is voting on.
+    vote_game = models.ForeignKey("Game", models.SET_NULL, null=True, related_name="+")
 
     def __str__(self) -> str:
         return str(self.contest)
@@ -106,6 +120,8 @@ class Game(models.Model):
     # A partner of either kind left the judge unanswered for too long. A verdict is still asked for.
     ended_in_silence = models.BooleanField(default=False)
     is_settled = models.BooleanField(default=False, db_index=True)
+    # A teacher has chosen its judge's reason for the class's closing screen.
+    is_reason_picked = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Game {self.round.number}"

@@ -25,6 +25,8 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
         # A chat page would take the seat away from the program.
         return render(request, "judging/seat/program.html", {"me": me})
     behaviour, form, refusal = behaviour_of(me.contest), None, ""
+    if (seen := request.GET.get("seen")) and seen == behaviour.fingerprint_of_seat(me):
+        return HttpResponse(status=204)
     if request.method == "POST":
         try:
             form = behaviour.act_at_seat(request, me)

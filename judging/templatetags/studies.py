@@ -42,6 +42,8 @@ def study_tabs(context: template.Context, contest: Contest) -> dict[str, Any]:
         part: {reverse(name, args=[contest.pk]): label for name, label in pages.items()}
         for part, pages in PAGES.items()
     }
+    if contest.open_study.design.classroom:
+        parts["Run"] = {reverse("projector", args=[contest.pk]): "Class"} | parts["Run"]
     here = [context["request"].path, context.get("part_path") or ""]
     found = [
         (path, part) for part in parts for path in parts[part] for at in here if at.startswith(path)

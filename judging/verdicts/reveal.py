@@ -12,11 +12,12 @@ from django.utils.module_loading import import_string
 
 from bots.protocol import Row
 from contest.formats import FORMATS
+from contest.formats.format import Format
 from contest.models import Contest, Participant, Role
 from contest.wording import listed
 from judging.models import Conversation, Pairing
 from judging.verdicts.judged import JudgedPane, revealed_panes
-from judging.verdicts.review import transcripts_for
+from judging.verdicts.review import SeenPane, transcripts_for
 
 
 class Tally(NamedTuple):
@@ -54,9 +55,7 @@ class RevealedGame:
     round: int
     judge: int
     title: str
-    has_sides: bool
-    is_one_choice: bool
-    """The judge picked the human from two, which is one answer and not two."""
+    format: Format
     reader_hid: bool
     panes: list[ShownPane]
     """Empty unless the game counts. A hidden human is shown only their own."""
@@ -64,6 +63,23 @@ class RevealedGame:
     """The programs that did, each by a name that may be blank."""
     note: str
     """Why there is nothing to show."""
+
+    @property
+    def has_sides(self) -> bool:
+        return self.format.panes == 2
+
+    @property
+    def is_one_choice(self) -> bool:
+        """The judge picked the human from two, which is one answer and not two."""
+        return self.format.question == "which"
+
+    @property
+    def transcripts(self) -> list[SeenPane]:
+        """With nothing that tells who typed them, or what the judge thought."""
+        return [
+            SeenPane(pane.judged.side if self.has_sides else "", pane.lines or [], False)
+            for pane in self.panes
+        ]
 
     @property
     def answers(self) -> list[bool]:
@@ -141,10 +157,9 @@ def reveal_of(
         own = [
             one for one in shown if not (reader and reader_hid) or one.judged.player == reader.pk
         ]
-        is_one_choice = format_.question == "which"
         passed = [
             one.name
-            for one in (shown if is_one_choice else own)
+            for one in (shown if format_.question == "which" else own)
             if one.judged.taken_for_human and not one.judged.is_human
         ]
         games.append(
@@ -153,8 +168,7 @@ def reveal_of(
                 round=number,
                 judge=judge,
                 title=f"Round {number}",
-                has_sides=format_.panes == 2 and not reader_hid,
-                is_one_choice=is_one_choice,
+                format=format_,
                 reader_hid=reader_hid,
                 panes=own,
                 passed_for_human=passed,

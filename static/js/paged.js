@@ -1,9 +1,10 @@
 // Pages through the list on a projector's page that the server has written.
 import { Pager } from "./pager.js";
 
-function page() {
+function startPaging() {
   const box = document.querySelector("[data-paged]");
   if (box) new Pager(box, document.querySelector(".pager")).setItems([...box.children]);
 }
 
-page();
+startPaging();
+document.addEventListener("htmx:afterSwap", startPaging);

@@ -56,6 +56,6 @@ export class Pager {
     this.#unhideOnly(this.#pages[this.#page]);
     this.controls.querySelector("output").textContent = `Page ${this.#page + 1} of ${count}`;
     clearTimeout(this.#timer);
-    if (count > 1) this.#timer = setTimeout(() => this.#show(this.#page + !this.hold.checked), PAGE_MS);
+    if (count > 1 && this.box.isConnected) this.#timer = setTimeout(() => this.#show(this.#page + !this.hold.checked), PAGE_MS);
   }
 }

@@ -17,6 +17,7 @@ from contest.kinds import LOBBY
 from judging.design import file
 from judging.design.changes import create_study
 from judging.design.forms import StudyFileForm
+from judging.design.opening import start_class
 from judging.lobby.views.organiser import own_study
 
 EXAMPLE = Path(file.__file__).with_name("jones-bergen-2025.toml")
@@ -24,6 +25,8 @@ EXAMPLE = Path(file.__file__).with_name("jones-bergen-2025.toml")
 
 def new_study(request: HttpRequest) -> HttpResponse:
     source = request.POST.get("from", "form") if request.method == "POST" else None
+    if source == "class":
+        return redirect("projector", start_class(organiser(request)).contest_id)
     form = ContestForm(request.POST if source == "form" else None, kind=LOBBY)
     upload = StudyFileForm(request.POST, request.FILES) if source == "file" else StudyFileForm()
     if form.is_valid():

@@ -20,7 +20,7 @@ from judging.models import OpenStudy
 from judging.models.design import Design, RuleChoices
 from judging.models.questions import WHEN
 
-GAMES = ["games", "places", "silence_seconds", "away_seconds", "wait_seconds"]
+GAMES = ["games", "places", "silence_seconds", "away_seconds", "wait_seconds", "classroom"]
 SECTIONS = {
     "conditions": ["group_size", "condition_parameter", "assign_at_random"],
     "questions": [],

@@ -35,7 +35,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     try:
         if request.POST.get("action") == "decline":
             return _decline(request, study, identity, own, earlier)
-        if member := own or (earlier if study.token != token else None):
+        is_back = study.token != token or (study.design.classroom and not study.is_admitting)
+        if member := own or (earlier if is_back else None):
             return _to_seat(member, request)
         if study.token != token:
             return render(request, "judging/seat/unknown.html", status=404)
@@ -61,10 +62,11 @@ def _recognise(
         is_theirs = member == in_this_browser or joining.may_resume(member, identity, ticket)
         return (member if is_theirs else None), None
     # With another id, or after the last person has finished, this is someone else at the computer.
+    # In a class it is their own phone, which they still need for the vote.
     if (
         identity.recruitment_id
         or "someone_else" in request.POST
-        or (in_this_browser and in_this_browser.step == "done")
+        or (in_this_browser and in_this_browser.step == "done" and not study.design.classroom)
     ):
         in_this_browser = None
     typed = identity._replace(recruitment_id=request.POST.get("id", "").strip())

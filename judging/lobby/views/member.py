@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from contest import clock
 from contest.access import number_in
 from contest.models import Participant, Role
-from judging.lobby import actions, recruitment, reports
-from judging.lobby.debrief import debrief_of
+from judging.lobby import actions, recruitment, reports, voting
+from judging.lobby.debrief import debrief_of, has_debrief
 from judging.lobby.questionnaires import QuestionnaireForm, questions_for
 from judging.lobby.steps import state_of_member
 from judging.models import Member
@@ -45,6 +45,9 @@ def act(request: HttpRequest, me: Participant) -> Form | None:
         elif action == "report":
             text = request.POST.get("text", "").replace("\0", "").strip()
             reports.report_abuse(member, number_in(request.POST.get("game")), text)
+        elif action == "vote":
+            number = number_in(request.POST.get("game"))
+            voting.cast_vote(member, number, request.POST.get("choice", ""))
         elif action == "answer" and request.POST.get("asked") == actions.occasion_of(member):
             # As they stood on the person's page, though the organiser may have changed them since.
             version = number_in(request.POST.get("design"))
@@ -94,9 +97,8 @@ def scene(me: Participant, form: Form | None) -> dict[str, Any]:
         case "wait":
             context["waited_ms"] = clock.now_ms() - clock.unix_ms(member.since)
         case "done":
-            context |= debrief_of(member)._asdict()
             context["closing"] = (
                 study.design.condition(member.condition).closing or study.design.closing
             )
             context |= recruitment.way_back_for(member)
-    return context
+    return context | (debrief_of(member) if has_debrief(member) else {})

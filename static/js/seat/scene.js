@@ -4,7 +4,7 @@ import { offerFocus } from "./focus.js";
 import { recall, remember } from "./storage.js";
 
 const RETRY_MS = 1_500;
-const AWAITING_MS = 3_000;
+const AWAITING_MS = 2_000;
 
 let wanted = null;
 
@@ -26,23 +26,30 @@ export function showScene(state) {
   else setTitle();
 }
 
-async function fetchScene(state) {
-  const page = await fetch(location.pathname)
+/** With what an awaiting scene has `seen`, the server answers only if there is news. */
+async function fetchScene(state, seen) {
+  const page = await fetch(location.pathname + (seen ? `?${new URLSearchParams({ seen })}` : ""))
     .then((response) => response.text())
     .catch(() => "");
-  if (state !== wanted) return;
+  if (state !== wanted || (seen && !page)) return;
   const fresh = new DOMParser().parseFromString(page, "text/html").getElementById("scene");
-  if (!fresh) return setTimeout(() => state === wanted && fetchScene(state), RETRY_MS);
+  if (!fresh) return seen || setTimeout(() => state === wanted && fetchScene(state), RETRY_MS);
   const isNew = nameOf(fresh.dataset) !== nameOf(scene().dataset);
-  if (!isNew && fresh.textContent === scene().textContent) return;
+  if (!isNew && !seen && fresh.textContent === scene().textContent) return;
   scene().replaceWith(fresh);
   restoreDraft();
   setTitle();
   if (isNew) offerFocus(scene().querySelector("h1"));
 }
 
-// A debrief changes when others give their verdicts, of which the socket says nothing.
-setInterval(() => wanted && scene().querySelector("[data-awaiting]") && fetchScene(wanted), AWAITING_MS);
+// A debrief changes when others give their verdicts or a class votes, of which the socket says nothing.
+async function awaitNews() {
+  const seen = scene().querySelector("[data-awaiting]")?.dataset.awaiting;
+  if (wanted && seen && !scene().hidden && !document.hidden) await fetchScene(wanted, seen);
+  setTimeout(awaitNews, AWAITING_MS);
+}
+
+setTimeout(awaitNews, AWAITING_MS);
 
 const beginnings = new WeakMap();
 

@@ -10,12 +10,20 @@ from contest.backup.automatic import back_up_if_due
 from contest.backup.kept import Occasion
 from contest.models import Participant
 from judging.erasure.people import erase_person
-from judging.lobby import actions
+from judging.lobby import actions, lesson
+from judging.lobby.voting import cast_vote
 from judging.models import Edit, Member
 from tests.contest.backup.conftest import home  # noqa: F401
 from tests.contest.backup.contents import quietly, restore
 from tests.factories import make_contest, play_round, seats_of
-from tests.judging.lobby.studies import arrive, chat_in, make_study, start_a_game
+from tests.judging.lobby.studies import (
+    arrive,
+    chat_in,
+    fresh,
+    make_study,
+    start_a_game,
+    with_a_vote,
+)
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -42,6 +50,20 @@ def test_a_restore_erases_again_even_a_game_that_was_under_way():
     assert (witness.participant.erased, witness.recruitment_id) == (True, "")
     assert Edit.objects.count() == others_keys
     assert Participant.objects.filter(status="erased").count() == 1
+
+
+def test_a_class_comes_back_in_mid_vote_without_the_vote_of_someone_since_erased():
+    study, *_, (ann, bo) = with_a_vote(voters=2)
+    lesson.pick_reason(study, None, 1, True)
+    for voter in (ann, bo):
+        cast_vote(voter, 1, "left")
+    backup = kept.add_backup(Occasion.REQUEST, quietly)
+    actions.withdraw(ann)
+    lesson.show_score(study, None)
+    restore(backup)
+    study = fresh(study)
+    assert (study.phase, study.vote_game.is_reason_picked) == ("vote", True)
+    assert [vote.member for vote in study.vote_game.votes.all()] == [bo]
 
 
 @pytest.mark.once

@@ -10,7 +10,7 @@ from contest.models import Participant, Role
 from contest.people import add_participants
 from judging.design.changes import configure_study, create_study
 from judging.design.opening import open_study
-from judging.lobby import actions
+from judging.lobby import actions, lesson
 from judging.lobby import tick as ticking
 from judging.lobby.conditions import Assignment
 from judging.lobby.identity import Identity
@@ -94,6 +94,21 @@ def play_a_game(study, *ids):
     time_runs_out(study)
     pick_the_human(judge)
     return fresh(judge), fresh(witness)
+
+
+def make_class(organiser=None, **choices):
+    study = make_study(organiser, classroom=True, games=4, programs=["Hal"], **choices)
+    study.contest.refresh_from_db()
+    return study
+
+
+def with_a_vote(voters=3):
+    study = make_class()
+    judge, witness = play_a_game(study)
+    others = [arrive(study, ready=False) for _ in range(voters)]
+    lesson.show_score(study, None)
+    lesson.open_vote(study, None, 1)
+    return study, judge, witness, [fresh(one) for one in others]
 
 
 def answer(client, member, **answers):
