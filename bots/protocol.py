@@ -103,6 +103,8 @@ class State(Frame, tag="state", omit_defaults=True):
     round: int | None
     warned: bool = False
     """A person in an open study is about to be dropped as idle."""
+    eliminated: bool = False
+    """The selection round left this program out of the final."""
     page_version: int = 0
     """For a person's browser, which reloads a page that is older."""
 

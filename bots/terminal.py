@@ -22,6 +22,10 @@ Tell = Callable[[str], None]
 REACH_SECONDS = 5
 WAITING = "Seated, and waiting for a round."
 DROPPED = "The connection dropped. Retrying."
+ELIMINATED = (
+    "Your program was eliminated in the selection round, so it will not play in the final."
+    " Ctrl-C leaves."
+)
 NEWS = {
     "chat": "Talking to a judge.",
     "paused": "The round is paused.",
@@ -91,13 +95,15 @@ async def hold_seat(link: str, player: Player, tell: Tell) -> None:
 
 
 async def _tell_news(client: SeatClient, tell: Tell) -> None:
-    step, told = (await client.states.get()).step, ""
+    state, told = await client.states.get(), ""
     while True:
-        news = NEWS.get(step, WAITING) if client.is_connected else DROPPED
+        # An eliminated program keeps its seat, since the organiser may undo the choice.
+        news = ELIMINATED if state.eliminated else NEWS.get(state.step, WAITING)
+        news = news if client.is_connected else DROPPED
         if news != told:
             tell(told := news)
-        if step == "revealed":
+        if state.step == "revealed":
             return
         with suppress(TimeoutError):
             async with asyncio.timeout(1):
-                step = (await client.states.get()).step
+                state = await client.states.get()

@@ -124,6 +124,8 @@ class Status(models.TextChoices):
     ERASED = "erased"
     # An entrant who did not get through the selection round.
     ELIMINATED = "eliminated"
+    # A finalist who was removed. The row stays for the selection's ranking.
+    REMOVED = "removed"
     # The judge's seat of one trial.
     EXAMINER = "examiner"
 

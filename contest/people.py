@@ -10,7 +10,7 @@ from bots.errors import UserError
 from bots.teletype import UNTYPABLE
 from contest.audit.actions import Action
 from contest.changes import Actor, changing, why_not_now
-from contest.models import Contest, Participant, Role, Stage, new_token
+from contest.models import Contest, Participant, Role, Stage, Status, new_token
 
 MAX_OF_A_ROLE = 100
 MAX_NAME_CHARS = 80
@@ -80,17 +80,28 @@ def unused_name(contest: Contest, stem: str) -> str:
 def remove_participant(participant: Participant, actor: Actor) -> None:
     with changing(participant.contest, actor, Action.REMOVED, during=Stage.SETUP) as event:
         event.about = [str(participant)]
-        delete_participant(participant)
+        finalists = Participant.objects.filter(contest__selection__is_decided=True)
+        if finalists.filter(pk=participant.pk, answers__isnull=False).exists():
+            participant.status, participant.token = Status.REMOVED, new_token()
+            participant.save(update_fields=["status", "token"])
+            _delete_files(participant)
+        else:
+            delete_participant(participant)
 
 
 def delete_participant(participant: Participant) -> None:
     """The audit log keeps their name in place of their id. The contest's row is held."""
-    events, name, folder = participant.contest.audit_events, str(participant), participant.folder
+    events, name = participant.contest.audit_events, str(participant)
     events.filter(player=participant).update(actor_name=name)
     for pk, about in events.values_list("pk", "about"):
         if participant.pk in about:
             events.filter(pk=pk).update(about=[name if n == participant.pk else n for n in about])
+    _delete_files(participant)
     participant.delete()
+
+
+def _delete_files(participant: Participant) -> None:
+    folder = participant.folder
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 

@@ -90,6 +90,7 @@ def _to_contests(site: Installation) -> Iterator[Visit]:
         yield Visit(route, arguments=draft)
     yield Visit("people", "add", draft, post={"role": "judge", "judge-names": "A newcomer"})
     yield Visit("act", "draw", draft | {"number": None}, post={"action": "draw"})
+    yield Visit("selection-answers", arguments=draft)
     yield Visit("score", "", scorer)
     yield Visit("score", "", scorer, post=scores)
     yield Visit("entry", arguments=entries[""])

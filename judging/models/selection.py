@@ -14,7 +14,7 @@ class Selection(models.Model):
         return f"Selection for {self.contest}"
 
     def entrants(self) -> models.QuerySet[Participant]:
-        """With those who have been eliminated."""
+        """With those who have been eliminated, and finalists who have since been removed."""
         return Participant.everyone.filter(contest=self.contest_id, role="program")
 
 

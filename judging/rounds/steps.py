@@ -78,7 +78,10 @@ def states_of(participants: Collection[Participant]) -> dict[int, State]:
 
     def state_of(player: Participant) -> State:
         contest, turn = player.contest, turns.get(player.pk)
-        if player.status == Status.ELIMINATED or (player.status == Status.EXAMINER and not turn):
+        if player.status == Status.ELIMINATED:
+            is_over = contest.stage == Stage.REVEALED
+            return State("revealed" if is_over else "done", None, eliminated=True)
+        if player.status == Status.EXAMINER and not turn:
             return State("done", None)
         if contest.is_locked and player.status != Status.EXAMINER:
             return State("revealed" if contest.stage == Stage.REVEALED else "done", None)

@@ -24,7 +24,10 @@ class QuestionsForm(forms.Form):
     )
     encoding = encoding_field()
     seconds = forms.IntegerField(
-        label="Seconds for an answer to begin", min_value=1, max_value=600, initial=60
+        label="Seconds that an entrant has to begin each answer",
+        min_value=1,
+        max_value=600,
+        initial=60,
     )
 
     def clean(self) -> dict[str, Any]:
@@ -32,6 +35,11 @@ class QuestionsForm(forms.Form):
         if self.errors:
             return typed
         if upload := typed["upload"]:
+            if typed["text"].split() not in ([], self.initial.get("text", "").split()):
+                raise forms.ValidationError(
+                    "There is both a typed list and a file. Save the list, or empty the box and"
+                    " choose the file again."
+                )
             file = upload.read(MAX_BYTES + 1), upload.name, typed["encoding"]
         else:
             file = typed["text"].encode(), "The list", "utf-8"

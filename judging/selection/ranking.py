@@ -8,13 +8,11 @@ from bots.errors import UserError
 from contest.audit.actions import Action
 from contest.changes import Actor, changing
 from contest.models import Participant, Stage, Status
-from contest.people import names_in
+from contest.people import delete_participant, names_in
 from judging.models import Score, Scorer, Selection
 from judging.selection.asking import answers_of, changing_selection, is_asking
 from judging.selection.scoring import POINTS, scorable
 from judging.trials.queue import call_off, unfinished_trials
-
-USUAL_FINALISTS = 4
 
 
 @dataclass
@@ -37,10 +35,6 @@ class SelectionRanking:
     def cuts(self) -> list[int]:
         """The numbers of finalists that part no tie."""
         return sorted({*(one.place - 1 for one in self.standings), len(self.standings)} - {0})
-
-    @property
-    def usual_cut(self) -> int:
-        return min(reversed(self.cuts), key=lambda cut: abs(cut - USUAL_FINALISTS))
 
     @property
     def order(self) -> str:
@@ -98,10 +92,16 @@ def choose_finalists(
                 "The ranking has changed since you saw it. Look at it and choose again."
             )
         if number not in ranking.cuts:
-            raise UserError(f"The best {number} cannot be told from the rest: they share a place.")
+            raise UserError(
+                f"The best {number} cannot be told from the rest: they share a place. Take the"
+                f" best {' or '.join(map(str, ranking.cuts))}, or add a scorer."
+            )
         entrants = [standing.entry for standing in ranking.standings]
         event.about = [entry.pk for entry in entrants[:number]]
         event.details["scorers"] = [scorer.name for scorer in ranking.counted]
+        # Having an answer, if only a blank one, is what keeps a finalist in the ranking.
+        for entry in selection.entrants().filter(pk__in=event.about, answers=None):
+            entry.answers.create(question=selection.questions.earliest("number"))
         call_off(unfinished_trials().filter(entry__in=entrants[number:]))
         rest = selection.entrants().filter(pk__in=[entry.pk for entry in entrants[number:]])
         rest.update(status=Status.ELIMINATED)
@@ -118,3 +118,5 @@ def undo_choice(selection: Selection, actor: Actor) -> None:
                 raise UserError(f"The contest now has another “{entry.name}”. Remove that first.")
         eliminated.update(status=Status.IN)
         Selection.objects.filter(pk=selection.pk).update(is_decided=False)
+        for entry in selection.entrants().filter(status=Status.REMOVED):
+            delete_participant(entry)

@@ -1,6 +1,6 @@
 """The conversations that a judge may look back on while deciding."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.core.cache import cache
@@ -42,14 +42,18 @@ def _lines_of(judge: Participant, conversations: Sequence[Conversation]) -> list
     counts = dict(edits.values_list("conversation").annotate(Count("seq")))
     versions = {one.pk: (one.key, counts.get(one.pk)) for one in conversations}
     replayed = cache.get(f"transcripts-{judge.pk}", {})
-    missing = [pk for pk, version in versions.items() if version not in replayed]
-    streams = log.read(missing)
-    for pk, rules in (
-        (one.pk, one.pairing.round.rules) for one in conversations if one.pk in missing
-    ):
-        release = Release(rules.release_delay_ms, rules.whole_messages)
-        theirs = release.keys_of_all(streams[pk, Author.PARTNER])
-        seen = seen_from_seat(streams[pk, Author.JUDGE], theirs, rules.whole_messages)
-        replayed[versions[pk]] = seen.screen.rows
+    missing = [one for one in conversations if versions[one.pk] not in replayed]
+    for one, rows in zip(missing, rows_seen_by_judges(missing), strict=True):
+        replayed[versions[one.pk]] = rows
     cache.set(f"transcripts-{judge.pk}", replayed, REMEMBERED_SECONDS)
     return [replayed[version] for version in versions.values()]
+
+
+def rows_seen_by_judges(conversations: Sequence[Conversation]) -> Iterator[list[Row]]:
+    streams = log.read([one.pk for one in conversations])
+    for one in conversations:
+        rules = one.pairing.round.rules
+        release = Release(rules.release_delay_ms, rules.whole_messages)
+        theirs = release.keys_of_all(streams[one.pk, Author.PARTNER])
+        seen = seen_from_seat(streams[one.pk, Author.JUDGE], theirs, rules.whole_messages)
+        yield seen.screen.rows

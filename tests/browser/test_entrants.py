@@ -50,7 +50,6 @@ def test_from_the_first_chat_to_the_final(
     outside.delete()
     choose_from_menu(page, "More", "Selection round")
     page.get_by_label("Paste a list").fill("Why?\nWhere?\n# Afresh\nWho?")
-    page.get_by_role("button", name="Save the questions").click()
     page.get_by_role("button", name="Ask the entrants").click()
     page.get_by_label("Names, one on each line").fill("Sal")
     expect(page.get_by_text("The answers are in")).to_be_visible()

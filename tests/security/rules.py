@@ -38,7 +38,7 @@ PAGES = {
         answers-file:open consents-file:open payments-file:open audit-file
         preflight entry:llm entry-status:llm entry-chat:llm entry-llm:llm llm-usage:llm
         llm-models:llm llm-preview:llm llm-record:llm entry-megahal:megahal megahal-change:megahal
-        selection:draft selection-act:draft selection-download:draft
+        selection:draft selection-act:draft selection-answers:draft selection-download:draft
         results results-chart results-preview results-publish results-withdraw reasons reason
         archive-pack archive-file results-file:json ranking-file log-file
         study study-act study-annotator study-codebook study-dialogues study-settings

@@ -15,7 +15,7 @@ class CharacterForm(forms.Form):
         required=False,
         max_length=MAX_PERSONA_CHARS,
         help_text="What it says about itself, one sentence at a time. Use the words that a judge’s "
-        "question would. With {Ada|Tom}, some judges meet Ada and others Tom.",
+        "question would use. With {Ada|Tom}, some judges meet Ada and others Tom.",
         widget=forms.Textarea({"rows": 10, "dir": "auto"}),
     )
     rule = forms.ChoiceField(

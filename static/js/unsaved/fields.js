@@ -3,6 +3,7 @@
 const FIELDS = "textarea, select, input:not([type=hidden], [type=submit], [readonly])";
 
 export const isTick = (field) => field.type === "checkbox" || field.type === "radio";
+const isText = (field) => !field.options && !isTick(field);
 export const labelOf = (field) => (field.labels[0]?.textContent ?? field.ariaLabel ?? field.name).trim();
 export const isWork = ({ form }) => form.matches("[method=post]:not([hx-post], [data-nothing-to-save])");
 
@@ -34,19 +35,19 @@ export function keyOf(field) {
 }
 
 export const fields = () => [...document.querySelectorAll(FIELDS)].filter((field) => field.form && field.name);
+const isChanged = (field) => valueOf(field) !== savedValueOf(field);
 // A form that came back with a mistake shows what was typed, and not what is saved.
 const wasRefused = (form) => Boolean(form.querySelector(".errorlist, .notice.error[role=alert]"));
-export const unsavedFields = () => fields().filter((one) => valueOf(one) !== savedValueOf(one) || wasRefused(one.form));
-export const unsavedWork = () => unsavedFields().filter((one) => isWork(one) && (valueOf(one) || savedValueOf(one)));
+export const unsavedFields = () => fields().filter((one) => isChanged(one) || wasRefused(one.form));
+export const unsavedWork = () => unsavedFields().filter((one) => isWork(one) && (isChanged(one) || (isText(one) && one.value)));
 
 export function draftOf(field, isSent = false) {
-  const isText = !field.options && !isTick(field);
   return {
     key: keyOf(field),
     label: labelOf(field),
     value: field.files ? [...field.files].map(({ name }) => name).join(", ") : valueOf(field),
     saved: wasRefused(field.form) ? null : savedValueOf(field),
-    isWorthShowing: isText && isWork(field),
+    isWorthShowing: isText(field) && isWork(field),
     isSent,
   };
 }

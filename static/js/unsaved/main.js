@@ -56,8 +56,8 @@ addEventListener("submit", async (event) => {
 document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   if (!detail.xhr.getResponseHeader("HX-Refresh")) return;
   const unsaved = unsavedFields();
-  const isText = (field) => field.type !== "password" && !field.files;
-  mayLeave = carry(unsaved.filter(isText).map((field) => draftOf(field))) && unsaved.every(isText);
+  const isStorable = (field) => field.type !== "password" && !field.files;
+  mayLeave = carry(unsaved.filter(isStorable).map((field) => draftOf(field))) && unsaved.every(isStorable);
 });
 
 addEventListener("beforeunload", (event) => {

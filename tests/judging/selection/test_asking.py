@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from judging.selection import asking
@@ -58,3 +59,23 @@ def test_when_nobody_answers_the_page_says_so_and_what_to_do(selection, organise
     assert "3 unanswered" in page
     assert "No entrant said anything" in page
     assert "Ask the entrants" not in page
+
+
+def test_asking_saves_the_questions_as_they_stand_on_the_page(selection, organiser_client):
+    asking.stop_asking(selection, None)
+    edited = {"form": "ask", "text": "Who?\nWhen?", "seconds": 9}
+    organiser_client.post(reverse("selection", args=[selection.contest_id]), edited)
+    trial = asking.trials_of(selection).get(passed=None)
+    assert [one.text for one in asking.still_to_ask(trial)[0]] == ["Who?", "When?"]
+
+
+def test_a_file_replaces_the_saved_questions_but_not_ones_just_typed(selection, organiser_client):
+    def save(text):
+        data = {"text": text, "seconds": 9, "upload": SimpleUploadedFile("list.txt", b"Filed?")}
+        url = reverse("selection", args=[selection.contest_id])
+        return organiser_client.post(url, data | {"form": "questions"}).text
+
+    asking.stop_asking(selection, None)
+    assert "Just typed?" in save("Just typed?")
+    save("Who?\r\nWhy?\r\n\r\n# Later\r\nHow?")
+    assert selection.questions.get().text == "Filed?"

@@ -1,12 +1,18 @@
+import re
+
 import pytest
 from django.urls import reverse
+from django.utils.html import strip_tags
 from playwright.sync_api import expect
 
 from bots.errors import UserError
 from contest.models import Contest
+from contest.people import remove_participant
 from judging.models import Score
 from judging.selection import asking, ranking, scoring
 from judging.selection.lists import parse_questions
+from judging.selection.overview import record_of
+from tests.browsers import log_in
 from tests.factories import make_contest
 
 NAMES = ["Alpha", "Bravo", "Charlie", "Delta"]
@@ -50,14 +56,56 @@ def test_only_finished_scorers_count_and_equal_points_share_a_place(selection):
     assert table(selection)[:2] == [(1, "Bravo", 3), (2, "Alpha", 2.5)]
 
 
-def test_a_refresh_replaces_the_choice_only_if_the_order_has_changed(selection, organiser_client):
-    score(selection, "Sal", Alpha=(2, 2), Bravo=(1, 1), Charlie=(0, 2))
-    url, shown = reverse("selection", args=[selection.contest_id]), ranking.ranking_of(selection)
-    page = organiser_client.get(url, {"seen": shown.order})
-    assert "hx-trigger" in page.text
-    assert page.headers["HX-Reswap"] == "none"
-    score(selection, "Ty", Alpha=(0, 1), Bravo=(2, 2), Charlie=(0, 0))
-    assert "HX-Reswap" not in organiser_client.get(url, {"seen": shown.order}).headers
+@pytest.mark.once
+def test_the_number_of_finalists_stays_as_scores_come_and_sending_early_asks(
+    server, new_page, selection, organiser
+):
+    score(selection, "Sal", Alpha=(2, 2), Bravo=(1, 1), Charlie=(0, 1))
+    log_in(page := new_page(), server.url, organiser)
+    page.goto(server.url + reverse("people", args=[selection.contest_id]))
+    draw = page.get_by_role("button", name="Draw the schedule")
+    expect(draw).to_have_attribute("data-confirm", re.compile("No finalists have been chosen"))
+    page.goto(server.url + reverse("selection", args=[selection.contest_id]))
+    send = page.get_by_role("button", name="Send to the final")
+    expect(send).to_have_attribute("data-confirm", re.compile("not counted: Ty"))
+    page.get_by_label("How many go through").select_option("2")
+    score(selection, "Ty", Alpha=(0, 0), Bravo=(2, 2), Charlie=(2, 2))
+    expect(page.locator("tbody th")).to_have_text(["Bravo", "Charlie", "Alpha", "Delta"])
+    assert send.get_attribute("data-confirm") is None
+    send.click()
+    expect(page.locator("th:has(.badge) bdi")).to_have_text(["Bravo", "Charlie"])
+
+
+def test_the_organiser_reads_each_answer_with_its_entrant_and_scores(selection, organiser_client):
+    score(selection, "Sal", Alpha=(2, 1))
+    page = organiser_client.get(reverse("selection-answers", args=[selection.contest_id])).text
+    text = " ".join(strip_tags(page).split())
+    assert "1. Who are you? Alpha &lt;b&gt;I am ALPHA Scores: 2, – Bravo" in text
+    assert "Delta No answer, which earns 0 2. Is Bravo a word?" in text
+
+
+def test_removing_a_finalist_leaves_the_decided_ranking_as_it_was(selection, client):
+    score(selection, "Sal", Alpha=(2, 2), Bravo=(1, 1), Charlie=(0, 1))
+    score(selection, "Ty", Bravo=(0, 0), Charlie=(2, 2))  # All but Alpha, so not counted.
+    ranking.choose_finalists(selection, None, 2)
+    selection.refresh_from_db()
+    before, alpha = record_of(selection), selection.entrants().get(name="Alpha")
+    link = alpha.get_absolute_url()
+    remove_participant(alpha, None)
+    assert record_of(selection) == before
+    assert [one.name for one in selection.contest.participants.filter(role="program")] == ["Bravo"]
+    assert client.get(link).status_code == 404
+    ranking.undo_choice(selection, None)
+    assert [one.name for one in selection.entrants()] == NAMES[1:]
+
+
+def test_a_finalist_that_was_never_asked_stays_in_the_ranking(selection):
+    selection.entrants().get(name="Delta").answers.all().delete()
+    score(selection, "Sal", Alpha=(2, 2), Bravo=(1, 1), Charlie=(0, 1))
+    before = table(selection)
+    ranking.choose_finalists(selection, None, 4)
+    selection.refresh_from_db()
+    assert table(selection) == before
 
 
 def test_the_best_go_through_with_their_links_and_the_choice_can_be_undone(selection, client):
