@@ -44,7 +44,10 @@ def test_a_selection_outlives_its_host_and_gives_a_broken_entry_no_zeros(
     wait_until(lambda: not asking.is_asking(contest.selection))
 
     assert all(thing in answer.text for thing, answer in zip(things, answers, strict=True))
-    assert "no model yet" in overview_of(contest.selection)["entrants"][1].problem
+    assert (
+        "no model yet"
+        in overview_of(contest.selection.contest, contest.selection)["entrants"][1].problem
+    )
 
 
 @pytest.mark.once
