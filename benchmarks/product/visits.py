@@ -94,6 +94,9 @@ def _to_contests(site: Installation) -> Iterator[Visit]:
     yield Visit("score", "", scorer)
     yield Visit("score", "", scorer, post=scores)
     yield Visit("entry", arguments=entries[""])
+    entrant = {"token": site.contest.participants.filter(role=Role.PROGRAM).earliest("pk").token}
+    yield Visit("seat", "entrant", entrant)
+    yield Visit("wheel", arguments=entrant)
     for route in ("entry-status", "entry-llm", "llm-models", "llm-usage", "llm-record"):
         yield Visit(route, arguments=entries["llm"])
     for route in ("entry-megahal", "megahal-change"):

@@ -11,6 +11,7 @@ from bots.protocol import MAX_LINE_CHARS
 from contest.models import Participant, Role, Status
 from judging.kinds import behaviour_of
 from judging.models import Side
+from judging.seats.entrant.views import entrant_page
 
 
 @login_not_required
@@ -20,10 +21,12 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
     seats = Participant.everyone.select_related("contest__rules", "member__study")
     me = seats.filter(token=token).first()
     if me is None or me.status == Status.EXAMINER:
-        return render(request, "judging/seat/unknown.html", status=404)
+        unknown = render(request, "judging/seat/unknown.html", status=404)
+        unknown["HX-Refresh"] = "true"  # An entrant's open page learns that its link was revoked.
+        return unknown
     if me.role == Role.PROGRAM:
         # A chat page would take the seat away from the program.
-        return render(request, "judging/seat/program.html", {"me": me})
+        return entrant_page(request, me)
     behaviour, form, refusal = behaviour_of(me.contest), None, ""
     if (seen := request.GET.get("seen")) and seen == behaviour.fingerprint_of_seat(me):
         return HttpResponse(status=204)

@@ -53,7 +53,7 @@ PAGES = {
         api-end:open api-lock:open api-unlock:open api-archive:open api-download:open
     """,
     LINK: """
-        welcome:invitation seat:seat watch:projector join:door score:scorer
+        welcome:invitation seat:seat wheel:seat watch:projector join:door score:scorer
         public-results:publication public-chart:publication
         annotate:annotator annotate-practice:annotator annotate-next:annotator
         annotate-more:annotator annotate-save:annotator annotate-dialogue:annotator

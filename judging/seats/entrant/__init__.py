@@ -1,0 +1,1 @@
+"""What an entrant finds behind their program's link."""
