@@ -2,7 +2,7 @@
 FROM python:3.11-slim AS build
 COPY . /source
 RUN python -m venv /opt/parlour \
-    && /opt/parlour/bin/pip install --no-cache-dir -c /source/constraints.txt /source
+    && /opt/parlour/bin/pip install --no-cache-dir -c /source/constraints.txt '/source[corpora]'
 
 FROM python:3.11-slim
 RUN useradd --create-home --uid 1000 parlour && install -d -o parlour -m 700 /data

@@ -7,7 +7,7 @@ from itertools import islice
 from bots.errors import UserError
 from bots.pmi.manifest import IndexManifest
 from bots.pmi.model.fetching import cause_of
-from bots.pmi.sources import CorpusSource, Documents, parquet_documents
+from bots.pmi.sources import CorpusSource, Documents, parquet_documents, require_parquet_reader
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ def hub_source(
     name: str, words: int, held: IndexManifest, endpoint: str | None = None
 ) -> CorpusSource:
     """The next `words` words of the data set, after the documents that the index already holds."""
+    require_parquet_reader(name)
     folder = DATA_SETS[name].folder
     skip = sum(part.documents for part in held.parts if part.fingerprint.startswith(f"{folder}@"))
 

@@ -1,9 +1,11 @@
 """What an index is built from, and the readers that need no guess at an encoding."""
 
 import re
+import sys
 from binascii import a2b_base64
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import IO
 
 from bots.errors import UserError
@@ -46,6 +48,14 @@ def passages(pieces: Iterable[str]) -> Iterator[str]:
             start = end
         text = text[start:]
     yield text
+
+
+def require_parquet_reader(name: str) -> None:
+    if not find_spec("pyarrow"):
+        raise UserError(
+            f"{name}: reading Parquet needs pyarrow, from Parlour's `corpora` extra."
+            f" Install it with: {sys.executable} -m pip install pyarrow"
+        )
 
 
 def parquet_documents(file: IO[bytes], name: str) -> Documents:

@@ -12,7 +12,14 @@ from pathlib import Path
 from typing import IO
 
 from bots.errors import UserError
-from bots.pmi.sources import CorpusSource, Documents, dictd_entries, parquet_documents, passages
+from bots.pmi.sources import (
+    CorpusSource,
+    Documents,
+    dictd_entries,
+    parquet_documents,
+    passages,
+    require_parquet_reader,
+)
 from contest.files.input_file import decode_and_tell
 from contest.files.text import BLOCK_BYTES, decode_stream
 
@@ -68,6 +75,7 @@ def _source(path: Path, encoding: str) -> CorpusSource:
     if content != path:
         read = partial(_dictionary, path, content)
     elif is_parquet:
+        require_parquet_reader(str(path))
         read = partial(_parquet, path)
     elif path.name.lower().removesuffix(".gz").endswith(JSON_LINES_SUFFIXES):
         read = partial(_json_lines, path, encoding)

@@ -1,6 +1,7 @@
 import base64
 import gzip
 import json
+import sys
 
 import pyarrow
 import pyarrow.parquet
@@ -9,6 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots.errors import UserError
+from bots.pmi.fetching import hub_source
+from bots.pmi.manifest import held_in
 from bots.pmi.sources import MAX_PASSAGE, passages
 from contest.entries.pmi.corpus_files import file_sources
 
@@ -102,3 +105,12 @@ def test_parquet_without_a_text_column_lists_its_columns(tmp_path):
     pyarrow.parquet.write_table(pyarrow.table({"body": ["a"]}), tmp_path / "a.parquet")
     with pytest.raises(UserError, match="needs a `text` column, but has body"):
         documents(tmp_path / "a.parquet")
+
+
+def test_parquet_without_its_extra_says_what_to_install_before_any_work(tmp_path, monkeypatch):
+    (tmp_path / "a.parquet").write_bytes(b"PAR1")
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with pytest.raises(UserError, match=r"a\.parquet: .*`corpora` extra.*pip install pyarrow"):
+        file_sources([tmp_path / "a.parquet"])
+    with pytest.raises(UserError, match=r"wikipedia: .*pip install pyarrow"):
+        hub_source("wikipedia", 10, held_in(tmp_path))
