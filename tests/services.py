@@ -12,6 +12,12 @@ from django.conf import settings
 
 from tests.ports import free_port, is_listening
 
+CERTIFY = (
+    "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1"
+    " -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
+    " -keyout privkey.pem -out fullchain.pem"
+)
+
 
 def not_installed(program):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
@@ -64,14 +70,15 @@ class Postgres:
 
 
 class Redis:
-    def __init__(self):
+    def __init__(self, *options):
+        self._options = options
         self._program = shutil.which("redis-server") or not_installed("Redis")
         self._port = free_port()
         self.url = f"redis://127.0.0.1:{self._port}/0"
         self.start()
 
     def start(self):
-        options = ["--bind", "127.0.0.1", "--port", str(self._port), "--save", ""]
+        options = ["--bind", "127.0.0.1", "--port", str(self._port), "--save", "", *self._options]
         self._process = subprocess.Popen([self._program, *options], stdout=subprocess.DEVNULL)
         wait_until(lambda: is_listening(self._port))
 

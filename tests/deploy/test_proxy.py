@@ -18,16 +18,11 @@ from judging.rounds.pacing import start_round
 from tests.factories import PASSWORD, make_contest, seats_of
 from tests.ports import free_port
 from tests.servers import BARE
-from tests.services import not_installed, wait_until
+from tests.services import CERTIFY, not_installed, wait_until
 
 pytestmark = pytest.mark.once
 
 CONFIGURATION = Path(__file__).parents[2] / "deploy" / "nginx.conf"
-CERTIFY = (
-    "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1"
-    " -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
-    " -keyout privkey.pem -out fullchain.pem"
-)
 
 
 @pytest.fixture

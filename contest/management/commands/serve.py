@@ -10,6 +10,7 @@ from contest.commands import ParlourCommand, add_json_option
 from contest.organisers import accounts, invitation_path
 from contest.serving.address import Address, claim_address
 from contest.serving.children import follow_parent
+from contest.serving.running import DEFAULT_PORT, RunningServer, record_server
 from contest.serving.server import WEB_SERVERS, run_server
 from contest.serving.startup import (
     allow_many_sockets,
@@ -27,7 +28,7 @@ class Command(ParlourCommand):
         parser.add_argument(
             "--host", default="127.0.0.1", help="0.0.0.0 lets other devices on the network join"
         )
-        parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
+        parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="0 picks a free one")
         parser.add_argument(
             "--server",
             choices=WEB_SERVERS,
@@ -50,6 +51,7 @@ class Command(ParlourCommand):
                 # On a venue's network, people reach this computer by whatever name works.
                 settings.ALLOWED_HOSTS = ["*"]
             settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, str(address.host)]
+            record_server(RunningServer(address.local_url, settings.PUBLIC_URL))
 
             children = [] if options["no_worker"] else [["worker"]]
             children += [] if options["no_bots"] else [["bots", "--server", address.local_url]]

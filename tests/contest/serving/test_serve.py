@@ -8,9 +8,10 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from django.core.management import call_command
 
+from contest.serving.running import RunningServer, record_server
 from contest.serving.server import WEB_SERVERS
-from contest.serving.startup import allow_many_sockets
 from tests.servers import BARE, Server, parlour
 from tests.services import wait_until
 
@@ -58,6 +59,7 @@ def test_a_first_start_needs_no_settings_and_prints_an_invitation(serve, home):
     fetch = build_opener(ProxyHandler({})).open
     assert fetch(f"{server.url}/healthz").read() == b"ok\n"
     assert b"Create the account" in fetch(server.invitation).read()
+    assert b"Create the account" in fetch(parlour("invite", home=home).stdout.strip()).read()
     assert stat.S_IMODE((home / "secret").stat().st_mode) == 0o600
 
     second = parlour("serve", "--port", 0, home=home)
@@ -97,11 +99,30 @@ def test_a_users_own_analysis_py_does_not_get_in_the_way(tmp_path):
     assert "rehearse" in parlour("--help", cwd=tmp_path).stdout
 
 
-def test_the_limit_on_open_files_is_raised():
+@needs_proc
+@pytest.mark.once
+def test_a_server_raises_a_macs_limit_on_open_files(serve):
     before = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (256, before[1]))
     try:
-        allow_many_sockets()
-        assert resource.getrlimit(resource.RLIMIT_NOFILE)[0] == min(10_240, before[1])
+        server = serve(*BARE)
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, before)
+    assert resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE)[0] == min(10_240, before[1])
+
+
+def test_an_invitation_leads_to_the_server_that_is_running(db, settings, tmp_path, capsys):
+    def invitation():
+        call_command("invite")
+        return capsys.readouterr()
+
+    settings.DATA_HOME = tmp_path
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        url = f"http://127.0.0.1:{listening.getsockname()[1]}"
+        record_server(RunningServer(url, ""))
+        assert invitation().out.startswith(f"{url}/")
+        record_server(RunningServer(url, "https://example.org"))
+        assert invitation().out.startswith("https://example.org/")
+    stopped = invitation()
+    assert stopped.out.startswith("http://127.0.0.1:8000/")
+    assert "No `parlour serve` is running" in stopped.err

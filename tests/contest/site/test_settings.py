@@ -1,5 +1,6 @@
 import pytest
 from django.core.management import get_commands
+from django.db import connection
 
 from contest.site.cli import CONTENTS
 from tests.servers import parlour
@@ -34,3 +35,10 @@ def test_the_front_page_lists_every_command():
     ]
     ours.remove("migrate")  # Django's, made quicker.
     assert sorted(name for names in CONTENTS.values() for name in names) == sorted(ours)
+
+
+@pytest.mark.once
+def test_sqlite_waits_for_the_disk_itself_also_on_a_mac(db):
+    with connection.cursor() as cursor:
+        for pragma, value in {"synchronous": 2, "fullfsync": 1}.items():
+            assert cursor.execute(f"PRAGMA {pragma}").fetchone() == (value,)
