@@ -90,9 +90,10 @@ def _project_files(root: Path, tops: list[str]) -> list[Path]:
     found = [path for top in tops for path in (root / top, *(root / top).rglob("*"))]
     names = [path.relative_to(root) for path in found if path.is_file() and not path.is_symlink()]
     with suppress(OSError, subprocess.CalledProcessError):
-        listing = ["git", "--git-dir", root / ".git", "ls-files", "-z"]
+        listing = ["git", "--git-dir", str(root / ".git"), "ls-files", "-z"]
         tracked = set(subprocess.run(listing, capture_output=True, check=True).stdout.split(b"\0"))
-        return sorted(name for name in names if name.as_posix().encode() in tracked)
+        if b"pyproject.toml" in tracked:
+            return sorted(name for name in names if name.as_posix().encode() in tracked)
     visible = (name for name in names if not any(part.startswith(".") for part in name.parts))
     return sorted(name for name in visible if name.suffix in SUFFIXES)
 

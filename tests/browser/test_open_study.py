@@ -98,6 +98,8 @@ def test_a_report_begun_in_the_lobby_stays_in_its_box_and_with_its_game(server, 
     arrive(study)
     expect(page.locator(".chat:visible textarea")).to_be_enabled()
     page.keyboard.type("vile")
+    page.reload()
+    page.get_by_text("or report abuse").click()
     press(page, "Report abuse")
     report = wait_until(AbuseReport.objects.first)
     assert (report.game, report.text, fresh(reporter).step) == (first, "They were vile", "chat")

@@ -150,6 +150,14 @@ def test_a_round_that_was_running_can_be_finished_and_judged(owner_client):
     assert pairing.verdicts.get().human_sides == ["left"]
 
 
+def test_a_decided_ranking_outlasts_the_removal_of_its_finalist(owner_client):
+    contest = Contest.objects.get(pk=old_contest("Decided selection"))
+    owner_client.post(f"/people/{contest.participants.get(name='Finalbot').pk}/remove/")
+    assert not contest.participants.filter(name="Finalbot").exists()
+    address = f"/contests/{contest.pk}/selection/download/"
+    assert owner_client.get(address).json() == json.loads("\n".join(ANSWERS[address]["lines"]))
+
+
 def test_eliminated_entrants_come_back_once_their_names_are_free(owner_client):
     contest = Contest.objects.get(pk=old_contest("Decided selection"))
     eliminated, namesake = old_rows("contest.participant", name="Twicebot")
