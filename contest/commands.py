@@ -29,8 +29,7 @@ class ParlourCommand(BaseCommand):
 
     def run_from_argv(self, argv: list[str]) -> None:
         """Replaces Django's, which answers a mistyped option with a screen of usage."""
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
+        _prepare_streams()
         try:
             self.execute(**vars(self.create_parser(*argv[:2]).parse_args(argv[2:])))
         except CommandError as error:
@@ -52,6 +51,15 @@ class ParlourCommand(BaseCommand):
         """Prints the document under `--json`, and otherwise the text."""
         self.stdout.write(json.dumps(document, allow_nan=False) if options["json"] else text)
         self.stdout.flush()
+
+
+def _prepare_streams() -> None:
+    # On Windows, a pipe or a file would get a local code page, which lacks most letters.
+    encoding = "utf-8" if sys.platform == "win32" else None
+    for stream in (sys.stdout, sys.stderr, sys.stdin):
+        if isinstance(stream, TextIOWrapper):
+            errors = "replace" if stream is sys.stdout else stream.errors
+            stream.reconfigure(encoding=encoding, errors=errors)
 
 
 def add_action(actions: Any, name: str, summary: str) -> ArgumentParser:

@@ -1,7 +1,9 @@
 """Sending a large file. Under ASGI, Django's `FileResponse` would read all of it into memory."""
 
+import sys
 from collections.abc import AsyncIterator
 from pathlib import Path
+from typing import BinaryIO
 
 from asgiref.sync import sync_to_async
 from django.http import StreamingHttpResponse
@@ -13,7 +15,7 @@ def file_response(
     path: Path, headers: dict[str, str], delete: bool = False
 ) -> StreamingHttpResponse:
     # Now, since a kept backup may be thinned out before its turn comes.
-    file = path.open("rb")
+    file = _open(path)
 
     async def chunks() -> AsyncIterator[bytes]:
         try:
@@ -26,3 +28,11 @@ def file_response(
 
     length = {"Content-Length": str(path.stat().st_size)}
     return StreamingHttpResponse(chunks(), headers=headers | length)
+
+
+def _open(path: Path) -> BinaryIO:
+    if sys.platform == "win32":
+        from contest.windows import open_deletable
+
+        return open_deletable(path)
+    return path.open("rb")

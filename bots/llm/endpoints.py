@@ -15,6 +15,7 @@ import msgspec
 from filelock import FileLock
 
 from bots.errors import UserError
+from bots.replacing import replace_file
 
 FILE_NAME = "endpoints.json"
 UNNAMED = "default"
@@ -110,4 +111,4 @@ def changing_endpoints(home: Path) -> Iterator[dict[str, Endpoint]]:
             draft.write(msgspec.json.format(msgspec.json.encode(list(endpoints.values()))))
             draft.flush()
             os.fsync(draft.fileno())
-        Path(draft.name).replace(home / FILE_NAME)
+        replace_file(Path(draft.name), home / FILE_NAME)

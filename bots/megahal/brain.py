@@ -3,6 +3,7 @@
 import mmap
 import os
 import struct
+import sys
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from bots.megahal.lists import Lists
 from bots.megahal.options import CLASSIC_MAGIC, MAGIC, MAX_ORDER
 from bots.megahal.trie import Grams, Rows
 from bots.megahal.words import Vocabulary
+from bots.replacing import replace_file
 
 VERSION = 1
 _PREAMBLE = struct.Struct("<12sIII")  # Magic, version, the header's length, its checksum.
@@ -78,7 +80,7 @@ def save_brain(brain: Brain, path: Path) -> None:
                 file.write(section.data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        replace_file(draft, path)
     except OSError as error:
         raise UserError(f"{path}: the brain cannot be saved: {error.strerror}.") from error
     finally:
@@ -97,7 +99,12 @@ def open_brain(path: Path, name: str = "") -> Brain:
             )
         if not preamble.startswith(MAGIC):
             raise not_a_brain(name)
-        content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        if sys.platform == "win32":
+            # There a mapped file can be neither replaced by training nor deleted with its entry.
+            file.seek(0)
+            content = memoryview(file.read())
+        else:
+            content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     try:
         return _read(content, name)
     except (ValueError, struct.error, msgspec.DecodeError) as error:

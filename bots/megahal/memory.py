@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from bots.corpus import is_personal
+from bots.replacing import replace_file
 
 MAX_LINES = 5_000
 MAX_LINE_CHARS = 300
@@ -34,7 +35,7 @@ class Memory:
                 kept = [*dict.fromkeys(self.lines() + new)][-MAX_LINES:]
                 draft = self._path.with_suffix(".draft")
                 draft.write_text("".join(f"{line}\n" for line in kept), "utf-8")
-                draft.replace(self._path)
+                replace_file(draft, self._path)
 
     def forget(self) -> None:
         with self._lock():

@@ -20,6 +20,7 @@ from bots.pmi.learning import learn_vectors
 from bots.pmi.manifest import FILE_NAME, IndexManifest, Part, held_in, is_index, shard_name
 from bots.pmi.shards import Shard, ShardWriter
 from bots.pmi.sources import CorpusSource
+from bots.replacing import replace_file
 
 LOCK_NAME = "build.lock"
 SAMPLE_WORDS = 25_000_000
@@ -146,4 +147,4 @@ def _publish(folder: Path, manifest: IndexManifest) -> None:
     for path in draft.parent.iterdir():
         with path.open("rb+") as file:
             os.fsync(file.fileno())
-    draft.replace(folder / FILE_NAME)
+    replace_file(draft, folder / FILE_NAME)

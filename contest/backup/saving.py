@@ -17,6 +17,7 @@ from msgspec import json
 
 from bots.engine import Progress
 from bots.errors import UserError
+from bots.replacing import replace_file
 from contest.backup import archive, schema
 from contest.backup.archive import UPLOADS, Manifest, SavedTable
 from contest.backup.rows import dump_rows, fields_of
@@ -40,7 +41,7 @@ def save_backup(path: Path, progress: Progress) -> Manifest:
                     manifest = _pack(packed, progress)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            replace_file(draft, path)
             flush_folder(path.parent)
         except Error as error:
             raise UserError(f"cannot read the database: {str(error).splitlines()[0]}") from None

@@ -12,6 +12,7 @@ from django.utils import timezone
 from filelock import FileLock
 
 from bots.faults import Fault, FaultCode
+from bots.replacing import replace_file
 from contest.models import Participant
 from contest.organisers import accounts
 
@@ -35,4 +36,4 @@ def charge_guests(tokens: int) -> None:
             raise Fault(FaultCode.GUEST_CAP)
         draft = path.with_suffix(".draft")
         draft.write_text(json.dumps({today: max(0, spent + tokens)}))
-        draft.replace(path)
+        replace_file(draft, path)

@@ -6,13 +6,21 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Event, Thread
+from typing import Any
 
 logger = logging.getLogger(__name__)
 
 # -P, so that a user's own analysis.py in the current folder is not taken for our package.
 PARLOUR = [sys.executable, "-P", "-m", "contest.site.cli"]
 SUPERVISED = "PARLOUR_SUPERVISED"
+# So that Ctrl-C reaches the parent alone.
+APART: dict[str, Any]
+if sys.platform == "win32":
+    APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    APART = {"start_new_session": True}
 RESTART_SECONDS = 1
 STOP_SECONDS = 2
 
@@ -22,13 +30,12 @@ def spawn(
     stdout: int | None = subprocess.DEVNULL,
     environment: dict[str, str] | None = None,
 ) -> subprocess.Popen[bytes]:
-    """In a session of its own, so that Ctrl-C reaches the parent alone."""
     return subprocess.Popen(
         [*PARLOUR, *arguments],
         stdin=subprocess.PIPE,
         stdout=stdout,
         env=os.environ | {SUPERVISED: "1"} | (environment or {}),
-        start_new_session=True,
+        **APART,
     )
 
 
@@ -46,12 +53,16 @@ def follow_parent() -> None:
     Nothing needs tidying first: files are replaced whole, and an unfinished job is run again.
     """
 
-    def wait() -> None:
-        os.read(sys.stdin.fileno(), 1)
+    def wait(pipe: int) -> None:
+        os.read(pipe, 1)
         os._exit(0)
 
     if os.environ.get(SUPERVISED):
-        Thread(target=wait, daemon=True).start()
+        # On Windows, loading NumPy hangs while a thread reads standard input (numpy#24290).
+        pipe = os.dup(0)
+        with Path(os.devnull).open("rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
+        Thread(target=wait, args=[pipe], daemon=True).start()
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from channels.db import database_sync_to_async
 from bots.chat import Chat
 from bots.errors import UserError
 from contest.models import Participant
-from contest.serving.children import stop
+from contest.serving.children import APART, stop
 
 PLACEHOLDER = "{link}"
 ARRIVAL_SECONDS = 60
@@ -23,6 +23,15 @@ _WATCHDOG = """exec 3<&0 </dev/null
 (trap '' TERM; read _ <&3; kill 0; sleep 2; kill -9 0) >/dev/null 2>&1 &
 """
 _REHEARSALS_OWN = ("PARLOUR_REHEARSAL", "PARLOUR_SUPERVISED")
+
+
+def _ending_with_us(command: str) -> str:
+    if sys.platform == "win32":
+        from contest.windows import end_descendants_with_us
+
+        end_descendants_with_us()
+        return command
+    return _WATCHDOG + command
 
 
 class Guest:
@@ -41,12 +50,12 @@ class Guest:
             [*os.get_exec_path(), str(Path(sys.executable).parent)]
         )
         process = subprocess.Popen(
-            _WATCHDOG + self._command.replace(PLACEHOLDER, link),
+            _ending_with_us(self._command.replace(PLACEHOLDER, link)),
             shell=True,
             stdin=subprocess.PIPE,
             stdout=sys.stderr,
             env=environment,
-            start_new_session=True,
+            **APART,
         )
         try:
             await self._watch(process)

@@ -1,4 +1,6 @@
+import os
 import secrets
+import stat
 import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
@@ -122,9 +124,10 @@ def _lock_on(brain: Path) -> FileLock:
 def _input_lines(decode: Decode) -> Iterator[str]:
     """A line at a time from a terminal or a pipe, whose writer may be waiting for the reply."""
     is_terminal, stream = sys.stdin.isatty(), sys.stdin.buffer
-    read = stream.read if stream.seekable() and not is_terminal else stream.readline
+    # Not `seekable`, which on Windows is true of a pipe too.
+    read = stream.read if stat.S_ISREG(os.fstat(0).st_mode) else stream.readline
     if is_terminal:
-        print("Say something. Ctrl-D ends the chat.", file=sys.stderr)
+        print("Say something. Ctrl-C ends the chat.", file=sys.stderr)
     while True:
         if is_terminal:
             print("> ", end="", file=sys.stderr, flush=True)

@@ -22,6 +22,7 @@ def _create_latest_tables() -> None:
     """In one transaction, with the record that every migration has been applied."""
     loader, record = MigrationLoader(None), MigrationRecorder.Migration
     with connection.schema_editor() as editor:
-        for model in (record, *loader.project_state().apps.get_models()):
+        editor.create_model(record)
+        for model in loader.project_state().apps.get_models():
             editor.create_model(model)
         record.objects.bulk_create(record(app=app, name=name) for app, name in loader.graph.nodes)

@@ -1,5 +1,7 @@
 import os
+import shutil
 import sys
+import time
 from argparse import ArgumentParser
 from dataclasses import asdict
 from pathlib import Path
@@ -77,11 +79,9 @@ class Command(ParlourCommand):
 
     def run_again_in_a_throwaway_home(self, options: dict[str, Any]) -> int:
         """This process is already bound to the real database, which a rehearsal must not touch."""
-        with TemporaryDirectory(prefix="parlour-rehearsal-") as home:
+        with TemporaryDirectory(prefix="parlour-rehearsal-", ignore_cleanup_errors=True) as home:
             if options["study"]:
-                # A link and not a copy, so that no key is left behind if we are killed.
-                saved = (settings.DATA_HOME / endpoints.FILE_NAME).absolute()
-                Path(home, saved.name).symlink_to(saved)
+                _lend_endpoints(Path(home))
             environment = {
                 IN_THROWAWAY_HOME: "1",
                 "PARLOUR_HOME": home,
@@ -92,7 +92,10 @@ class Command(ParlourCommand):
             }
             child = spawn(*sys.argv[1:], stdout=None, environment=environment)
             try:
-                return child.wait()
+                # On Windows, Ctrl-C would not interrupt `wait`.
+                while (status := child.poll()) is None:
+                    time.sleep(0.1)
+                return status
             finally:
                 stop(child)
 
@@ -135,3 +138,12 @@ class Command(ParlourCommand):
             return rehearse_study(plan, design.open_from(file), notes)
         except UserError as error:
             raise UserError(f"{path}: {error}" if path else str(error)) from None
+
+
+def _lend_endpoints(home: Path) -> None:
+    """By a link, which leaves no key behind if we are killed. Windows lets few users make one."""
+    saved = (settings.DATA_HOME / endpoints.FILE_NAME).absolute()
+    if sys.platform != "win32":
+        (home / saved.name).symlink_to(saved)
+    elif saved.exists():
+        shutil.copy(saved, home)
