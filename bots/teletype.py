@@ -44,6 +44,10 @@ class UnfinishedLine:
         self._shown = ""
 
     def edit(self, at: int, deleted: int, text: str, composing: bool) -> list[str]:
+        # Nearly every edit only adds to the end of what is shown.
+        if at == len(self.text) and self.text == self._shown and not composing:
+            self.text = self._shown = self.text + text
+            return list(text)
         self.text = edited(self.text, at, deleted, text)
         before = self._shown
         self._shown = before[: shared_length(before, self.text)] if composing else self.text

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame, Opcode
+from websockets.frames import Frame, Opcode, apply_mask
 
 from contest.serving import limits
 
@@ -96,8 +96,7 @@ def _text_of_lone_frame(data: bytes) -> str | None:
         return None
     if start + size != len(data):
         return None
-    mask = (data[start - MASK_BYTES : start] * (size // MASK_BYTES + 1))[:size]
     try:
-        return (int.from_bytes(data[start:]) ^ int.from_bytes(mask)).to_bytes(size).decode()
+        return apply_mask(data[start:], data[start - MASK_BYTES : start]).decode()
     except UnicodeDecodeError:
         return None

@@ -35,13 +35,18 @@ _FLAGS = {"ends_line", "late", "composing"}
 _TABLE = Edit._meta.db_table
 _COLUMNS = ", ".join(LoggedEdit._fields)
 _ROW = f"({','.join(['%s'] * len(LoggedEdit._fields))})"
+_FROM_JSON = ", ".join(f"json_extract(value, '$[{n}]')" for n in range(len(LoggedEdit._fields)))
 
 
 def append(edits: Sequence[LoggedEdit]) -> None:
     """One statement, so all are saved or none."""
-    statement = f"INSERT INTO {_TABLE} ({_COLUMNS}) VALUES {','.join([_ROW] * len(edits))}"
+    if connection.vendor == "sqlite":
+        # Binding each value would hold the interpreter's lock, and so the relay, for far longer.
+        rows, values = f"SELECT {_FROM_JSON} FROM json_each(%s)", [json.encode(edits).decode()]
+    else:
+        rows, values = f"VALUES {','.join([_ROW] * len(edits))}", list(chain.from_iterable(edits))
     with connection.cursor() as cursor:
-        cursor.execute(statement, list(chain.from_iterable(edits)))
+        cursor.execute(f"INSERT INTO {_TABLE} ({_COLUMNS}) {rows}", values)
 
 
 def probe() -> None:

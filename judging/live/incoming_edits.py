@@ -61,6 +61,8 @@ class IncomingEdits:
     def _outcome(self, edit: LoggedEdit) -> tuple[str, int]:
         if edit.ends_line:
             return "", 1
+        if edit.at == len(self._line):
+            return self._line + edit.text, len(edit.text) or 1
         line = edited(self._line, edit.at, edit.deleted, edit.text)
         # In a message, which nobody watches being typed, a change near the start retypes nothing.
         keys = edit.text if self.pane.whole_messages else keys_between(self._line, line)

@@ -15,7 +15,7 @@ from judging.live.database import DatabaseThread
 
 logger = logging.getLogger(__name__)
 
-# SQLite takes 32,766 values in a statement.
+# So that a backlog is passed on in steps, with sockets read between them.
 MAX_BATCH = 2_000
 # Between commits, so that edits gather and other writers get their turn at SQLite.
 REST_SECONDS = 0.01
