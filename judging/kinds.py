@@ -99,5 +99,6 @@ def states_of(participants: Collection[Participant]) -> dict[int, State]:
     """What each should be doing now, by id. Their contests should be loaded."""
     states: dict[int, State] = {}
     for key, behaviour in _BEHAVIOURS.items():
-        states |= behaviour.states_of([p for p in participants if p.contest.kind_key == key])
+        if of_this_kind := [one for one in participants if one.contest.kind_key == key]:
+            states |= behaviour.states_of(of_this_kind)
     return states

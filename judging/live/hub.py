@@ -27,7 +27,7 @@ from judging.schedule.readiness import start_ready_rounds
 TICK_SECONDS = 0.5
 # A hall changes its study many times a second, and each change has every seat read again.
 # So changes gather for a moment, which is longer if there were many seats to read.
-GATHER_SECONDS, GATHER_SECONDS_A_SEAT = 0.04, 0.0005
+GATHER_SECONDS, GATHER_SECONDS_A_SEAT = 0.04, 0.001
 PANES_AT_ONCE = 50
 REPLACED = "This seat has been opened somewhere else."
 TRY_AGAIN = "The server cannot reach its database. Reconnect."

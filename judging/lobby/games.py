@@ -13,7 +13,7 @@ from bots.errors import UserError
 from contest import clock
 from contest.audit.actions import Action
 from contest.changes import changing
-from contest.models import Role
+from contest.models import Participant, Role, Status
 from judging.erasure.people import erase_games_of
 from judging.keys import log
 from judging.keys.release import Release, lines_seen
@@ -121,15 +121,16 @@ def _settle(game: Game, pairing: Pairing) -> None:
         or ("" if _people_spoke(pairing) else VoidCode.TOO_SHORT)
     )
     pairing.save(update_fields=["void_code"])
-    for person in [pairing.judge, *(one.partner for one in pairing.conversations.all())]:
-        if person.erased:
-            erase_games_of(person)
+    seated = [pairing.judge_id, *pairing.conversations.values_list("partner", flat=True)]
+    for person in Participant.everyone.filter(pk__in=seated, status=Status.ERASED):
+        erase_games_of(person)
 
 
 def _people_spoke(pairing: Pairing) -> bool:
     """The judge in every pane, and each hidden human. A mute program is judged as it is."""
     programs = pairing.conversations.filter(partner__role=Role.PROGRAM).values_list("pk", flat=True)
-    return silent_sides(pairing) <= {(pk, Author.PARTNER.value) for pk in programs}
+    silent = silent_sides(pairing)
+    return not silent or silent <= {(pk, Author.PARTNER.value) for pk in programs}
 
 
 def silent_sides(pairing: Pairing) -> set[log.Stream]:

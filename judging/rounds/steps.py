@@ -72,9 +72,13 @@ def states_of(participants: Collection[Participant]) -> dict[int, State]:
     """By participant id, in a fixed number of queries. Their contests should be loaded."""
     judges = [player for player in participants if player.role == Role.JUDGE]
     partners = [player for player in participants if player.role != Role.JUDGE]
-    turns = _turns("judge", judges) | _turns("conversations__partner", partners)
-    owed = dict(owed_verdicts(judges).values_list("judge").annotate(Min("round__number")))
-    unranked = owed_ballots([judge for judge in judges if judge.pk not in turns])
+    # Even for nobody, these queries take milliseconds to build.
+    turns = _turns("conversations__partner", partners) if partners else {}
+    owed, unranked = {}, set()
+    if judges:
+        turns |= _turns("judge", judges)
+        owed = dict(owed_verdicts(judges).values_list("judge").annotate(Min("round__number")))
+        unranked = owed_ballots([judge for judge in judges if judge.pk not in turns])
 
     def state_of(player: Participant) -> State:
         contest, turn = player.contest, turns.get(player.pk)

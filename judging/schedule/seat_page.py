@@ -17,6 +17,7 @@ from judging.schedule.calls import call_for_help
 from judging.schedule.seat_reveal import reveal_finished_demo, reveal_for_seat
 from judging.verdicts.decisions import cast_ballot, conversations_of, give_verdict
 from judging.verdicts.forms import BallotForm, VerdictForm
+from judging.verdicts.judged import judged_panes
 from judging.verdicts.review import transcripts_for
 
 
@@ -64,7 +65,9 @@ def _scene(me: Participant, state: State, form: Form | None) -> dict[str, Any]:
         case "ballot":
             form = form if isinstance(form, BallotForm) else BallotForm(me)
             transcripts = transcripts_for(me, form.conversations)
-            return {"form": form, "cards": list(zip(form, transcripts, strict=False))}
+            chosen = {pane.key for pane in judged_panes(me.pairings.all()) if pane.taken_for_human}
+            said_human = [one.key in chosen for one in form.conversations]
+            return {"form": form, "cards": list(zip(form, transcripts, said_human, strict=False))}
         case "revealed":
             return {"reveal": reveal_for_seat(me)}
     begun = pairings_of(me).exclude(round__started_at=None).select_related("round")

@@ -77,7 +77,7 @@ class RevealedGame:
     def transcripts(self) -> list[SeenPane]:
         """With nothing that tells who typed them, or what the judge thought."""
         return [
-            SeenPane(pane.judged.side if self.has_sides else "", pane.lines or [], False)
+            SeenPane(pane.judged.side if self.has_sides else "", pane.lines or [])
             for pane in self.panes
         ]
 

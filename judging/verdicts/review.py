@@ -11,7 +11,6 @@ from contest.models import Participant
 from judging.keys import log
 from judging.keys.release import Release, seen_from_seat
 from judging.models import Author, Conversation, Edit
-from judging.verdicts.judged import judged_panes
 
 REMEMBERED_SECONDS = 12 * 3600
 
@@ -22,18 +21,9 @@ class SeenPane:
 
     side: str
     lines: list[Row]
-    taken_for_human: bool
 
 
 def transcripts_for(judge: Participant, conversations: Sequence[Conversation]) -> list[SeenPane]:
-    chosen = {pane.key for pane in judged_panes(judge.pairings.all()) if pane.taken_for_human}
-    return [
-        SeenPane(conversation.side, lines, conversation.key in chosen)
-        for conversation, lines in zip(conversations, _lines_of(judge, conversations), strict=True)
-    ]
-
-
-def _lines_of(judge: Participant, conversations: Sequence[Conversation]) -> list[list[Row]]:
     """What each verdict's page replays is remembered for the ballot, which all open at once.
 
     The log only grows or is erased, so a count of edits says whether a replay is still true.
@@ -46,7 +36,7 @@ def _lines_of(judge: Participant, conversations: Sequence[Conversation]) -> list
     for one, rows in zip(missing, rows_seen_by_judges(missing), strict=True):
         replayed[versions[one.pk]] = rows
     cache.set(f"transcripts-{judge.pk}", replayed, REMEMBERED_SECONDS)
-    return [replayed[version] for version in versions.values()]
+    return [SeenPane(one.side, replayed[versions[one.pk]]) for one in conversations]
 
 
 def rows_seen_by_judges(conversations: Sequence[Conversation]) -> Iterator[list[Row]]:
