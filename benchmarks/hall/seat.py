@@ -1,7 +1,7 @@
 """A seat's socket, as its page uses it. Each key is timed and checked at the other end."""
 
 import asyncio
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -24,6 +24,7 @@ class KeyLedger:
     """By conversation, and whether its judge typed them."""
     with_people: set[str] = field(default_factory=set)
     """The conversations whose partner is one of the hall."""
+    read: Counter[tuple[str, bool]] = field(default_factory=Counter)
     typed: int = 0
     from_programs: int = 0
     wrong: int = 0
@@ -35,6 +36,7 @@ class KeyLedger:
         self.on_their_way[conversation, by_judge].append((monotonic(), key))
 
     def note_read(self, conversation: str, by_judge: bool, key: str) -> None:
+        self.read[conversation, by_judge] += 1
         if conversation not in self.with_people:
             self.from_programs += 1
         elif waiting := self.on_their_way[conversation, not by_judge]:
@@ -44,6 +46,12 @@ class KeyLedger:
             times.append(monotonic() - typed_at)
         else:
             self.wrong += 1
+
+    def note_replayed(self, conversation: str, by_judge: bool, keys: int) -> None:
+        """A socket that opens in the middle of a game is sent its first `keys` all at once."""
+        for _ in range(keys - self.read[conversation, by_judge]):
+            waiting = self.on_their_way[conversation, not by_judge]
+            self.note_read(conversation, by_judge, waiting[0][1] if waiting else "")
 
     @property
     def undelivered(self) -> int:
@@ -112,6 +120,7 @@ class SeatSocket:
                     self.panes.append(OpenPane(frame.conversation, bool(frame.side), ends_at))
                     if not frame.side:
                         self._ledger.with_people.add(frame.conversation)
+                    self._ledger.note_replayed(frame.conversation, bool(frame.side), frame.cursor)
                 case protocol.State():
                     self._states.put_nowait(frame)
                 case protocol.Error():

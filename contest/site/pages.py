@@ -20,7 +20,7 @@ from django.db import connections
 from django.http import HttpResponseBase
 from django.urls import set_script_prefix
 
-from contest.site.messages import Scope, Send
+from contest.site.messages import Scope
 
 PLAYERS_PATHS = ("/join/", "/seat/")
 THREADS_FOR_PLAYERS = 4
@@ -58,7 +58,7 @@ class PageHandler(ASGIHandler):
         self._other_pages = PageThreads(THREADS_FOR_OTHERS, "other-pages", turn)
         self._downloads = asyncio.Semaphore(DOWNLOADS_AT_ONCE)
 
-    async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         with suppress(RequestAborted):
             body = await self.read_body(receive)
             answering = asyncio.create_task(self._answer(scope, body, send))
@@ -71,7 +71,7 @@ class PageHandler(ASGIHandler):
             if not answering.cancelled():
                 answering.result()
 
-    async def _answer(self, scope: Scope, body: IO[bytes], send: Send) -> None:
+    async def _answer(self, scope: Scope, body: IO[bytes], send: Any) -> None:
         is_a_form = scope["method"] not in ("GET", "HEAD")
         threads = self._players_forms if is_a_form else self._players_pages
         if not scope["path"].startswith(PLAYERS_PATHS):
