@@ -18,6 +18,7 @@ from contest.wording import listed, rounded
 Cell = str | int | float | None
 
 UNDEFINED = "–"
+LONGEST_UNBROKEN = 12
 SENTENCE_END = re.compile(r"(?<=\.) ")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -87,7 +88,7 @@ class Table:
     def html_rows(self) -> tuple[SafeString, SafeString]:
         """The head and the body. A template's loops take several times as long."""
         columns = self._page_columns()
-        classes = [' class="number"' * is_number for is_number, _ in columns]
+        classes = [_class_of(*column) for column in columns]
 
         def tr(row: Sequence[str], tag: str, scope: str = "") -> str:
             cells = zip(classes, map(escape, row), strict=True)
@@ -121,6 +122,12 @@ class Table:
         ]
         lines = ("  ".join(map(format, row, layouts)).rstrip() for row in rows)
         return "\n".join(filter(None, [self.title, *lines, self.note]))
+
+
+def _class_of(is_number: bool, texts: Sequence[str]) -> str:
+    if is_number:
+        return ' class="number"'
+    return ' class="short"' * all(len(text) <= LONGEST_UNBROKEN for text in texts[1:])
 
 
 def each_note_once(tables: Mapping[str, Table]) -> dict[str, Table]:

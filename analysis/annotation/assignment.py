@@ -17,8 +17,8 @@ from analysis.models.questions import Question, Unit
 from contest import clock
 
 # How many unfinished sheets a rater holds. Whole units are dealt ahead, to show without a wait.
-HAND_OF_DIALOGUES, HAND_OF_WHOLE_UNITS = 1, 6
-HAND_THAT_KEEPS_NOBODY_WAITING = 200
+DIALOGUES_HELD, WHOLE_UNITS_HELD = 1, 6
+HELD_IF_UNSHARED = 200
 
 
 def deal(annotator: Annotator) -> list[Sheet]:
@@ -33,7 +33,7 @@ def deal(annotator: Annotator) -> list[Sheet]:
         if study.question == Question.VERDICT and not annotator.sheets.exists():
             bar_games_by_name(annotator)
         unfinished = annotator.sheets.filter(finished=False, handed_on=False)
-        if (wanted := _hand_of(annotator) - unfinished.count()) > 0:
+        if (wanted := _most_held(annotator) - unfinished.count()) > 0:
             assign(annotator, _next_items(annotator, wanted))
         return list(unfinished.select_related("item"))
 
@@ -52,10 +52,10 @@ def _note_visit(annotator: Annotator) -> bool:
     )
 
 
-def _hand_of(annotator: Annotator) -> int:
+def _most_held(annotator: Annotator) -> int:
     if annotator.is_model or not annotator.study.is_shared:
-        return HAND_THAT_KEEPS_NOBODY_WAITING
-    return HAND_OF_DIALOGUES if annotator.study.unit == Unit.LINE else HAND_OF_WHOLE_UNITS
+        return HELD_IF_UNSHARED
+    return DIALOGUES_HELD if annotator.study.unit == Unit.LINE else WHOLE_UNITS_HELD
 
 
 def _next_items(annotator: Annotator, wanted: int) -> list[StudyItem]:

@@ -24,7 +24,7 @@ from contest.forms import printable
 
 MINUTES_AN_HOUR = 60
 MAX_CUTS = 10
-SEVERAL_CUTS = " With “2, 5, all”, each reading gets one of those."
+SEVERAL_CUTS = " To compare lengths, give several, such as “2, 5, all”."
 
 
 class CutsField(forms.CharField):
@@ -59,7 +59,7 @@ def _wording_field() -> forms.CharField:
 def _overlap_field() -> forms.IntegerField:
     return forms.IntegerField(
         label="How many annotators read each one",
-        help_text="Leave it empty for all. With fewer, the work is dealt out in equal shares.",
+        help_text="Leave it empty for all. With fewer, the work is divided equally.",
         min_value=1,
         max_value=MAX_ANNOTATORS,
         required=False,
@@ -77,11 +77,13 @@ class NewStudyForm(NamedForm):
     unit = _radio_field("Annotators are shown", Unit, Unit.LINE)
     question = _radio_field("They answer with", Question, Question.TAG)
     wording = _wording_field()
-    codebook = forms.ChoiceField(required=False, help_text="You can edit it next.")
+    codebook = forms.ChoiceField(
+        required=False, help_text="The list of tags to choose from. You can edit it next."
+    )
     annotators = forms.IntegerField(min_value=1, max_value=MAX_ANNOTATORS, initial=5)
     raters_a_unit = _overlap_field()
     with_humans = forms.BooleanField(
-        label="Also take the judges’ dialogues with hidden humans",
+        label="Include the judges’ dialogues with hidden humans",
         help_text="The report then compares programs with humans.",
         required=False,
     )
@@ -92,7 +94,7 @@ class NewStudyForm(NamedForm):
         earlier = Study.objects.filter(owner=owner, origin=Study.Origin.TAGGED)
         self._earlier = {str(study.pk): study for study in earlier if study.has_codebook}
         copies = [(key, f"A copy from “{study}”") for key, study in self._earlier.items()]
-        suited = ("", "The usual one for what they are shown")
+        suited = ("", "Parlour’s usual one")
         self.fields["codebook"].choices = [suited, *preset_titles().items(), *copies]  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, Any]:
@@ -120,6 +122,8 @@ class NewStudyForm(NamedForm):
 
     def _materials(self, draft: Study) -> dict[str, Any]:
         """Guidelines that were written for another unit or question would mislead."""
+        if draft.question == Question.SCALE:
+            return {"scale": {"low_means": "Least", "high_means": "Most"}}
         if not draft.has_codebook:
             return {}
         key = self.cleaned_data["codebook"] or PRESET_FOR[draft.unit]
@@ -145,7 +149,7 @@ class SettingsForm(NamedForm):
     cuts = CutsField()
     raters_a_unit = _overlap_field()
     idle_hours = forms.FloatField(
-        label="Hand shared work on after this many hours away",
+        label="Hours away before someone’s unfinished share goes to others",
         min_value=0.05,
         max_value=24 * 365,
         required=False,

@@ -1,6 +1,15 @@
 from django.urls import include, path
 
-from analysis.annotation.views import demo, from_file, library, results, setup, tagging
+from analysis.annotation.views import (
+    demo,
+    disputes,
+    from_file,
+    library,
+    public,
+    results,
+    setup,
+    tagging,
+)
 
 of_a_study = [
     path("", setup.overview, name="study"),
@@ -8,10 +17,13 @@ of_a_study = [
     path("codebook/", setup.codebook, name="study-codebook"),
     path("dialogues/", setup.dialogues, name="study-dialogues"),
     path("settings/", setup.settings, name="study-settings"),
-    path("disputes/", results.disputes, name="study-disputes"),
-    path("disputes/rule/", results.rule, name="study-rule"),
+    path("disputes/", disputes.disputes, name="study-disputes"),
+    path("disputes/rule/", disputes.rule, name="study-rule"),
     path("report/", results.report, name="study-report"),
     path("report/basis/", results.choose_basis, name="study-basis"),
+    path("publish/", public.publish, name="study-publish"),
+    path("preview/", public.preview, name="study-preview"),
+    path("withdraw/", public.withdraw, name="study-withdraw"),
     path("tables/<slug:key>.<slug:extension>", results.table_file, name="study-table"),
     path("ratings/<slug:shape>.csv", results.ratings_file, name="study-ratings"),
     path("bundle.json", results.bundle_file, name="study-bundle"),
@@ -33,5 +45,6 @@ urlpatterns = [
     path("studies/figure.svg", results.figure, name="study-figure"),
     path("studies/annotators/<int:annotator_id>/", setup.annotator, name="study-annotator"),
     path("studies/<int:study_id>/", include(of_a_study)),
+    path("reports/<slug:token>/", public.public_study, name="public-study"),
     path("annotate/<slug:token>/", include(of_a_link)),
 ]

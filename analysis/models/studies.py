@@ -59,6 +59,8 @@ class Study(models.Model):
     seed = models.PositiveIntegerField(default=new_seed)
     # Of the bundle that it came from, so that importing that again makes no copy.
     fingerprint = models.CharField(max_length=64, blank=True)
+    # The address of its public page, or blank.
+    public_token = models.CharField(max_length=32, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -69,9 +71,16 @@ class Study(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        if hasattr(self, "reading_test"):
-            return reverse("study-rates" if self.is_closed else "study-readers", args=[self.pk])
-        return reverse("study-report" if self.is_closed else "study", args=[self.pk])
+        if self.is_closed:
+            return self.results_url
+        return reverse(
+            "study-readers" if hasattr(self, "reading_test") else "study", args=[self.pk]
+        )
+
+    @property
+    def results_url(self) -> str:
+        is_of_rates = self.question == Question.VERDICT
+        return reverse("study-rates" if is_of_rates else "study-report", args=[self.pk])
 
     @property
     def features(self) -> list[Feature]:
@@ -134,7 +143,9 @@ class Study(models.Model):
 
     @property
     def status(self) -> str:
-        return "Imported labels" if self.is_imported else self.get_stage_display()
+        if self.is_imported:
+            return "Imported labels"
+        return "Under way" if self.is_tagging else self.get_stage_display()
 
     @cached_property
     def is_simulated(self) -> bool:

@@ -34,16 +34,21 @@ def against_half(tested: "ProgramRate") -> str:
         within = ", though within 40% to 60%" * is_near
         return f"{{}} passed {side} than half the time, beyond chance{within}."
     if is_near:
-        return f"The sample places {{}} between 40% and 60%{_narrowly(rate, *NEAR_A_HALF)}."
+        return (
+            f"The rate of {{}} is shown to lie between 40% and 60%{_narrowly(rate, *NEAR_A_HALF)}."
+        )
     if rate.interval and not rate.interval[0] <= 0.5 <= rate.interval[1]:
-        return "The test, which is stricter than the interval, cannot tell {} from 50%."
-    return "The sample cannot tell {} from 50%, which is not a pass."
+        return (
+            "For {}, the difference from 50% could be chance, by a test that is stricter than"
+            " the interval."
+        )
+    return "For {}, the difference from 50% could be chance, which is no proof of a pass."
 
 
 def against_turings_rate(tested: "ProgramRate") -> str:
     if is_shown(tested.p_above_turings_rate):
         return f"{{}} beat Turing’s 30%, beyond chance{_narrowly(tested.rate, TURINGS_RATE, 1)}."
-    return "The sample does not put {} above Turing’s 30%."
+    return "These games do not show {} to be above Turing’s 30%."
 
 
 def against_humans(tested: "ProgramRate") -> str:
@@ -52,7 +57,7 @@ def against_humans(tested: "ProgramRate") -> str:
     if is_shown(tested.p_against_humans):
         side = "more" if gap.difference > 0 else "less"
         return f"{{}} passed {side} often than the humans, beyond chance."
-    return "The sample cannot tell {} from the humans, which is not a pass."
+    return "For {}, the difference from the humans could be chance, which is no proof of a pass."
 
 
 CLAIMS = (against_humans, against_half, against_turings_rate)
@@ -112,7 +117,7 @@ def about_the_rates(result: ContestResult) -> list[str]:
 def about_a_lead(leader: str, rival: str, is_clear: bool) -> str:
     if is_clear:
         return f"{leader}’s lead over {rival} is more than chance would explain."
-    return f"The sample cannot tell {leader} from {rival}."
+    return f"{leader}’s lead over {rival} could be chance."
 
 
 def about_few_judges(judges: int) -> list[str]:
@@ -122,7 +127,7 @@ def about_few_judges(judges: int) -> list[str]:
 
 def taken(rate: Rate, result: ContestResult) -> str:
     human = "the human" if result.format.question == "which" else "a human"
-    return f"taken for {human} in {_share(rate, 'game')}"
+    return f"taken for {human} in {in_figures(rate, 'game')}"
 
 
 def _narrowly(rate: Rate, low: float, high: float) -> str:
@@ -136,11 +141,15 @@ def about_the_judges(judging: Judging) -> list[str]:
     right, left = judging.everyone.right, judging.everyone.chose_left
     if not right.total:
         return ["No judge has said who was human."]
-    sentences = [f"The judges were right in {_share(right, 'answer')}."]
+    sentences = [f"The judges were right in {in_figures(right, 'answer')}."]
     if left.total:
-        bias = "That is a bias" if is_shown(left.p_against_half) else "No side bias is shown"
+        bias = (
+            "That is a bias towards one side"
+            if is_shown(left.p_against_half)
+            else "No bias towards one side is shown"
+        )
         sentences.append(
-            f"They took the left pane for the human in {_share(left, 'choice')}."
+            f"They took the left pane for the human in {in_figures(left, 'choice')}."
             f" {bias} ({_p(left.p_against_half or 0)})."
         )
     if (confidence := judging.everyone.mean_confidence) and right.interval:
@@ -177,7 +186,7 @@ def _span(interval: Interval) -> str:
     return " to ".join(map(percent, interval))
 
 
-def _share(rate: Rate, noun: str) -> str:
+def in_figures(rate: Rate, noun: str) -> str:
     assert rate.interval
     figures = f"{percent(rate.count / rate.total)}; 95% interval {_span(rate.interval)}"
     return f"{rate.count:,} of {counted(rate.total, noun)} ({figures})"

@@ -13,7 +13,7 @@ from contest.wording import listed
 def by_program(result: ContestResult) -> Table:
     def bounds(games: str) -> list[Column]:
         low = Column(f"Lowest with {games}", 0, "percent")
-        return [low, replace(low, title=f"Highest with {games}", closes=f"Rate with {games}")]
+        return [low, replace(low, title=f"Highest with {games}", closes=f"Rate if {games} counted")]
 
     programs = excluded_by_program(result)
     rows: list[list[Cell]] = [
@@ -29,7 +29,10 @@ def by_program(result: ContestResult) -> Table:
         Column("Abandoned by a hidden human", hides_zeros=True),
         Column("Rate", 0, "percent"),
     ]
-    note = "Each range runs from the program losing all those games to winning them all."
+    note = (
+        "Each range runs from the program losing all the games that were left out to winning"
+        " them all."
+    )
     columns += [*bounds("the abandoned"), *bounds("all voided")]
     return Table("Left out, by program", columns, rows, note)
 

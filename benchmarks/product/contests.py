@@ -66,7 +66,9 @@ def played_contest(
 
 def open_study(owner: User, games: int, lines: int, random: Random) -> OpenStudy:
     """Revealed. Five programs, four games for each person, and one game in thirty void."""
-    study = create_from_file(owner, read_study_file(EXPERIMENT.read_text(), EXPERIMENT.name))
+    file = read_study_file(EXPERIMENT.read_text(), EXPERIMENT.name)
+    file.least_messages = min(file.least_messages, lines // 2)
+    study = create_from_file(owner, file)
     contest, conditions = study.contest, study.design.condition_names
     programs = list(contest.participants.all())
     opening.open_study(contest, owner)

@@ -1,5 +1,6 @@
 """Annotation studies of each unit and kind of question, and a reading test, all simulated."""
 
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
@@ -53,6 +54,14 @@ def _answer(study: Study, size: Size, random: Random) -> None:
             sheets.append(Sheet(annotator=one, item=item, **work))
     Sheet.objects.bulk_create(sheets)
     study.items.update(taken=each)
+    _record_replies([sheet for sheet in sheets if sheet.annotator == model])
+
+
+def _record_replies(sheets: Iterable[Sheet]) -> None:
+    ModelReply.objects.bulk_create(
+        ModelReply(sheet=one, first_unit=1, units=one.item.units, answered=one.item.units)
+        for one in sheets
+    )
 
 
 def reading_test(owner: User, games: QuerySet[Transcript], size: Size) -> ReadingTest:
@@ -69,9 +78,7 @@ def reading_test(owner: User, games: QuerySet[Transcript], size: Size) -> Readin
         assign(reader.annotator, random.sample(items, min(len(items), study.items_each)))
     [model] = panel.add_annotators(study, ["Simulated"], kind="model")
     ModelRater.objects.create(annotator=model, token_cap=1)
-    ModelReply.objects.bulk_create(
-        ModelReply(sheet=sheet, first_unit=1, units=1, answered=1) for sheet in assign(model, items)
-    )
+    _record_replies(assign(model, items))
     sheets = Sheet.objects.filter(item__study=study)
     for side, swapped in (("A", False), ("B", True)):
         sheets.filter(swapped=swapped).update(tags=[side], confidence=50, finished=True)

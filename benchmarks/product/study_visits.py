@@ -9,8 +9,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from analysis.annotation.drawing import Figure
 from analysis.annotation.files.bundle import write_bundle
 from analysis.annotation.files.writing import WRITERS
+from analysis.annotation.studies import set_closed
 from analysis.api.operations import ACTIONS, FileName
-from analysis.models import Sheet
+from analysis.models import Sheet, Study
 from analysis.rankings.experiment.planner import AssumptionsForm
 from benchmarks.product.contests import EXPERIMENT
 from benchmarks.product.installation import Installation
@@ -79,6 +80,13 @@ def to_annotation_studies(site: Installation) -> Iterator[Visit]:
         saved = {"changes": [change | {"stamp": 1}], "showing": sheet.key}
         yield Visit("annotate-save", label, link, post=saved, as_json=True)
 
+    def publish() -> None:
+        set_closed(site.study, True)
+        Study.objects.filter(pk=site.study.pk).update(public_token="public")
+
+    yield Visit("public-study", arguments={"token": "public"}, prepare=publish)
+    for route in ("study-publish", "study-withdraw"):
+        yield Visit(route, post={}, prepare=publish)
     ruling = {"item": site.study.items.earliest("pk").pk, "line": 2, "tag": "IR"}
     yield Visit("study-rule", post=ruling)
     yield Visit("study-basis", post={"tags": "adjudicated"})

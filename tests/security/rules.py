@@ -14,7 +14,7 @@ TOKEN = "whoever sends a token of one of the study's organisers; a log-in is not
 LINK = "whoever holds a link of the kind after the colon"
 
 PAGES = {
-    ANYONE: "home health login manual manual-image openapi-page openapi-document",
+    ANYONE: "home health login manual manual-image openapi-page openapi-document study-figure",
     DEMO: "demo study-demo",
     ADMINISTRATOR: """
         backups download-backup endpoints endpoint endpoint-models endpoint-test endpoint-remove
@@ -22,7 +22,7 @@ PAGES = {
     ORGANISERS: """
         api-tokens api-revoke
         logout contests new-contest new-open-study pmi-workbench across
-        studies study-new study-import study-figure reading-new numbers-from-file
+        studies study-new study-import reading-new numbers-from-file
         transcripts transcript-details transcript-rule transcript-export transcript-delete
         transcript-upload transcript-preview across-file across-chart
     """,
@@ -44,6 +44,7 @@ PAGES = {
         study study-act study-annotator study-codebook study-dialogues study-settings
         study-disputes study-rule study-report study-basis study-table:tables study-ratings
         study-bundle study-models:reading model-rater:reading model-record:reading
+        study-publish study-preview study-withdraw
         study-readers:reading reader-recruitment:reading readers-file:reading
         reader-payments:reading study-rates:reading
         transcript transcript-lines transcript-replay transcript-file
@@ -54,7 +55,7 @@ PAGES = {
     """,
     LINK: """
         welcome:invitation seat:seat wheel:seat watch:projector join:door score:scorer
-        public-results:publication public-chart:publication
+        public-results:publication public-chart:publication public-study:report
         annotate:annotator annotate-practice:annotator annotate-next:annotator
         annotate-more:annotator annotate-save:annotator annotate-dialogue:annotator
         read:readers-door reader:reader

@@ -8,6 +8,7 @@ from analysis.annotation import panel, studies
 from analysis.annotation.assignment import deal
 from analysis.annotation.drawing import Figure
 from analysis.annotation.presets import DEFAULT_PRESET, preset
+from analysis.annotation.publishing import publish_study
 from analysis.annotation.reading import readers
 from analysis.annotation.reading.links import configure_link
 from analysis.annotation.sheets import save_answer
@@ -81,6 +82,7 @@ def build_world():
             "pairing": {"onlooker": token_for(transcript.pairing, owner)},
             "door": {"recruit": open_study.token},
             "publication": {"reader": Publication.objects.get().token},
+            "report": {"reader of a report": _published_study(owner).public_token},
             "invitation": {"invitee": invitation.token},
             "guess": {"stranger": new_token()},
         },
@@ -174,6 +176,12 @@ def _reading_test(owner, contest):
     ModelReply.objects.create(sheet=sheet, first_unit=1, units=1, answered=1, sent=MARK, text=MARK)
     readers.end(reader)
     return reader, ModelRater.objects.create(annotator=model, prompt=MARK, token_cap=1)
+
+
+def _published_study(owner):
+    studies.set_closed(study := _annotator(owner).study, True)
+    publish_study(study)
+    return study
 
 
 def _annotator(owner):

@@ -55,14 +55,14 @@ def _against_the_majority(data: StudyData, beside: dict[ModelRater, Ratings]) ->
         rate = rate_of((same, item, None) for same, item in zip(alike, items, strict=True))
         kappa = cohen_kappa(ratings, 0, 1).value
         rows.append([*counts, rate.total, rate.value, *(rate.interval or (None, None)), kappa])
-    columns = [*answered.columns, "Compared", Column("The same", 0, "percent")]
+    columns = [*answered.columns, "Compared", Column("Same as the majority", 0, "percent")]
     note = (
-        "A missing answer is one whose reply could not be read. Compared are the units with both"
-        " an answer and a majority of people. A kappa of 0 is no better than chance."
+        "A missing answer is one whose reply could not be read. “Compared” counts the"
+        " answers for which the people have a majority. A kappa of 0 is no better than chance."
     )
     note += " The interval allows for lines that share a dialogue." * (data.study.unit == "line")
     columns += [*interval_columns(0, "percent"), "Cohen’s kappa"]
-    return Table("Model-labelled answers against the panel’s majority", columns, rows, note)
+    return Table("Model-labelled answers beside the people’s majority", columns, rows, note)
 
 
 def _by_answer(study: Study, beside: dict[ModelRater, Ratings]) -> Table:
@@ -74,10 +74,17 @@ def _by_answer(study: Study, beside: dict[ModelRater, Ratings]) -> Table:
             gave = split.codes == 0
             counts = [*gave.sum(axis=0).tolist(), int(gave.all(axis=1).sum())]
             rows.append([str(rater), choice.code, *counts, cohen_kappa(split, 0, 1).value])
-    columns = ["Model", "Answer", "By the model", "By the majority", "By both", "Cohen’s kappa"]
+    columns = [
+        "Model",
+        "Answer",
+        "Given by the model",
+        "By the majority",
+        "By both",
+        "Cohen’s kappa",
+    ]
     note = "A is a game’s first pane as recorded, whichever side it was shown on."
     is_a_side = (study.unit, study.question) == ("game", Question.VERDICT)
-    return Table("Model-labelled answers, one by one", columns, rows, note * is_a_side)
+    return Table("Model-labelled answers, counted by answer", columns, rows, note * is_a_side)
 
 
 def _against_each_person(data: StudyData, raters: Sequence[ModelRater]) -> Table:
@@ -92,11 +99,14 @@ def _against_each_person(data: StudyData, raters: Sequence[ModelRater]) -> Table
         rows.append([str(rater), len(own), with_people, among_people])
         if data.study.question == Question.SCALE:
             rows[-1].append(_alpha_with_the_median(data, own, votes))
-    shares = [Column(title, 0, "percent") for title in ("Model and a person", "Two people")]
+    shares = [
+        Column(title, 0, "percent")
+        for title in ("The model and a person agree", "Two people agree")
+    ]
     columns: list[Column | str] = ["Model", "Compared", *shares]
     columns += ["Alpha with the median"] * (data.study.question == Question.SCALE)
-    note = "How often two answers to the same unit are the same. It needs no majority."
-    return Table("Model-labelled answers against single people", columns, rows, note)
+    note = f"How often two answers about the same {data.study.unit} match. It needs no majority."
+    return Table("Model-labelled answers beside each person’s", columns, rows, note)
 
 
 def _share(count: int, total: int) -> float | None:

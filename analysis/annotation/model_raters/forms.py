@@ -25,19 +25,22 @@ class ModelLimitsForm(forms.Form):
         max_value=MAX_ITEMS,
     )
     token_cap = forms.IntegerField(
-        help_text="It stops before any request that could pass this.", min_value=1, max_value=10**12
+        label="Most tokens to spend",
+        help_text="The model stops before any request that could pass this.",
+        min_value=1,
+        max_value=10**12,
     )
 
 
 class ModelRaterForm(ModelChoiceForm, ModelLimitsForm):
     instructions = forms.CharField(
         max_length=150_000,
-        help_text="Made from what people are told.",
+        help_text="These begin as what your annotators are told. You can change them.",
         widget=forms.Textarea({"rows": 10, "dir": "auto"}),
     )
     sends_schema = forms.BooleanField(
-        label="Have the endpoint enforce the form of replies",
-        help_text="Small models need this. The endpoint must support JSON schemas.",
+        label="Make the model’s server enforce the form of replies",
+        help_text="Small models need this. The server must support JSON schemas.",
         required=False,
     )
     field_order = ["endpoint", "model", "sample_size", "token_cap", "sends_schema"]

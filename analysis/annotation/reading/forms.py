@@ -47,8 +47,8 @@ class NewReadingTestForm(forms.Form):
         label="What a reader sees",
         widget=forms.RadioSelect,
         choices=[
-            (Unit.GAME, "Both dialogues of a game, and picks the human"),
-            (Unit.DIALOGUE, "One dialogue, and says human or program"),
+            (Unit.GAME, "Both dialogues of a game, to pick the human"),
+            (Unit.DIALOGUE, "One dialogue, to say “human” or “program”"),
         ],
     )
     items_each = forms.IntegerField(

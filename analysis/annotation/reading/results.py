@@ -8,15 +8,21 @@ from functools import cached_property
 from analysis.annotation.reading.verdicts import Reading, StudyReadings
 from analysis.models import Annotator, Study
 from analysis.models.questions import Unit
+from analysis.rankings.caveats import SIMULATED_PEOPLE
 from analysis.rankings.charts import MOST_DOTS, Dot, DotChart
+from analysis.rankings.findings import in_figures
 from analysis.rankings.maths.programs import rates_tested
 from analysis.rankings.maths.rates import TURINGS_RATE, Outcomes, Rate
+from analysis.rankings.rate_tables import rate_cells, rate_columns
 from analysis.rankings.samples import Outcome, rate_of
-from analysis.tables import Cell, Column, Table, interval_columns
+from analysis.tables import Column, Table, interval_columns
 from contest.wording import counted
 
 HUMANS, READERS, LIVE = "The hidden humans", "Readers", "Live judges"
-CLUSTERED = "Intervals allow for readers who read several games, and for games that several read."
+FEW_READERS = 10
+CLUSTERED = (
+    "Intervals allow for each reader judging several games, and each game having several readers."
+)
 
 
 def _passes(readings: Iterable[Reading]) -> defaultdict[str, list[Outcome]]:
@@ -28,11 +34,11 @@ def _passes(readings: Iterable[Reading]) -> defaultdict[str, list[Outcome]]:
 
 
 def _columns(count: str, value: str = "Rate") -> list[Column | str]:
-    return [count, "Verdicts", Column(value, 0, "percent"), *interval_columns(0, "percent")]
+    return rate_columns(count, "Verdicts", value)
 
 
-def _cells(rate: Rate) -> list[Cell]:
-    return [rate.count, rate.total, rate.value, *(rate.interval or (None, None))]
+def _accuracy_in(readings: Iterable[Reading]) -> Rate:
+    return rate_of(one.outcome(one.is_right) for one in readings)
 
 
 class ReadingResults:
@@ -52,6 +58,25 @@ class ReadingResults:
         rates = {name: rate_of(own) for name, own in self._passes.items()}
         return dict(sorted(rates.items(), key=lambda x: (not x[0], -(x[1].value or 0), x[0])))
 
+    def headline(self) -> list[str]:
+        if not self.readers:
+            return ["Only models have given verdicts so far."]
+        said = [f"Readers were right in {in_figures(_accuracy_in(self.readers), 'verdict')}."]
+        if self.live:
+            live = in_figures(_accuracy_in(self.live), "verdict")
+            said.append(f"The live judges of the test’s games were right in {live}.")
+        return [*said, "The chart shows how often readers took each program for a human."]
+
+    def caveats(self) -> list[str]:
+        readers = len({one.rater for one in self.readers})
+        games = counted(len({one.pane.game for one in self.readers}), "game")
+        so_far = " so far" * self.study.is_tagging
+        return [
+            *[SIMULATED_PEOPLE] * self.study.is_simulated,
+            *[f"This rests on {counted(readers, 'reader')} and {games}{so_far}."] * (readers > 0),
+            *["With so few readers, the rates say little."] * (0 < readers < FEW_READERS),
+        ]
+
     def tables(self) -> list[Table]:
         tables = [self._programs(), self._by_turns(), self._accuracy(), self._by_models()]
         has_verdicts = self.readers or any(own for _, own in self.models)
@@ -65,9 +90,9 @@ class ReadingResults:
         rows = [
             [
                 name or HUMANS,
-                *_cells(rate),
+                *rate_cells(rate),
                 tested[name].p_against_half if name else None,
-                *(_cells(rate_of(live[name]))[1:] if live[name] else [None] * 4),
+                *(rate_cells(rate_of(live[name]))[1:] if live[name] else [None] * 4),
             ]
             for name, rate in self.rates.items()
         ]
@@ -80,13 +105,17 @@ class ReadingResults:
         columns += ["Live verdicts", Column("Live rate", 0, "percent")]
         columns.append(replace(low, title="Live 95% from"))
         columns.append(replace(high, title="Live 95% to", closes="Live 95% interval"))
-        note = f"{CLUSTERED} The p allows for the number of programs."
+        note = (
+            f"{CLUSTERED} The p tests each rate against 50%, and allows for the number of programs."
+        )
         note += " Readers choose one of two, so guessing gives 50%." * (
             self.study.unit == Unit.GAME
         )
         if cuts := [_turns(cut).lower() for cut in self._cuts if any(self._cuts)]:
             note += f" Readers saw {' or '.join(cuts)}."
-        note += " The live figures are of the judges who played the test’s games." * bool(self.live)
+        note += (
+            " “Live” is the judges who played the test’s games, after their study’s exclusions."
+        ) * bool(self.live)
         return Table("Taken for a human by readers", columns, rows, note)
 
     @property
@@ -97,7 +126,7 @@ class ReadingResults:
         cuts = self._cuts if len(self._cuts) > 1 else []
         passes = {cut: _passes(one for one in self.readers if one.turns == cut) for cut in cuts}
         rows = [
-            [name or HUMANS, _turns(cut), *_cells(rate_of(passes[cut][name]))]
+            [name or HUMANS, _turns(cut), *rate_cells(rate_of(passes[cut][name]))]
             for name in self.rates
             for cut in cuts
         ]
@@ -107,17 +136,17 @@ class ReadingResults:
     def _accuracy(self) -> Table:
         groups: Sequence[tuple[str, list[Reading]]] = [(READERS, self.readers), (LIVE, self.live)]
         rows = [
-            [name, *_cells(rate_of(one.outcome(one.is_right) for one in readings))]
+            [name, *rate_cells(_accuracy_in(readings))]
             for name, readings in (*groups, *self.models)
             if readings
         ]
         return Table(
-            "How often each was right", ["Judged by", *_columns("Right", "Accuracy")], rows
+            "How often the verdict was right", ["Judged by", *_columns("Right", "Accuracy")], rows
         )
 
     def _by_models(self) -> Table:
         rows = [
-            [model, name or HUMANS, *_cells(rate_of(own))]
+            [model, name or HUMANS, *rate_cells(rate_of(own))]
             for model, readings in self.models
             for name, own in sorted(_passes(readings).items(), key=lambda x: (not x[0], x[0]))
         ]

@@ -10,7 +10,8 @@ from django.db.models import Q, QuerySet
 from analysis.annotation.studies import dialogues_of
 from analysis.models import Dialogue, Reader, Sheet, Study
 from analysis.models.questions import Unit
-from judging.models import Pairing, counts
+from analysis.rankings.experiment.exclusions import excluded_games
+from judging.models import OpenStudy, Pairing, counts
 from judging.verdicts.judged import JudgedPane, judged_panes
 
 UNNAMED_PROGRAM = "Program"
@@ -60,9 +61,13 @@ def known_panes(dialogues: QuerySet[Dialogue]) -> dict[int, KnownPane]:
 
 
 def live_readings(panes: Iterable[KnownPane], pairings: QuerySet[Pairing]) -> list[Reading]:
-    seats = defaultdict[int | None, list[JudgedPane]](list)
-    for seat in judged_panes(pairings):
-        seats[seat.pairing].append(seat)
+    """Without the games that their own study excludes, so that the rates are its results'."""
+    judged, seats = judged_panes(pairings), defaultdict[int | None, list[JudgedPane]](list)
+    studies = OpenStudy.objects.filter(contest__in=pairings.values("round__contest"))
+    excluded = excluded_games(list(studies), judged)
+    for seat in judged:
+        if seat.pairing not in excluded:
+            seats[seat.pairing].append(seat)
     readings = []
     for pane in panes:
         alike = [seat for seat in seats[pane.pairing] if seat.is_human == (not pane.program)]

@@ -11,14 +11,15 @@ RAW = Column("Raw agreement", 1, "percent")
 KAPPA_COLUMNS: list[Column | str] = ["Kappa", *interval_columns(), "Band", RAW, "N"]
 KAPPA_COLUMNS += [Column("Dropped", hides_zeros=True), Column("z", 1), Column("p", style="p")]
 ABOUT_KAPPA = (
-    "Raw agreement is the share of pairs of raters who chose alike, and N counts the items."
+    "The band puts kappa in words. Raw agreement is the share of pairs of raters who chose"
+    " alike, and N counts the items."
     " z and p test kappa against chance, taking items to be independent."
 )
 ABOUT_ALPHA = "Alpha reads like kappa, and also uses the items that some raters skipped."
 READS_DIFFERENTLY = "A large rise points to someone who reads the codebook differently."
 UNITS = {
     "dialogue": "Intervals take each dialogue as one unit, since its lines resemble each other.",
-    "item": "Intervals resample items.",
+    "item": "Intervals come from resampling the items.",
 }
 
 
@@ -43,7 +44,7 @@ def _overall(agreement: Agreement) -> Table:
 
 
 def _features(agreement: Agreement) -> Table:
-    note = "Each against all the others."
+    note = "Each row asks only whether that feature was chosen or not."
     return kappa_table("Kappa by feature", "Feature", agreement.by_category, note)
 
 
@@ -60,6 +61,7 @@ def _pairs(agreement: Agreement) -> Table:
     rows: list[list[Cell]] = [
         [one, other, it.value, it.raw_agreement, it.items, it.reason]
         for one, other, it in agreement.by_pair
+        if it.items or agreement.ratings.assigned is None
     ]
     columns: list[Column | str] = ["One", "Other", "Kappa", RAW, "N"]
     return _with_reasons(

@@ -17,7 +17,7 @@ from analysis.models import Study
 from analysis.models.codebook import NO_TAG
 from analysis.models.questions import AND, Question, Unit
 from analysis.tables import Cell, Table
-from contest.wording import counted, natural_order, percent, rounded
+from contest.wording import counted, listed, natural_order, percent, rounded
 
 EVERY_GROUP = "All"
 NO_MAJORITY = "No majority"
@@ -37,6 +37,9 @@ class AnswersReport:
         is_scale = self.study.question == Question.SCALE
         answers = self._scale_table() if is_scale else self._majority_table()
         tables = {"answers": answers, **agreement_tables(self.data.agreement)}
+        if self.study.question == Question.VERDICT:
+            # With two answers, these only repeat the overall kappa.
+            del tables["features"]
         marks = marks_of(self.data)
         return {key: replace(it, title=it.title + marks) for key, it in tables.items() if it.rows}
 
@@ -49,6 +52,13 @@ class AnswersReport:
         return [self._commonest_sentence(), agreement, basis_sentence(self.data, self.adjudicated)]
 
     @cached_property
+    def _rated(self) -> Integers:
+        """A unit that nobody has answered belongs in no share: readers may see only a few."""
+        is_rated = self.data.ratings.votes.any(axis=1)
+        is_rated[list(self.data.rulings) if self.adjudicated else []] = True
+        return np.flatnonzero(is_rated)
+
+    @cached_property
     def _groups(self) -> dict[str, Integers]:
         """The units of each partner. A judge's lines are apart from their partner's."""
         name_of = {pane: self._partner(*pane) for pane in set(self._panes)}
@@ -56,14 +66,15 @@ class AnswersReport:
         if self.study.unit == Unit.LINE:
             is_judge = np.array([line.speaker == "judge" for line in self.data.lines], bool)
             names = np.where(is_judge, np.char.add("Judges of ", names), names)
-        distinct, place = np.unique(names, return_inverse=True)
-        members = np.split(np.argsort(place, kind="stable"), np.bincount(place).cumsum()[:-1])
-        groups = dict(zip(distinct.tolist(), members, strict=True))
+        distinct, place = np.unique(names[self._rated], return_inverse=True)
+        by_group = self._rated[np.argsort(place, kind="stable")]
+        members = np.split(by_group, np.bincount(place).cumsum()[:-1])
+        groups = dict(zip(distinct.tolist(), members, strict=False))
         ordered: dict[str, Integers] = {
             name: groups[name] for name in sorted(groups, key=natural_order)
         }
         # The space keeps it apart from a program of that name.
-        return {f"{EVERY_GROUP} ": np.arange(len(names)), **ordered} if len(groups) > 1 else ordered
+        return {f"{EVERY_GROUP} ": self._rated, **ordered} if len(groups) > 1 else ordered
 
     def _partner(self, kind: str, name: str, program: str) -> str:
         if kind == "human" and self.study.unit != Unit.GAME:
@@ -103,23 +114,31 @@ class AnswersReport:
             for group, units in self._groups.items()
             for answer, count in sorted(self._counts(units).items(), key=_commonest_first)
         ]
-        note = f"n counts the {self.study.unit}s with that answer by majority, and N all of them."
+        note = (
+            f"Each {self.study.unit} is counted under the answer of the majority. Those that"
+            " nobody has answered are left out."
+        )
         if self.study.question == Question.TAGS:
             note += " Each tag is decided by itself, so shares can add up to more than 100%."
         if self.adjudicated and self.data.rulings:
             note += " Rulings replace the majority’s tags."
-        return Table("The panel’s answers", ["Partner", "Answer", "n", "N", SHARE], rows, note)
+        return Table(
+            "The majority’s answers", ["Partner", "Answer", "Count", "Out of", SHARE], rows, note
+        )
 
     def _commonest_sentence(self) -> str:
-        units = np.arange(len(self._answers))
+        units = self._rated
         counts = self._counts(units)
         del counts[NO_MAJORITY], counts["No tag"]
         noun, kind = self.study.unit, "tag" if self.study.has_codebook else "verdict"
         if not counts:
             return f"No {noun} has a majority for any {kind}."
-        answer, count = min(counts.items(), key=_commonest_first)
+        count = max(counts.values())
+        first = [f"“{answer}”" for answer in sorted(counts) if counts[answer] == count]
         share = f"{count:,} of {counted(len(units), noun)} ({percent(count / len(units))})"
-        return f"The commonest {kind} is “{answer}”: {share}."
+        if len(first) > 1:
+            return f"The commonest {kind}s are {listed(first)}: {share} each."
+        return f"The commonest {kind} is {first[0]}: {share}."
 
     @cached_property
     def _means(self) -> np.ndarray:
@@ -139,10 +158,11 @@ class AnswersReport:
             rows.append([group.strip(), mean, spread, len(means), *counts])
         columns = ["Partner", "Mean", "SD", "N", *(f"Rated {code}" for code in self.data.codes)]
         note = (
-            f"Each {self.study.unit}’s ratings are averaged first. Mean and SD are of those "
-            "averages, and N counts them. The other columns count single ratings."
+            f"Each {self.study.unit}’s ratings are averaged first. The mean and the standard"
+            " deviation (SD) "
+            "are of those averages, and N counts them. The other columns count single ratings."
         )
-        return Table("The panel’s ratings", columns, rows, note)
+        return Table("The ratings", columns, rows, note)
 
     def _mean_sentence(self) -> str:
         means, points = self._means[~np.isnan(self._means)], self.data.codes

@@ -23,7 +23,7 @@ def main_figure(results: StudyReport) -> Figure | None:
         return None
     is_one_contest = len({pool.edition for pool in pools}) == 1
     labels = [pool.player if is_one_contest else pool.title for pool in pools]
-    part = f" of the first {MAX_BARS}" * (len(results.pools) > MAX_BARS)
+    part = f", first {MAX_BARS} rows" * (len(results.pools) > MAX_BARS)
     return Figure("degrees", f"Degree of non-cooperation{part}{marks(results)}", labels, series)
 
 

@@ -40,17 +40,27 @@ def agreement_sentence(data: StudyData) -> str:
     if agreement.is_scale:
         if (alpha := agreement.alpha).value is None:
             return f"The annotators’ agreement cannot be measured: {alpha.reason}."
-        figure = f"{agreement.level} alpha of {rounded(alpha.value, 2)}"
-        return f"The annotators agree with Krippendorff’s {figure}, where 1 is perfect."
+        return _agreement_by_alpha(alpha.value, agreement.level)
     if agreement.level == "tags":
         return _agreement_by_tag(agreement.by_category)
     kappa = agreement.kappa
+    # Where people rate different numbers of units, kappa can use only a few of them.
+    is_uneven = data.study.is_shared and not data.study.raters_a_unit
+    if is_uneven and kappa.dropped and agreement.alpha.value is not None:
+        return _agreement_by_alpha(agreement.alpha.value, agreement.level)
     if kappa.value is None:
         return f"The annotators’ agreement cannot be measured: {kappa.reason}."
     ends = " to ".join(str(rounded(end, 2)) for end in kappa.interval or ())
     interval = f"95% interval {ends}" if ends else str(kappa.reason)
     figures = f"Fleiss’ kappa {rounded(kappa.value, 2)}, where 1 is perfect; {interval}"
     return f"The annotators’ agreement is {kappa.band} ({figures})."
+
+
+def _agreement_by_alpha(value: float, level: str) -> str:
+    return (
+        f"The annotators’ agreement is {rounded(value, 2)}, where 1 is perfect and 0 is chance"
+        f" (Krippendorff’s {level} alpha)."
+    )
 
 
 def _agreement_by_tag(kappas: dict[str, Kappa]) -> str:
@@ -67,7 +77,7 @@ def _agreement_by_tag(kappas: dict[str, Kappa]) -> str:
 def majority_words(data: StudyData) -> str:
     assigned, panel = data.ratings.assigned, data.ratings.panel
     if assigned is None:
-        return f"at least {votes_needed(panel)} of {panel}"
+        return f"at least {votes_needed(panel)} of {counted(panel, 'annotator')}"
     if (assigned == panel).all():
         return f"at least {votes_needed(panel)} of its {counted(panel, 'annotator')}"
     return "more than half of its annotators"
@@ -75,10 +85,10 @@ def majority_words(data: StudyData) -> str:
 
 def basis_sentence(data: StudyData, adjudicated: bool) -> str:
     study, rulings = data.study, len(data.rulings)
-    answer = "feature" if study.has_codebook else "verdict"
-    majority = f"{majority_words(data)} gave it the same {answer}"
+    answer = "tag" if study.has_codebook else "verdict"
+    majority = f"gets a {answer} when {majority_words(data)} chose it"
     if rulings and adjudicated:
         ruled = counted(rulings, study.unit)
-        return f"Your rulings come first, on {ruled}; any other counts if {majority}."
-    unused = ", whatever you ruled" if rulings else ""
-    return f"A {study.unit} counts if {majority}{unused}."
+        return f"The organiser’s rulings come first, on {ruled}. Any other {majority}."
+    unused = " The organiser’s rulings are not used." if rulings else ""
+    return f"A {study.unit} {majority}.{unused}"

@@ -1,33 +1,32 @@
-"""The report, its downloads and the disputed lines. NumPy is loaded on first use."""
+"""The report and its downloads. NumPy is loaded on first use."""
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from django.core.paginator import Paginator
+from django.contrib.auth.decorators import login_not_required
 from django.core.signing import BadSignature
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.text import slugify
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
-from analysis.annotation.adjudication import rule_on_line, ruling_buttons
 from analysis.annotation.drawing import figure_at
 from analysis.annotation.files.bundle import write_bundle
+from analysis.annotation.publishing import publishing_of
 from analysis.annotation.views.setup import own_study
 from analysis.charts import chart_response
 from analysis.downloads import download, download_tables
 from analysis.latex import latex_table, latex_text
 from analysis.models import Sheet, Study
+from analysis.models.questions import Question
 from analysis.tables import Table, each_note_once
-from contest.access import number_in, organiser, refusals_as_messages
+from contest.access import number_in, organiser
 
 if TYPE_CHECKING:
     from analysis.annotation.report.results import StudyReport
 
-DISPUTES_A_PAGE = 40
 PAGE_ORDER = (
     *("programs", "judges", "pooled", "rounds", "sample", "structure", "kappa", "groups"),
     *("features", "alpha", "pairs", "without", "confusion", "comparison", "reliability"),
@@ -36,72 +35,80 @@ PAGE_ORDER = (
 View = Callable[..., HttpResponseBase]
 
 
+def has_answers(study: Study) -> bool:
+    work = Sheet.objects.filter(annotator__study=study, annotator__dropped=False)
+    return work.exclude(saved_at=None).exists()
+
+
 def once_tagged(view: View) -> View:
     """Hands the view the organiser's study, unless there is nothing to show or download yet."""
 
     @wraps(view)
     def admit(request: HttpRequest, study_id: int, **arguments: str) -> HttpResponseBase:
         study = own_study(request, study_id)
-        work = Sheet.objects.filter(annotator__study=study, annotator__dropped=False)
-        if work.exclude(saved_at=None).exists():
+        if has_answers(study):
             return view(request, study, **arguments)
         return render(request, "analysis/annotation/nothing_yet.html", {"study": study})
 
     return admit
 
 
-def _is_adjudicated(request: HttpRequest, study: Study) -> bool:
-    basis = request.GET.get("tags")
-    return basis == "adjudicated" if basis else study.rulings_first
-
-
-def _answers_page(request: HttpRequest, study: Study) -> HttpResponse:
-    from analysis.annotation.report.answers import AnswersReport
-    from analysis.annotation.report.methods import methods_paragraph
-
-    results = AnswersReport(study, _is_adjudicated(request, study))
-    context = {
-        "study": study,
-        "results": results,
-        "choices": {"tags": request.GET["tags"]} if "tags" in request.GET else {},
-        "headline": results.headline,
-        "tables": each_note_once(results.tables),
-        "methods": methods_paragraph(results),
+def _choices(request: HttpRequest) -> dict[str, str]:
+    """How to group kappa, whose tags to count, and the study to compare with."""
+    return {
+        name: request.GET.get(name, "") for name in ("by", "tags", "with") if name in request.GET
     }
-    return render(request, "analysis/annotation/answers.html", context)
 
 
-def _results(request: HttpRequest, study: Study) -> tuple["StudyReport", "StudyReport | None"]:
+def _is_adjudicated(choices: dict[str, str], study: Study) -> bool:
+    return choices["tags"] == "adjudicated" if choices.get("tags") else study.rulings_first
+
+
+def _results(
+    request: HttpRequest, study: Study, choices: dict[str, str]
+) -> tuple["StudyReport", "StudyReport | None"]:
     """This study's, and those of the study that it is being compared with."""
     from analysis.annotation.report.results import StudyReport
 
-    choices = (request.GET.get("by", ""), _is_adjudicated(request, study))
-    results = StudyReport(study, *choices)
-    other = own_study(request, pk) if (pk := number_in(request.GET.get("with"))) else None
-    return results, StudyReport(
-        other, *choices
-    ) if other and other.is_dnc and not other.is_draft else None
+    basis = (choices.get("by", ""), _is_adjudicated(choices, study))
+    other = own_study(request, pk) if (pk := number_in(choices.get("with"))) else None
+    compared = StudyReport(other, *basis) if other and other.is_dnc and not other.is_draft else None
+    return StudyReport(study, *basis), compared
 
 
 @once_tagged
 def report(request: HttpRequest, study: Study) -> HttpResponse:
-    from analysis.annotation.report import figures, findings, methods, tables
-    from analysis.annotation.report.results import GROUPINGS
-
-    if not study.is_dnc:
-        return _answers_page(request, study)
-    results, other = _results(request, study)
-    shown = tables.study_tables(results, other)
     started = organiser(request).studies.exclude(stage=Study.Stage.DRAFT)
     context = {
-        "study": study,
+        "choices": _choices(request),
+        "others": started.filter(unit=study.unit, question=study.question).exclude(pk=study.pk),
+        "publishing": study.question != Question.VERDICT and publishing_of(request, study),
+    }
+    return report_page(request, study, context)
+
+
+def report_page(request: HttpRequest, study: Study, context: dict[str, Any]) -> HttpResponse:
+    """The public gives no `choices`, and so sees the study's own."""
+    from analysis.annotation.report import figures, findings, methods, tables
+    from analysis.annotation.report.answers import AnswersReport
+    from analysis.annotation.report.results import GROUPINGS
+
+    choices, context["study"] = context.get("choices", {}), study
+    if not study.is_dnc:
+        answers = AnswersReport(study, _is_adjudicated(choices, study))
+        context |= {
+            "results": answers,
+            "headline": answers.headline,
+            "tables": each_note_once(answers.tables),
+            "methods": methods.methods_paragraph(answers),
+        }
+        return render(request, "analysis/annotation/answers.html", context)
+    results, other = _results(request, study, choices)
+    shown = tables.study_tables(results, other)
+    context |= {
         "results": results,
         "other": other,
-        "others": started.filter(unit=study.unit, question=study.question).exclude(pk=study.pk),
         "groupings": GROUPINGS,
-        "choices": {
-            name: request.GET[name] for name in ("by", "tags", "with") if name in request.GET
-        },
         "headline": findings.headline(results),
         "tables": each_note_once({key: shown[key] for key in PAGE_ORDER if key in shown}),
         "main_figure": figures.main_figure(results),
@@ -131,11 +138,11 @@ def table_file(request: HttpRequest, study: Study, key: str, extension: str) -> 
     key = request.GET.get("table") or key
     results: Report
     if study.is_dnc:
-        results, other = _results(request, study)
+        results, other = _results(request, study, _choices(request))
         table, marked = study_table(key, results, other), marks(results, other)
         tables = study_tables(results, other) if key == "all" else {}
     else:
-        results = AnswersReport(study, _is_adjudicated(request, study))
+        results = AnswersReport(study, _is_adjudicated(_choices(request), study))
         tables, table, marked = results.tables, results.tables.get(key), marks_of(results.data)
     if table:
         return download_tables([table], f"{study} {table.title}", extension)
@@ -166,6 +173,8 @@ def bundle_file(request: HttpRequest, study: Study) -> HttpResponseBase:
     return download(write_bundle(study, "names" in request.GET), f"{study} bundle", "json")
 
 
+# The address holds the figure's numbers, signed, so it tells nobody anything new.
+@login_not_required
 @cache_control(private=True, max_age=86_400)
 def figure(request: HttpRequest) -> HttpResponseBase:
     try:
@@ -173,42 +182,3 @@ def figure(request: HttpRequest) -> HttpResponseBase:
     except BadSignature:
         raise Http404 from None
     return chart_response(request, shown, shown.title)
-
-
-@once_tagged
-def disputes(request: HttpRequest, study: Study) -> HttpResponse:
-    from analysis.annotation.report.data import StudyData
-    from analysis.annotation.report.disputes import dispute_at, lists_of
-
-    data = StudyData(study)
-    lists = {slugify(title): (title, lines) for title, lines in lists_of(data).items()}
-    shown = request.GET["show"] if request.GET.get("show") in lists else next(iter(lists))
-    page = Paginator(lists[shown][1], DISPUTES_A_PAGE).get_page(request.GET.get("page"))
-    context = {
-        "study": study,
-        "lists": [(key, title, len(lines)) for key, (title, lines) in lists.items()],
-        "shown": shown,
-        "page": page,
-        "disputes": [dispute_at(data, at) for at in page],
-        "unfinished": data.unfinished,
-    }
-    return render(request, "analysis/annotation/disputes.html", context)
-
-
-@require_POST
-def rule(request: HttpRequest, study_id: int) -> HttpResponse:
-    study = own_study(request, study_id)
-    item, number = (number_in(request.POST.get(name)) for name in ("item", "line"))
-    tag = request.POST.get("tag", "")
-    with refusals_as_messages(request):
-        choices = ruling_buttons(study, rule_on_line(study, item, number, tag), tag)
-        if request.headers.get("HX-Request"):
-            context = {"study": study, "item": item, "number": number, "choices": choices}
-            ruled_on = sum(
-                map(len, study.items.exclude(rulings={}).values_list("rulings", flat=True))
-            )
-            context |= {"ruled_on": ruled_on}
-            return render(request, "analysis/annotation/ruling.html", context)
-    if request.headers.get("HX-Request"):
-        return HttpResponse(headers={"HX-Refresh": "true"})
-    return redirect("study-disputes", study.pk)

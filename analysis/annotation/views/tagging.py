@@ -14,13 +14,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from analysis.annotation import desk, sheets
+from analysis.annotation import rating_page, sheets
 from analysis.annotation.assignment import deal, expected_of, has_items_for, next_sheet
 from analysis.annotation.practice import usable_practice
 from analysis.models import Annotator, Study
 from bots.errors import UserError
 
-DESK = "analysis/annotation/tagging/desk.html"
+RATING_PAGE = "analysis/annotation/tagging/rating_page.html"
 LISTED = 200
 
 View = Callable[..., HttpResponse]
@@ -61,7 +61,7 @@ def home(request: HttpRequest, annotator: Annotator) -> HttpResponse:
         "has_begun": has_begun,
         "has_work": has_work,
         "has_practice": bool(usable_practice(study)),
-        "outbox": desk.outbox_of(annotator),
+        "outbox": rating_page.outbox_of(annotator),
     }
     return render(request, "analysis/annotation/tagging/home.html", context)
 
@@ -78,23 +78,23 @@ def dialogue(request: HttpRequest, annotator: Annotator, key: int) -> HttpRespon
     sheet = annotator.sheets.filter(key=key).first()
     if not annotator.study.is_tagging or not sheet:
         return redirect(annotator)
-    return render(request, DESK, desk.desk_at(annotator, sheet))
+    return render(request, RATING_PAGE, rating_page.context_at(annotator, sheet))
 
 
 @for_link_holders
 def more(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     """The whole units that follow those which the page has."""
     has = [int(key) for key in request.GET.getlist("has") if re.fullmatch("[0-9]{1,16}", key)]
-    coming = desk.coming_after(annotator, has)
-    shown = desk.whole_units(annotator, coming)
+    coming = rating_page.coming_after(annotator, has)
+    shown = rating_page.whole_units(annotator, coming)
     html = render_to_string("analysis/annotation/tagging/units.html", shown)
-    return JsonResponse({"html": html, "saved": desk.saved_on(annotator.study, coming)})
+    return JsonResponse({"html": html, "saved": rating_page.saved_on(annotator.study, coming)})
 
 
 @for_link_holders
 def practice(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if lines := usable_practice(annotator.study):
-        return render(request, DESK, desk.practice_desk(annotator, lines))
+        return render(request, RATING_PAGE, rating_page.practice_context(annotator, lines))
     return redirect(annotator)
 
 
@@ -111,5 +111,5 @@ def save(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     except UserError as error:
         return JsonResponse({"error": str(error)}, status=409)
     sheet = annotator.sheets.filter(key=sent.showing).first()
-    saved = desk.saved_on(annotator.study, [sheet] if sheet else [])
+    saved = rating_page.saved_on(annotator.study, [sheet] if sheet else [])
     return JsonResponse({"refused": refused, "saved": saved})

@@ -19,8 +19,8 @@ class Exclusion(TextChoices):
 
     JUDGE_FAILED_CHECK = "judge-failed-check", "The judge failed an attention check."
     HUMAN_FAILED_CHECK = "human-failed-check", "A hidden human failed an attention check."
-    JUDGE_ANSWER = "judge-answer", "The judge gave an answer that excludes."
-    HUMAN_ANSWER = "human-answer", "A hidden human gave an answer that excludes."
+    JUDGE_ANSWER = "judge-answer", "The judge gave a disqualifying answer."
+    HUMAN_ANSWER = "human-answer", "A hidden human gave a disqualifying answer."
     FEW_MESSAGES = "few-messages", "The judge or a hidden human sent too few messages."
 
 

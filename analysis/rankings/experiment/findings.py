@@ -37,11 +37,13 @@ def about_a_trend(trend: "Trend", study: "StudyResult") -> str:
     where = f"{trend.format.label}: " * study.mixes_formats
     if not (slope := trend.slope):
         return f"{where}There are too few judges with differing verdicts to show a trend."
-    claim = "No change with practice is shown."
+    claim = "Judges are not shown to change with practice."
     if is_shown(slope.p):
         side = "less" if slope.difference < 0 else "more"
         claim = f"With practice, judges took programs for human {side} often."
-    return f"{where}{claim} From one game to the next, the rate moved by {_points(slope, 1)}."
+    return (
+        f"{where}{claim} From a judge’s game to their next, the rate moved by {_points(slope, 1)}."
+    )
 
 
 def basis_of(study: "StudyResult") -> list[str]:
@@ -49,13 +51,13 @@ def basis_of(study: "StudyResult") -> list[str]:
     said = []
     if study.games_excluded:
         said.append(
-            f"The figures rest on {counted(study.games_analysed, 'game')}, after the study’s"
-            f" exclusions took out {study.games_excluded:,}."
+            f"The figures rest on {counted(study.games_analysed, 'game')}. The study’s rules for"
+            f" excluding games left out another {study.games_excluded:,}."
         )
     elif study.declares_exclusions:
-        said.append("The study’s exclusions took out no game.")
+        said.append("The study’s rules for excluding games left none out.")
     if study.changed_exclusions:
-        said.append("The checks, or the answers that exclude, were changed after it opened.")
+        said.append("The rules for excluding people were changed after the study opened.")
     return said
 
 

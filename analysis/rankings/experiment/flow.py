@@ -10,10 +10,10 @@ from judging.models import OpenStudy
 
 PEOPLE = {
     "people-joined": "People who agreed to take part",
-    "people-failed-check": "Less: failed an attention check",
-    "people-answer": "Less: gave an answer that excludes",
-    "people-no-game": "Less: began no game",
-    "people-no-analysed-game": "Less: every game was void or excluded",
+    "people-failed-check": "Left out: failed an attention check",
+    "people-answer": "Left out: gave a disqualifying answer",
+    "people-no-game": "Left out: began no game",
+    "people-no-analysed-game": "Left out: every game was voided or excluded",
     "people-analysed": "People in the analysis",
 }
 
@@ -54,12 +54,12 @@ def flow_of(study: OpenStudy, play: Play, games: Sequence[CountedPairing]) -> li
     return [
         *(FlowStep(key, label, people[key]) for key, label in PEOPLE.items()),
         FlowStep("games-begun", "Games begun", void + Counter(game.condition for game in games)),
-        FlowStep("games-void", "Less: void", void),
-        step("unjudged", "Less: no verdict", unjudged),
+        FlowStep("games-void", "Left out: voided", void),
+        step("unjudged", "Left out: no verdict", unjudged),
         *(
             step(
                 why.value,
-                f"Less: {why.label.lower().rstrip('.')}",
+                f"Left out: {why.label.lower().rstrip('.')}",
                 [game for game in games if game.is_judged and game.exclusion == why],
             )
             for why in Exclusion

@@ -38,7 +38,7 @@ class AssumptionsForm(forms.Form):
         initial=65,
     )
     second = forms.FloatField(
-        label="The second group’s, in percent",
+        label="The second group’s true rate, in percent",
         help_text="A comparison with 50% does not use it.",
         min_value=1,
         max_value=99,
@@ -85,8 +85,9 @@ class Plan:
         too_few = f"The study has only {counted(self.file.places, 'place')}."
         return [
             f"{self.comparison.name}: about {needed.people:,} people{each}.",
-            f"That is to tell {percent(self.rates[0])} from {percent(self.rates[1])}, with"
-            f" {counted(self.file.games, 'game')} each and a test at 5%{corrected}.",
+            f"That is enough to tell {percent(self.rates[0])} from {percent(self.rates[1])}, if"
+            f" each plays {counted(self.file.games, 'game')} and the test is at the 5%"
+            f" level{corrected}.",
             check,
             *[too_few] * (needed.people > self.file.places),
         ]

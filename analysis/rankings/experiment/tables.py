@@ -68,7 +68,7 @@ def _side_by_side(result: ContestResult, study: "StudyResult") -> Table:
     if not study.mixes_formats:
         columns.append(Column("All", 0, "percent"))
         rows = [[*row, rate.value] for row, rate in zip(rows, overall, strict=True)]
-    note = f"How often each was taken for a human. {ABOUT_INTERVALS}"
+    note = f"A program’s rate is how often it was taken for a human. {ABOUT_INTERVALS}"
     return Table("Rates by program and condition", columns, rows, note)
 
 
@@ -98,7 +98,7 @@ def _each_condition(study: "StudyResult") -> Table:
         for name, it in study.analysed.conditions.items()
     ]
     return Table(
-        "Each condition", columns, rows, "Its programs are taken together, as they played."
+        "Each condition", columns, rows, "All of a condition’s programs are counted together."
     )
 
 
@@ -121,8 +121,8 @@ def _contrasts(study: "StudyResult") -> Table:
         for it in study.analysed.comparisons
     ]
     note = (
-        "Differences are in percentage points. Those declared in advance are corrected for their"
-        " own number, and any others for the number of all."
+        "Differences are in percentage points. The corrected p allows for making several"
+        " comparisons: those declared in advance or, for one added later, all of them."
     )
     return Table("Contrasts", columns, rows, note)
 
@@ -146,7 +146,10 @@ def _flow(study: "StudyResult") -> Table:
         for step in study.flow
         if step.by_condition.total() or not step.is_loss
     ]
-    note = "Each is counted under the first reason that fits. Whoever declined is not recorded."
+    note = (
+        "Each is counted under the first reason that fits. People who declined to take part are"
+        " not recorded."
+    )
     return Table("From joining to analysis", ["Step", *conditions, "All"], rows, note)
 
 
@@ -174,5 +177,8 @@ def _with_and_without(study: "StudyResult", everything: "Estimates") -> Table:
     ]
     columns: list[Column | str] = ["Figure", "Of", "In"]
     columns += _figure_columns("With:", "value") + _figure_columns("Without:", "value")
-    note = "Every other table is with them. Void games are in neither."
+    note = (
+        "“With” applies the exclusions, as every other table does. “Without” keeps the excluded"
+        " games. Voided games are in neither."
+    )
     return Table("With and without the exclusions", columns, rows, note)

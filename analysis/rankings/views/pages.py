@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from analysis.charts import Picture, chart_response
 from analysis.models import Publication
+from analysis.publishing import WITHDRAWN, Publishing
 from analysis.rankings import findings
 from analysis.rankings.archive.packing import packed_archives, packing_job
 from analysis.rankings.caveats import caveats_of
@@ -27,7 +28,7 @@ from analysis.rankings.tables import all_tables, public_tables
 from analysis.rankings.timing_check import CHART_KEYS, TimingCheck, timing_checks
 from analysis.tables import Table, each_note_once
 from contest.access import organiser, own_contest, refusals_as_messages
-from contest.links import reaches_other_devices, shareable_url
+from contest.links import shareable_url
 from contest.models import Contest, Stage
 
 ROWS_SHOWN = 40
@@ -49,12 +50,20 @@ def results(request: HttpRequest, contest_id: int) -> HttpResponse:
             "reasons": reasons_of(verdicts_with_reasons(contest)[:REASONS_SHOWN]),
             "shows_timing": contest.kind.is_played_here,
             "timing": _timing(contest),
+            "publishing": _publishing(request, contest),
             "job": packing_job(contest, organiser(request)),
         }
-    if publication := Publication.objects.filter(contest=contest).first():
-        context["public_url"] = shareable_url(request, publication.get_absolute_url())
-        context["is_local"] = not reaches_other_devices(request)
     return render(request, "analysis/rankings/results.html", context)
+
+
+def _publishing(request: HttpRequest, contest: Contest) -> Publishing:
+    public = Publication.objects.filter(contest=contest).first()
+    reveal = f"reveal the {contest.kind.noun}", reverse("control-room", args=[contest.pk])
+    return Publishing(
+        *(reverse(f"results-{it}", args=[contest.pk]) for it in ("publish", "preview", "withdraw")),
+        public_url=shareable_url(request, public.get_absolute_url()) if public else "",
+        first_step=None if contest.stage == Stage.REVEALED else reveal,
+    )
 
 
 def _timing(contest: Contest) -> list[tuple[TimingCheck, Picture]]:
@@ -100,7 +109,8 @@ def _figures(result: ContestResult, address: str, tables: dict[str, Table]) -> d
 def _public_page(request: HttpRequest, contest: Contest, address: str, **more: Any) -> HttpResponse:
     result = result_of(contest)
     context: dict[str, Any] = {"name": contest.name, "caveats": caveats_of(result, None)}
-    context["format"] = None if result.study and result.study.mixes_formats else result.format
+    rules = "" if result.study and result.study.mixes_formats else result.format.description
+    context["about"] = f"The results of a Turing test. {rules}"
     context |= _figures(result, address, public_tables(result)) | more
     return render(request, "analysis/rankings/public.html", context)
 
@@ -141,7 +151,7 @@ def withdraw(request: HttpRequest, contest_id: int) -> HttpResponse:
     contest = own_contest(request, contest_id)
     with refusals_as_messages(request):
         withdraw_results(contest, request.user)
-        messages.success(request, "The public page is gone, and its address will not work again.")
+        messages.success(request, WITHDRAWN)
     return redirect("results", contest.pk)
 
 

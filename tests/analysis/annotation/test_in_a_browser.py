@@ -38,7 +38,7 @@ def annotator(organiser):
     return make_study(organiser, 50).annotators.first()
 
 
-def open_desk(page, server, annotator):
+def open_rating_page(page, server, annotator):
     page.goto(f"{server.venue_url}{annotator.get_absolute_url()}next/")
     expect(page.locator(".current")).to_be_visible()
     return page
@@ -63,7 +63,7 @@ def test_fifty_lines_at_ten_keys_a_second_over_a_bad_network_all_land_right(
 ):
     page = new_page()
     page.add_init_script(BAD_NETWORK)
-    open_desk(page, server, annotator)
+    open_rating_page(page, server, annotator)
     keys = "".join(Random(1).choices("    1236", k=50))
     for at, key in enumerate(keys):
         # The quick tag-then-arrow that other tools put on the wrong line, and a change of mind.
@@ -74,7 +74,7 @@ def test_fifty_lines_at_ten_keys_a_second_over_a_bad_network_all_land_right(
 
 
 def test_keys_mouse_undo_and_notes(server, new_page, annotator):
-    page = open_desk(new_page(viewport={"width": 1280, "height": 720}), server, annotator)
+    page = open_rating_page(new_page(viewport={"width": 1280, "height": 720}), server, annotator)
     expect(page.locator("#line-15")).to_be_in_viewport(ratio=1)
     ready_at_once = """() => {
         lines.dispatchEvent(new KeyboardEvent("keydown", {key: "1", code: "", bubbles: true}));
@@ -104,7 +104,7 @@ def test_keys_mouse_undo_and_notes(server, new_page, annotator):
 
 def test_on_a_phone_one_tap_tags_a_line(server, new_page, annotator):
     phone = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "color_scheme": "dark"}
-    page = open_desk(new_page(**phone), server, annotator)
+    page = open_rating_page(new_page(**phone), server, annotator)
     # The codebook covers the lines here, so the tap after it must tag nothing unseen.
     for name in ("No tag", "Codebook", "RD", "IR", "TC", "Undo"):
         page.get_by_role("button", name=re.compile(f"^{name}")).tap()
@@ -137,7 +137,7 @@ def test_several_tags_on_whole_units_follow_one_another_and_outlast_going_offlin
     server, new_page, organiser
 ):
     study = make_study(organiser, *[2] * 9, annotators=1, unit="dialogue", question="tags")
-    page = open_desk(new_page(), server, study.annotators.get())
+    page = open_rating_page(new_page(), server, study.annotators.get())
     page.context.set_offline(True)
     press(page, *"31 ", " ", *"221 ", "ArrowLeft", "6", "Enter", *"    ")
     expect(page.locator("#ending")).to_contain_text("when the server answers")
@@ -147,7 +147,7 @@ def test_several_tags_on_whole_units_follow_one_another_and_outlast_going_offlin
     assert_accessible(page)
     page.get_by_role("button", name="Next").dblclick()
     press(page, "2", " ")
-    page.get_by_role("button", name="Finish").click()
+    page.get_by_role("button", name="Continue").click()
     expect(page.get_by_text("You have finished every dialogue")).to_be_visible()
     answers = [sheet.tags[0] for sheet in Sheet.objects.filter(finished=True)]
     assert answers == ["IR+RD", "NONE", "IR+IN", *["NONE"] * 5, "TC"]
@@ -156,7 +156,7 @@ def test_several_tags_on_whole_units_follow_one_another_and_outlast_going_offlin
 def test_a_verdict_on_a_game_needs_a_confidence_and_keeps_its_reason(server, new_page, organiser):
     design = {"unit": "game", "question": "verdict", "cuts": [2], "annotators": 1, "seed": 3}
     study = make_study(organiser, transcripts=make_games(organiser, 3), **design)
-    page = open_desk(new_page(), server, study.annotators.get())
+    page = open_rating_page(new_page(), server, study.annotators.get())
     assert not re.search("Testbot|Hilda|Cold 3", page.content())
     for number in range(3):
         human = "ab"["Cold" in page.locator(".current .unit-panes > div").first.inner_text()]
@@ -177,8 +177,8 @@ def test_a_verdict_on_a_game_needs_a_confidence_and_keeps_its_reason(server, new
 def test_two_tabs_and_a_second_device_end_up_alike_with_nothing_doubled(
     server, new_page, annotator
 ):
-    one = open_desk(new_page(), server, annotator)
-    two = open_desk(one.context.new_page(), server, annotator)
+    one = open_rating_page(new_page(), server, annotator)
+    two = open_rating_page(one.context.new_page(), server, annotator)
     elsewhere = new_page()
     elsewhere.clock.set_fixed_time("2001-01-01")
     press(one, *"111")
@@ -186,7 +186,7 @@ def test_two_tabs_and_a_second_device_end_up_alike_with_nothing_doubled(
     press(two, "2")
     expect(one.locator("#line-1 .tag")).to_have_text("TC")
     assert saved_tags(one) == saved_tags(two) == tags_for("211")
-    open_desk(elsewhere, server, annotator)
+    open_rating_page(elsewhere, server, annotator)
     press(elsewhere, "ArrowUp", "3")
     assert saved_tags(elsewhere) == tags_for("213")
     press(one, " ")
@@ -198,13 +198,13 @@ def test_five_annotators_take_a_study_from_start_to_report(server, new_page, org
     meant, dice = " 1 3 12 2  1 3", Random(4)
     keys = [[k if dice.random() < 0.7 else dice.choice(" 123") for k in meant] for _ in range(5)]
     make_transcripts(organiser, len(meant))
-    desk = new_page()
-    log_in(desk, server.venue_url, organiser)
-    desk.goto(f"{server.venue_url}/studies/new/")
-    desk.get_by_role("button", name="Create the study").click()
-    desk.get_by_role("button", name="Start tagging").click()
-    expect(desk.get_by_text("Send each annotator")).to_be_visible()
-    links = desk.locator(".address").evaluate_all("all => all.map(one => one.value)")
+    organisers = new_page()
+    log_in(organisers, server.venue_url, organiser)
+    organisers.goto(f"{server.venue_url}/studies/new/")
+    organisers.get_by_role("button", name="Create the study").click()
+    organisers.get_by_role("button", name="Start tagging").click()
+    expect(organisers.get_by_text("Send each annotator")).to_be_visible()
+    links = organisers.locator(".address").evaluate_all("all => all.map(one => one.value)")
 
     page = new_page()
     for link, own in zip(links, keys, strict=True):
@@ -222,11 +222,11 @@ def test_five_annotators_take_a_study_from_start_to_report(server, new_page, org
         expect(page.get_by_text("You have finished every dialogue")).to_be_visible()
     assert Annotator.objects.filter(practised=True).count() == 1
 
-    desk.reload()
-    desk.get_by_role("button", name="Close tagging").click()
+    organisers.reload()
+    organisers.get_by_role("button", name="Close the study").click()
 
     def row(title):
-        table = desk.locator(f'[aria-label^="{title}"] table').first
+        table = organisers.locator(f'[aria-label^="{title}"] table').first
         expect(table).to_be_attached()
         cells = table.locator("tbody tr").first.locator("td").all_text_contents()
         return dict(zip(table.locator("th").all_text_contents(), cells, strict=True))
@@ -246,15 +246,15 @@ def test_five_annotators_take_a_study_from_start_to_report(server, new_page, org
         found = [row(f"DNC of {table}")[column] for column in ("n", "N", "DNC")]
         assert found == [str(lines.sum()), str(len(lines)), f"{lines.mean():.2f}"]
 
-    desk.get_by_role("link", name="Disputes").click()
-    expect(desk.get_by_role("article")).to_have_count(int((votes.max(axis=1) < 3).sum()))
-    desk.wait_for_load_state()  # Until htmx has loaded, a ruling is an ordinary form.
-    desk.get_by_role("button", name="RD").first.click()
-    expect(desk.get_by_role("button", name="RD", pressed=True)).to_be_focused()
+    organisers.get_by_role("link", name="Disputes").click()
+    expect(organisers.get_by_role("article")).to_have_count(int((votes.max(axis=1) < 3).sum()))
+    organisers.wait_for_load_state()  # Until htmx has loaded, a ruling is an ordinary form.
+    organisers.get_by_role("button", name="RD").first.click()
+    expect(organisers.get_by_role("button", name="RD", pressed=True)).to_be_focused()
 
 
 def test_work_outlives_the_page_its_cookies_its_link_and_the_server(server, new_page, annotator):
-    page = open_desk(new_page(), server, annotator)
+    page = open_rating_page(new_page(), server, annotator)
     context = page.context
     context.set_offline(True)
     press(page, *"1 23")

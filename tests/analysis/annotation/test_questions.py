@@ -122,9 +122,8 @@ def test_a_scale_is_set_up_on_the_pages_and_reported_by_ordinal_alpha(organiser,
         expected = krippendorff.alpha(rows.T, level_of_measurement=row["Level"].lower())
         assert float(row["Alpha"]) == approx(expected)
     assert float(table_of(organiser_client, study, "answers")[0]["Mean"]) == approx(rows.mean())
-    assert "agree with Krippendorff’s ordinal alpha of 0.9" in text_of(
-        organiser_client.get(url + "report/")
-    )
+    page = text_of(organiser_client.get(url + "report/"))
+    assert "agreement is 0.9" in page and "0 is chance (Krippendorff’s ordinal alpha)" in page
 
 
 def test_reasons_get_several_tags_each_with_its_own_kappa_and_majority(organiser, organiser_client):
@@ -137,8 +136,8 @@ def test_reasons_get_several_tags_each_with_its_own_kappa_and_majority(organiser
     url = f"/studies/{Study.objects.get().pk}/"
     organiser_client.post(url + "act/", {"action": "start"})
     study = Study.objects.get()
-    desk = organiser_client.get(study.annotators.first().get_absolute_url() + "next/", follow=True)
-    assert "[name] typed too fast" in desk.text
+    page = organiser_client.get(study.annotators.first().get_absolute_url() + "next/", follow=True)
+    assert "[name] typed too fast" in page.text
     answers = iter(["STYLE+PACE", "PACE", "STYLE+PACE+GUT"])
     rate(study, lambda *_: next(answers))
     assert rows_of(download(organiser_client, study, "lines"))[0]["majority"] == "STYLE+PACE"
@@ -181,7 +180,7 @@ def test_verdicts_are_reported_in_words_and_come_back_whole_from_a_bundle(
 
     rate(study, verdict)
     answers = table_of(organiser_client, study, "answers")
-    own = [(row["Answer"], row["n"]) for row in answers if row["Partner"] == "Testbot"]
+    own = [(row["Answer"], row["Count"]) for row in answers if row["Partner"] == "Testbot"]
     assert [count for _, count in own] == ["3", "1"]
     assert own[1][0] in ("The program was taken for the human", "Taken for a human")
     long = body_of(download(organiser_client, study, "long"))

@@ -254,7 +254,7 @@ def test_rates_are_clustered_and_stand_beside_the_live_judges_and_by_turns(organ
     right = sum(not x[2] for x in given if x[3] < 12)
     assert [row[:3] for row in accuracy.rows] == [["Readers", right, 96], ["Live judges", 10, 16]]
     page = organiser_client.get(reverse("study-rates", args=[test.study_id]))
-    assert "12 readers gave 96 verdicts on 16 games" in page.text
+    assert "This rests on 12 readers and 16 games" in page.text
 
 
 def test_single_dialogues_give_the_humans_rate_too(organiser_client):

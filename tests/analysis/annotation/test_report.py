@@ -141,11 +141,13 @@ def test_the_report_remembers_its_basis_and_says_which_it_is(organiser_client, s
     organiser_client.post(url + "disputes/rule/", {"item": item, "line": 4, "tag": "IR"})
     finding, _, basis = organiser_client.get(url + "report/").context["headline"]
     assert finding.startswith("The programs did not cooperate in 3 of 4 lines (75%) and the judges")
-    assert basis.endswith("2 of 3 gave it the same feature, whatever you ruled.")
+    assert basis.endswith("2 of 3 annotators chose it. The organiser’s rulings are not used.")
 
     organiser_client.post(url + "report/basis/", {"tags": "adjudicated"})
     finding, _, basis = organiser_client.get(url + "report/").context["headline"]
-    assert "4 of 4 lines" in finding and basis.startswith("Your rulings come first, on 1 line")
+    assert "4 of 4 lines" in finding and basis.startswith(
+        "The organiser’s rulings come first, on 1"
+    )
     assert table_of(organiser_client, study, "programs")[0]["n"] == "3"
     assert table_of(organiser_client, study, "programs", tags="majority")[0]["n"] == "2"
 

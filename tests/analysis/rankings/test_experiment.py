@@ -15,6 +15,7 @@ from django.urls import reverse
 from pytest import approx
 from scipy.special import logit
 
+from analysis.annotation.reading.verdicts import KnownPane, live_readings
 from analysis.rankings.across import compare
 from analysis.rankings.archive.packing import pack, packed_archives
 from analysis.rankings.archive.study_files import design_files
@@ -24,6 +25,7 @@ from analysis.rankings.publishing import publish_results
 from analysis.rankings.results import result_of
 from judging.design.changes import configure_study
 from judging.design.file import read_study_file
+from judging.models import Pairing, counts
 from judging.rounds.stages import reveal_contest
 from tests.analysis.rankings.experiments import CHECK, MIXED, Experiment, example_study
 from tests.analysis.rankings.test_games_table import cells, rates_of
@@ -65,7 +67,10 @@ def unpacked(it, folder):
 def test_every_page_and_export_is_after_the_exclusions_and_says_so(
     excluding, organiser_client, client, tmp_path
 ):
-    it, basis = excluding, "rest on 3 games, after the study’s exclusions took out 2."
+    it, basis = (
+        excluding,
+        "3 games. The study’s rules for excluding games left out another 2.",
+    )
     reveal_contest(it.lock(), None)
     publish_results(it.contest, it.organiser)
     public = client.get(it.contest.publication.get_absolute_url()).text
@@ -76,7 +81,7 @@ def test_every_page_and_export_is_after_the_exclusions_and_says_so(
         assert basis in text
     assert "Person" not in public
     latex = it.get(organiser_client, "results.tex")
-    assert latex.count("exclusions took out 2") == latex.count(r"\caption")
+    assert latex.count("left out another 2") == latex.count(r"\caption")
     assert basis in " ".join(document["caveats"])
     ranking = it.rows(organiser_client, "ranking.csv")
     assert cells(ranking, "program", "rate", "excluded_games") == ["Alpha 0.5 2", "Beta 0.0 2"]
@@ -97,20 +102,27 @@ def test_every_page_and_export_is_after_the_exclusions_and_says_so(
     assert cells(both[:1], "Of", "With: value", "Without: value") == ["Alpha 0.5 0.75"]
 
 
+def test_a_reading_tests_live_rates_leave_out_the_same_games(excluding):
+    excluding.lock()
+    pairings = Pairing.objects.filter(counts())
+    panes = [KnownPane(one.pk, one.pk, "left", "Either") for one in pairings]
+    assert (len(panes), len(live_readings(panes, pairings))) == (5, 3)
+
+
 def test_the_flow_accounts_for_every_person_and_game(excluding, organiser_client):
     excluding.lock()
     assert cells(
         excluding.rows(organiser_client, "results.csv", table="flow"), "Step", "x", "y"
     ) == [
         "People who agreed to take part 3 4",
-        "Less: failed an attention check 1 0",
-        "Less: began no game 0 1",
-        "Less: every game was void or excluded 0 1",
+        "Left out: failed an attention check 1 0",
+        "Left out: began no game 0 1",
+        "Left out: every game was voided or excluded 0 1",
         "People in the analysis 2 2",
         "Games begun 3 3",
-        "Less: void 0 1",
-        "Less: the judge failed an attention check 1 0",
-        "Less: a hidden human failed an attention check 1 0",
+        "Left out: voided 0 1",
+        "Left out: the judge failed an attention check 1 0",
+        "Left out: a hidden human failed an attention check 1 0",
         "Games analysed 1 2",
     ]
 
@@ -136,7 +148,7 @@ def test_what_was_changed_after_opening_is_marked_and_the_archive_has_both_desig
         "A or B In advance 0.5",
         "Afterthought After opening 0.5",
     ]
-    assert "were changed after it opened" in it.get(organiser_client, "results.json")
+    assert "were changed after the study opened" in it.get(organiser_client, "results.json")
 
     rows = unpacked(it, tmp_path)
     manifest = json.loads((tmp_path / "contest.json").read_text())["study"]

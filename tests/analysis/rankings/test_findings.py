@@ -19,13 +19,13 @@ def said_of(humans=None, **programs):
 @pytest.mark.parametrize(
     ("count", "total", "phrases"),
     [
-        (2, 4, ["cannot tell A from 50%, which is not a pass"]),
-        (4, 4, ["stricter than the interval, cannot tell A from 50%", "A beat Turing’s 30%"]),
-        (0, 12, ["less than half the time, beyond chance.", "does not put A above"]),
+        (2, 4, ["50% could be chance, which is no proof of a pass"]),
+        (4, 4, ["by a test that is stricter than the interval", "A beat Turing’s 30%"]),
+        (0, 12, ["less than half the time, beyond chance.", "do not show A to be above"]),
         (73, 100, ["more than half the time, beyond chance."]),
-        (150, 300, ["places A between 40% and 60%."]),
+        (150, 300, ["A is shown to lie between 40% and 60%."]),
         (135, 300, ["between 40% and 60%, but only by one-sided"]),
-        (134, 300, ["which is not a pass"]),
+        (134, 300, ["which is no proof of a pass"]),
         (4700, 10_000, ["less than half the time, beyond chance, though within"]),
     ],
 )
@@ -36,7 +36,7 @@ def test_a_sentence_claims_only_what_the_sample_shows(count, total, phrases):
 
 def test_a_pass_rate_is_set_beside_the_humans():
     assert "A passed less often than the humans" in said_of((40, 50), A=(5, 50))
-    assert "cannot tell A from the humans" in said_of((3, 4), A=(2, 4))
+    assert "For A, the difference from the humans could be" in said_of((3, 4), A=(2, 4))
 
 
 def test_what_holds_for_one_program_alone_may_not_for_one_of_five():
@@ -44,8 +44,8 @@ def test_what_holds_for_one_program_alone_may_not_for_one_of_five():
     alone, among = (said_of((100, 200), A=(16, 50), **more) for more in ({}, others))
     assert "A passed less than half" in alone and "A passed less often than the humans" in alone
     assert "A passed" not in among
-    assert "cannot tell A, B, C, D and E from the humans" in among
+    assert "For A, B, C, D and E, the difference from the humans could" in among
 
 
 def test_a_programs_name_is_not_a_template():
-    assert "tell {0} from 50%" in said_of(**{"{0}": (2, 4), "Idle": (0, 0)})
+    assert "For {0}, the difference from 50%" in said_of(**{"{0}": (2, 4), "Idle": (0, 0)})

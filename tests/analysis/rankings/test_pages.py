@@ -169,7 +169,7 @@ def test_a_lone_programs_finding_is_its_rate(organiser, organiser_client):
     contest = locked(played(organiser, "three-party", programs=["Alpha"]))
     assert organiser_client.get(address("results", contest)).context["headline"] == [
         "Alpha was taken for the human in 1 of 3 games (33%; 95% interval 6% to 79%).",
-        "The sample cannot tell Alpha from 50%, which is not a pass.",
+        "For Alpha, the difference from 50% could be chance, which is no proof of a pass.",
         "With only 3 judges, this says little about how others would judge.",
     ]
 

@@ -67,7 +67,7 @@ def test_a_loebner_contest_goes_by_mean_rank_with_the_verdicts_beside_it(organis
     assert result.judging.brier_score == approx((8 * 0.2**2 + 0.8**2) / 9)
     assert result.concordance.kendall_w == approx(7 / 9)
     assert caveats(result) == ""
-    assert headline(result)[-1] == "The sample cannot tell Alpha from Beta."
+    assert headline(result)[-1] == "Alpha’s lead over Beta could be chance."
     assert "about 43 games" in about_the_rates(result)[-1]
 
 
@@ -99,7 +99,7 @@ def test_the_other_formats_go_by_rate(organiser, format_key, right):
     result = result_of(played(organiser, format_key))
     assert standings(result) == [("Alpha", 1, Fraction(1, 3)), ("Beta", 2, 0), ("Gamma", 2, 0)]
     assert (result.humans, result.judging.everyone.right) == (Counted(8, 9), right)
-    assert headline(result)[1] == "The sample cannot tell Alpha from Beta."
+    assert headline(result)[1] == "Alpha’s lead over Beta could be chance."
     if format_key != "three-party":
         # The inverse normal of 8.5 in 10, less that of 1.5 in 10.
         assert result.judging.everyone.sensitivity == approx(2.0729, abs=1e-4)
@@ -111,7 +111,7 @@ def test_three_judges_who_always_say_left_are_three_and_not_nine(organiser):
         give_verdict(pane.pairing.judge, pane.pairing.round.number, ["left"], 100, "")
     result = result_of(contest)
     assert result.judging.everyone.chose_left == Counted(9, 9)
-    assert "No side bias is shown (p = 0.250)." in about_the_judges(result.judging)[1]
+    assert "No bias towards one side is shown (p = 0.250)." in about_the_judges(result.judging)[1]
     assert all(one.chose_left.weight == 1 for one in result.judging.by_judge.values())
     assert list(result.judging.by_confidence) == [100]
     assert "9 of the verdicts were changed" in caveats(result)

@@ -1,22 +1,30 @@
 """A reading test's rates and files. NumPy is loaded on first use."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import render
-from django.urls import reverse
 
 from analysis.annotation.panel import aliases
+from analysis.annotation.publishing import publishing_of
 from analysis.annotation.reading.readers import way_back, with_verdicts
 from analysis.annotation.reading.views.organiser import own_test, own_verdict_study
 from analysis.charts import Picture, chart_response
 from analysis.downloads import csv_lines, download, download_tables
+from analysis.models import Study
 
 CHART = "Taken for a human by readers"
 
 
 def rates(request: HttpRequest, study_id: int) -> HttpResponseBase:
+    study = own_verdict_study(request, study_id)
+    return rates_page(request, study, {"publishing": publishing_of(request, study)})
+
+
+def rates_page(request: HttpRequest, study: Study, context: dict[str, Any]) -> HttpResponseBase:
     from analysis.annotation.reading.results import ReadingResults
 
-    results = ReadingResults(study := own_verdict_study(request, study_id))
+    results = ReadingResults(study)
     chart = results.chart()
     if "chart" in request.GET:
         if not chart:
@@ -24,14 +32,12 @@ def rates(request: HttpRequest, study_id: int) -> HttpResponseBase:
         return chart_response(request, chart, CHART)
     if (tables := results.tables()) and "download" in request.GET:
         return download_tables(tables, f"{study} rates", request.GET["download"])
-    context = {
+    context |= {
         "study": study,
         "tables": tables,
-        "verdicts": len(results.readers),
-        "readers": len({one.rater for one in results.readers}),
-        "games": len({one.pane.game for one in results.readers}),
-        "picture": chart
-        and Picture(chart, f"{reverse('study-rates', args=[study.pk])}?chart", CHART),
+        "headline": results.headline(),
+        "caveats": results.caveats(),
+        "picture": chart and Picture(chart, f"{request.path}?chart", CHART),
     }
     return render(request, "analysis/annotation/reading/rates.html", context)
 

@@ -35,7 +35,7 @@ def rates(tmp_path):
 def test_a_file_gives_the_numbers_of_the_page(rates, organiser):
     contest = open_study(organiser, 120, 0, Random(0)).contest
     [(play, games)], lines = plays_of([contest]), ["judge,program,taken_for_human,human"]
-    for game in games:
+    for game in (one for one in games if not one.exclusion):
         program, human = sorted(game.seats, key=lambda pane: pane.is_human)
         name = play.names[program.player]
         lines.append(f"{game.judge},{name},{program.taken_for_human:d},{human.player}")

@@ -26,8 +26,8 @@ let cursor = null;
 let isLeaving = false;
 
 view.findUnits();
-const desk = { work, outbox, cursor: () => cursor, moveTo, next, isAnswered, leave, drawUnit };
-const layout = (isOfLines ? forLines : forWholeUnits)(desk);
+const page = { work, outbox, cursor: () => cursor, moveTo, next, isAnswered, leave, drawUnit };
+const layout = (isOfLines ? forLines : forWholeUnits)(page);
 
 function isAnswered(unit) {
   return Boolean(unit && work.get(unit) && (!isVerdict || work.get(unit, "confidence")));

@@ -8,7 +8,7 @@ import msgspec
 from django.urls import reverse
 
 from analysis.annotation.answers import allowed_codes
-from analysis.annotation.assignment import HAND_OF_WHOLE_UNITS, deal, expected_of
+from analysis.annotation.assignment import WHOLE_UNITS_HELD, deal, expected_of
 from analysis.annotation.masking import RaterMask
 from analysis.annotation.practice import PracticeLine
 from analysis.annotation.sheets import MAX_NOTE_CHARS, PRACTICE, state_of
@@ -32,23 +32,23 @@ def outbox_of(annotator: Annotator) -> Context:
     }
 
 
-def desk_at(annotator: Annotator, sheet: Sheet) -> Context:
+def context_at(annotator: Annotator, sheet: Sheet) -> Context:
     study = annotator.study
     if study.unit == Unit.LINE:
         [lines], [title] = panes_shown(sheet, RaterMask(study)), _titles(annotator, [sheet])
-        return _desk(annotator, [sheet]) | {"title": title, "lines": _with_allowed(study, lines)}
+        return _context(annotator, [sheet]) | {"title": title, "lines": _with_allowed(study, lines)}
     sheets = [sheet, *coming_after(annotator, [sheet.key])]
     shown = whole_units(annotator, sheets)
-    return _desk(annotator, sheets) | shown | {"title": shown["units"][0]["title"]}
+    return _context(annotator, sheets) | shown | {"title": shown["units"][0]["title"]}
 
 
-def practice_desk(annotator: Annotator, lines: Sequence[PracticeLine]) -> Context:
+def practice_context(annotator: Annotator, lines: Sequence[PracticeLine]) -> Context:
     shown = _with_allowed(annotator.study, lines)
-    return _desk(annotator, []) | {"title": "Practice", "lines": shown}
+    return _context(annotator, []) | {"title": "Practice", "lines": shown}
 
 
 def coming_after(annotator: Annotator, keys_on_page: Sequence[int]) -> list[Sheet]:
-    return [one for one in deal(annotator) if one.key not in keys_on_page][:HAND_OF_WHOLE_UNITS]
+    return [one for one in deal(annotator) if one.key not in keys_on_page][:WHOLE_UNITS_HELD]
 
 
 def whole_units(annotator: Annotator, sheets: Sequence[Sheet]) -> Context:
@@ -77,7 +77,7 @@ def _with_allowed(study: Study, lines: Sequence[Said | PracticeLine]) -> list[Co
     return [line._asdict() | {"allowed": allowed[line.speaker, line.pause]} for line in lines]
 
 
-def _desk(annotator: Annotator, sheets: Sequence[Sheet]) -> Context:
+def _context(annotator: Annotator, sheets: Sequence[Sheet]) -> Context:
     study = annotator.study
     setup = {
         "unit": study.unit,
