@@ -3,7 +3,11 @@
 import unicodedata
 from html.entities import html5
 
+from bots.protocol import BACKSPACE, RETURN
+
 ERASE, NEWLINE = "\b", "\n"
+CHARACTER_OF_KEY = {BACKSPACE: ERASE, RETURN: NEWLINE}
+"""The two keys of the seat protocol that are not themselves characters."""
 
 # fmt: off
 LONG_NAMES = {

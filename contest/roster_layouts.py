@@ -111,10 +111,6 @@ def _may_be_header(table: InputTable) -> bool:
     )
 
 
-def _titled(table: InputTable, *names: str) -> list[int]:
-    return [] if (at := table.find(*names)) is None else [at]
-
-
 def _find_headed(table: InputTable, given: Columns) -> Columns:
     role = _role_column(table)
     return {"role": role} | ({} if "name" in given else _name_columns(table, role))
@@ -122,7 +118,7 @@ def _find_headed(table: InputTable, given: Columns) -> Columns:
 
 def _role_column(table: InputTable) -> list[int]:
     """A course's roles, such as Student and Teacher, are not a contest's."""
-    for at in _titled(table, *ROLE):
+    for at in table.found(*ROLE):
         words = set(map(column_key, table.cells(at)))
         return [] if {"student"} <= words <= ROLES_IN_A_COURSE else [at]
     return [
@@ -133,12 +129,12 @@ def _role_column(table: InputTable) -> list[int]:
 
 
 def _name_columns(table: InputTable, role: list[int]) -> Columns:
-    first, last = _titled(table, *FIRST_NAME), _titled(table, *LAST_NAME)
+    first, last = table.found(*FIRST_NAME), table.found(*LAST_NAME)
     if first and last:
         # In Chinese and Japanese the family name comes first.
         return {"name": last + first} if "姓" in table.keys else {"name": first, "surname": last}
     others = [at for at in range(len(table.header)) if at not in first + last + role]
-    known = [at for name in WHOLE_NAME for at in _titled(table, name)]
+    known = [at for name in WHOLE_NAME for at in table.found(name)]
     titled = [at for at in others if any(map(PEOPLE_WORD.fullmatch, _words(table.header[at])))]
     whole = [at for at in known if _holds_names(table, at, 0)][:1]
     if not whole:

@@ -1,7 +1,7 @@
 """Rulings on lines: a layer of their own, which leaves every annotator's tags as they are."""
 
 from analysis.annotation.answers import allowed_codes, as_answer, is_answer
-from analysis.annotation.studies import holding
+from analysis.annotation.studies import locking
 from analysis.models import Study, Utterance
 from analysis.models.codebook import NO_TAG
 from analysis.models.questions import AND, Question
@@ -10,7 +10,7 @@ from bots.errors import UserError
 
 def rule_on_line(study: Study, item_id: int, number: int, tag: str) -> list[str]:
     """An empty tag withdraws the ruling. Returns the tags that the line can have."""
-    with holding(study):
+    with locking(study):
         item = study.items.filter(pk=item_id, units__gte=number).first()
         line = item and Utterance.objects.filter(dialogue=item.dialogue_id, number=number).first()
         if not item or not line or not study.has_codebook:

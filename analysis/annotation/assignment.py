@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from random import Random
 
 from django.db import transaction
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 
 from analysis.annotation.reading.own_games import bar_games_by_name
-from analysis.annotation.studies import holding
+from analysis.annotation.studies import count_of, locking
 from analysis.models import Annotator, Sheet, Study, StudyItem
 from analysis.models.questions import Question, Unit
 from contest import clock
@@ -23,7 +22,7 @@ HELD_IF_UNSHARED = 200
 
 def deal(annotator: Annotator) -> list[Sheet]:
     """The rater's unfinished sheets, with new ones if they are due. Empty when they are done."""
-    with holding(study := annotator.study):
+    with locking(study := annotator.study):
         if not study.is_tagging or not _note_visit(annotator):
             return []
         if study.is_shared:
@@ -40,10 +39,10 @@ def deal(annotator: Annotator) -> list[Sheet]:
 
 def has_items_for(annotator: Annotator) -> bool:
     """Whether a deal would give them anything. Nothing is dealt."""
-    with holding(annotator.study):
-        hand = deal(annotator)
+    with locking(annotator.study):
+        sheets = deal(annotator)
         transaction.set_rollback(True)
-    return bool(hand)
+    return bool(sheets)
 
 
 def _note_visit(annotator: Annotator) -> bool:
@@ -121,14 +120,9 @@ def _beyond_the_others(
     study: Study, items: QuerySet[StudyItem], others: list[int]
 ) -> QuerySet[StudyItem]:
     """Items that those with room in their share cannot fill, having had them or being barred."""
-    had = _count_of(Sheet.objects.filter(annotator__in=others), "item")
-    bars = _count_of(Annotator.barred.through.objects.filter(annotator__in=others), "studyitem")
+    had = count_of(Sheet.objects.filter(annotator__in=others), "item")
+    bars = count_of(Annotator.barred.through.objects.filter(annotator__in=others), "studyitem")
     return items.filter(taken__lt=study.raters_a_unit - len(others) + had + bars)
-
-
-def _count_of(rows: QuerySet, item: str) -> Coalesce:
-    own = rows.filter(**{item: OuterRef("pk")}).order_by().values(item)
-    return Coalesce(Subquery(own.annotate(count=Count("pk")).values("count")), 0)
 
 
 def expected_of(study: Study) -> dict[int, int]:
@@ -188,7 +182,7 @@ def hand_on(sheets: QuerySet[Sheet]) -> None:
 
 def take_back(annotator: Annotator) -> None:
     """A rater who returns gets back those of their sheets whose places are still free."""
-    with holding(study := annotator.study):
+    with locking(study := annotator.study):
         is_free = Q(item__taken__lt=study.raters_a_unit) if study.raters_a_unit else Q()
         if sheets := dict(
             annotator.sheets.filter(is_free, handed_on=True).values_list("pk", "item")

@@ -136,7 +136,7 @@ class NewStudyForm(NamedForm):
         }
 
 
-class SettingsForm(NamedForm):
+class StudySettingsForm(NamedForm):
     wording = _wording_field()
     low = forms.TypedChoiceField(label="The scale starts at", choices=[(0, 0), (1, 1)], coerce=int)
     low_means = forms.CharField(label="Its lowest point means", max_length=40, required=False)

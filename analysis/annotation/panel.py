@@ -9,7 +9,7 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.db.models import Count, Max, Q, Sum
 
 from analysis.annotation.assignment import expected_of, hand_on, take_back
-from analysis.annotation.studies import holding
+from analysis.annotation.studies import locking
 from analysis.models import Annotator, Sheet, Study
 from bots.errors import UserError
 from contest import clock
@@ -20,7 +20,7 @@ MAX_READERS = 5_000
 
 
 @dataclass
-class Progress:
+class AnnotatorProgress:
     annotator: Annotator
     alias: str
     finished: int
@@ -42,10 +42,10 @@ def add_annotators(
     study: Study, names: Sequence[str], simulated: bool = False, kind: str = Annotator.Kind.NAMED
 ) -> list[Annotator]:
     """An empty name becomes "Annotator 3"."""
-    with holding(study):
+    with locking(study):
         present = study.annotators.count()
         if study.is_closed and kind != Annotator.Kind.MODEL:
-            raise UserError("This study is closed, so its panel cannot change.")
+            raise UserError("This study is closed, so its annotators cannot change.")
         room = MAX_READERS if kind == Annotator.Kind.READER else MAX_ANNOTATORS
         if study.annotators.filter(kind=kind).count() + len(names) > room:
             raise UserError(f"A study has room for {room:,} annotators.")
@@ -69,9 +69,11 @@ def replace_link(annotator: Annotator) -> None:
 
 def set_dropped(annotator: Annotator, dropped: bool) -> None:
     """Their link stops working and their tags leave every figure, but nothing is deleted."""
-    with holding(study := annotator.study):
+    with locking(study := annotator.study):
         if study.is_closed and not study.is_imported:
-            raise UserError("This study is closed, so its panel cannot change. Reopen it first.")
+            raise UserError(
+                "This study is closed, so its annotators cannot change. Reopen it first."
+            )
         if study.is_draft and dropped:
             annotator.delete()
             _renumber(study)
@@ -85,7 +87,7 @@ def set_dropped(annotator: Annotator, dropped: bool) -> None:
 
 def hand_on_the_rest(annotator: Annotator) -> None:
     """As if they had stayed away: what they finished counts, and others get the rest."""
-    with holding(study := annotator.study):
+    with locking(study := annotator.study):
         if study.is_shared and study.is_tagging:
             away = study.idle_since - timedelta(seconds=1)
             Annotator.objects.filter(pk=annotator.pk).update(seen_at=away)
@@ -101,9 +103,9 @@ def _renumber(study: Study) -> None:
 
 def replace_annotator(annotator: Annotator, name: str) -> Annotator:
     """The newcomer starts afresh: a column made of two people would be no rater."""
-    with holding(annotator.study):
+    with locking(annotator.study):
         if annotator.study.annotators.filter(pk=annotator.pk, dropped=True).exists():
-            raise UserError(f"{annotator} has already left the panel.")
+            raise UserError(f"{annotator} is already left out.")
         set_dropped(annotator, True)
         return add_annotators(annotator.study, [name])[0]
 
@@ -121,7 +123,7 @@ def aliases(study: Study) -> dict[int, str]:
     }
 
 
-def progress_of(study: Study) -> list[Progress]:
+def progress_of(study: Study) -> list[AnnotatorProgress]:
     """Of the named annotators."""
     finished = Q(sheets__finished=True)
     named = study.annotators.filter(kind=Annotator.Kind.NAMED)
@@ -133,7 +135,7 @@ def progress_of(study: Study) -> list[Progress]:
     )
     alias, expected = aliases(study), expected_of(study)
     return [
-        Progress(
+        AnnotatorProgress(
             one,
             alias[one.pk],
             one.finished,
@@ -145,7 +147,7 @@ def progress_of(study: Study) -> list[Progress]:
     ]
 
 
-def readings_left(study: Study, progress: Sequence[Progress]) -> int:
+def readings_left(study: Study, progress: Sequence[AnnotatorProgress]) -> int:
     if study.raters_a_unit:
         finished = Sheet.objects.counted(study).filter(finished=True).count()
         return study.items.count() * study.raters_a_unit - finished

@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 from django.urls import reverse
 
-from analysis.annotation.studies import holding
+from analysis.annotation.studies import locking
 from analysis.models import Study
 from analysis.publishing import Publishing
 from bots.errors import UserError
@@ -12,7 +12,7 @@ from contest.models import new_token
 
 
 def publish_study(study: Study) -> None:
-    with holding(study):
+    with locking(study):
         if not study.is_closed:
             raise UserError(
                 "Close the study first: annotators must not see its results while they work."
@@ -29,7 +29,9 @@ def withdraw_study(study: Study) -> None:
 def publishing_of(request: HttpRequest, study: Study) -> Publishing:
     token = study.public_token
     return Publishing(
-        *(reverse(f"study-{it}", args=[study.pk]) for it in ("publish", "preview", "withdraw")),
+        publish_url=reverse("study-publish", args=[study.pk]),
+        preview_url=reverse("study-preview", args=[study.pk]),
+        withdraw_url=reverse("study-withdraw", args=[study.pk]),
         public_url=token and shareable_url(request, reverse("public-study", args=[token])),
         first_step=None if study.is_closed else ("close the study", study.get_absolute_url()),
     )

@@ -17,7 +17,7 @@ UNNAMED = "Unnamed"
 
 
 @dataclass
-class Entry:
+class SampleItem:
     """One item. `span` is where its units lie among all the study's.
 
     `lines` has a place for each unit: a line, a reason, or an empty one for a dialogue or game.
@@ -50,7 +50,7 @@ class Entry:
         return self.program or UNNAMED
 
 
-def entries_of(study: Study) -> list[Entry]:
+def entries_of(study: Study) -> list[SampleItem]:
     was_cut = Q(dialogue__keys__isnull=False) | Q(had_keys=True)
     own = {
         name: F(f"dialogue__{name}")
@@ -68,7 +68,7 @@ def entries_of(study: Study) -> list[Entry]:
         program = program_in(item.partner, item.partner_name, item.program)
         whole = Said("judge" if item.reason else "", item.reason, False)
         entries.append(
-            Entry(
+            SampleItem(
                 number=number,
                 item_id=item.pk,
                 transcript_id=item.transcript,

@@ -43,7 +43,7 @@ NEEDS: dict[str, str] = {
 
 
 @contextmanager
-def holding(study: Study, *, as_draft: bool = False) -> Iterator[None]:
+def locking(study: Study, *, as_draft: bool = False) -> Iterator[None]:
     """Holds the study's row, so that checks inside stay true."""
     with transaction.atomic():
         Study.objects.filter(pk=study.pk).update(stage=F("stage"))
@@ -73,7 +73,7 @@ def check_design(study: Study) -> None:
 
 def add_items(study: Study, dialogues: QuerySet[Dialogue]) -> int:
     """Returns how many were not in the study yet."""
-    with holding(study, as_draft=True):
+    with locking(study, as_draft=True):
         present, items = study.items.count(), new_items(study, dialogues)
         lines = Utterance.objects.filter(
             Q(dialogue__in=dialogues) | Q(dialogue__in=study.items.values("dialogue"))
@@ -95,20 +95,20 @@ def check_size(items: int, lines: int) -> None:
 
 def set_codebook(study: Study, features: Sequence[Feature]) -> None:
     check_codebook(features)
-    with holding(study, as_draft=True):
+    with locking(study, as_draft=True):
         study.codebook = msgspec.to_builtins(list(features))
         study.save(update_fields=["codebook"])
 
 
 def change_settings(study: Study, **settings: Any) -> None:
-    with holding(study, as_draft=not FROZEN_SETTINGS.isdisjoint(settings)):
+    with locking(study, as_draft=not FROZEN_SETTINGS.isdisjoint(settings)):
         Study.objects.filter(pk=study.pk).update(**settings)
         check_design(Study.objects.get(pk=study.pk))
 
 
 def remove_item(study: Study, item_id: int) -> int | None:
     """Returns the id of its dialogue, by which it can be put back."""
-    with holding(study, as_draft=True):
+    with locking(study, as_draft=True):
         dialogue = study.items.filter(pk=item_id).values_list("dialogue", flat=True).first()
         study.items.filter(pk=item_id).delete()
     return dialogue
@@ -133,7 +133,7 @@ def new_items(study: Study, dialogues: QuerySet[Dialogue]) -> list[StudyItem]:
 
 def start_tagging(study: Study, *, needs_panel: bool = True) -> None:
     """A study whose raters are still to come, by a link or as a model, needs no panel."""
-    with holding(study, as_draft=True):
+    with locking(study, as_draft=True):
         if study.has_codebook:
             check_codebook(study.features)
         if study.has_practice:
@@ -145,10 +145,10 @@ def start_tagging(study: Study, *, needs_panel: bool = True) -> None:
         study.annotators.update(seen_at=clock.now())
 
 
-def lines_now() -> Coalesce:
-    """How many lines an item's dialogue has. In a draft, that can still change."""
-    lines = Utterance.objects.filter(dialogue=OuterRef("dialogue")).order_by().values("dialogue")
-    return Coalesce(Subquery(lines.annotate(count=Count("pk")).values("count")), 0)
+def count_of(rows: QuerySet, field: str, of: str = "pk") -> Coalesce:
+    """For each outer row: how many of these have its `of` as their `field`."""
+    own = rows.filter(**{field: OuterRef(of)}).order_by().values(field)
+    return Coalesce(Subquery(own.annotate(count=Count("pk")).values("count")), 0)
 
 
 def dialogues_of(items: QuerySet[StudyItem]) -> QuerySet[Dialogue]:
@@ -158,7 +158,8 @@ def dialogues_of(items: QuerySet[StudyItem]) -> QuerySet[Dialogue]:
 
 def freeze_items(study: Study, stage: Study.Stage) -> None:
     freeze_dialogues(dialogues_of(study.items.all()))
-    study.items.update(units=lines_now() if study.unit == Unit.LINE else 1)
+    lines_now = count_of(Utterance.objects.all(), "dialogue", of="dialogue")
+    study.items.update(units=lines_now if study.unit == Unit.LINE else 1)
     if study.unit == Unit.LINE and any(study.cuts):
         lines, items = lines_by_dialogue(study.items.values("dialogue")), list(study.items.all())
         for item in items:
@@ -172,7 +173,7 @@ def freeze_items(study: Study, stage: Study.Stage) -> None:
 
 
 def set_closed(study: Study, closed: bool) -> None:
-    with holding(study):
+    with locking(study):
         if study.is_draft or study.is_imported:
             raise UserError("Nobody is tagging in this study.")
         study.stage = Study.Stage.CLOSED if closed else Study.Stage.TAGGING

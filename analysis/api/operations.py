@@ -11,7 +11,7 @@ from ninja import File, NinjaAPI, Query, Status, UploadedFile
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer
 
-from analysis.api.schemas import ListedStudy, Refusal, StudyProgress, progress_of
+from analysis.api.schemas import ApiError, ListedStudy, StudyProgress, progress_of
 from analysis.rankings.archive.packing import start_packing
 from bots.errors import UserError
 from contest.access import organiser
@@ -46,7 +46,7 @@ FileName = Literal[
     "log.jsonl",
     "archive.zip",
 ]
-REFUSALS: dict[Any, Any] = {frozenset({401, 404, 409, 422}): Refusal}
+REFUSALS: dict[Any, Any] = {frozenset({401, 404, 409, 422}): ApiError}
 
 
 class PersonalToken(HttpBearer):

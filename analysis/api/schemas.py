@@ -17,7 +17,7 @@ from judging.models import Ending, OpenStudy
 StudyState = Literal["design", "open", "stopped", "locked"]
 
 
-class Refusal(Schema):
+class ApiError(Schema):
     detail: str = Field(description="The cause, in a sentence.")
 
 

@@ -14,7 +14,7 @@ from contest import clock
 from contest.models import new_token
 from judging.models import Ending
 from judging.models.fields import Prose, asked
-from judging.models.members import MAX_ID_CHARS, OWED_IN_FULL
+from judging.models.members import MAX_ID_CHARS, payment_for
 from judging.models.recruitment import Code, Recruitment
 
 MAX_PLACES = 2_500
@@ -118,8 +118,4 @@ class Reader(models.Model):
 
     @property
     def payment_owed(self) -> str:
-        if not self.ending:
-            return "not yet"
-        if self.ending in OWED_IN_FULL:
-            return "in full"
-        return "in part" if self.verdicts_given and self.ending != Ending.REMOVED else "nothing"
+        return payment_for(self.ending, has_begun=self.verdicts_given > 0)

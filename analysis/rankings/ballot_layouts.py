@@ -89,13 +89,9 @@ def _holds_ranks(row: Row, names: int) -> bool:
     return key not in KIND and not NO_RANKS.fullmatch(key)
 
 
-def _found(table: InputTable, *names: str) -> list[int]:
-    return [] if (at := table.find(*names)) is None else [at]
-
-
 def _find_list(table: InputTable, given: Columns) -> Columns:
     titles = {"judge": JUDGE, "player": PLAYER, "kind": KIND, "rank": RANK_TITLE}
-    return {role: _found(table, *names) for role, names in titles.items() if role not in given}
+    return {role: table.found(*names) for role, names in titles.items() if role not in given}
 
 
 def _kind_column(table: InputTable) -> list[int]:
@@ -145,7 +141,7 @@ def _share_in_order(lines: Sequence[Sequence[str]]) -> float:
 
 def _grid_shows(side: str, across: str, table: InputTable, columns: Columns) -> bool:
     """Each judge's ranks run from 1. Where they do both ways, the titles decide."""
-    if all(_found(table, *names) for names in LIST_COLUMNS):
+    if all(table.found(*names) for names in LIST_COLUMNS):
         return False
     [names] = columns[side]
     if _is_numeric(table.cells(names)) and re.search(r"\d", table.header[names]):

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping
 
-from analysis.rankings.excluded import excluded_by_program
 from analysis.rankings.experiment.findings import about_formats, basis_of
 from analysis.rankings.outcome import winners
 from analysis.rankings.results import ContestResult
+from analysis.rankings.voided import voided_by_program
 from contest.wording import counted, listed, percent
 
 SIMULATED_PEOPLE = "Simulated people took part."
@@ -49,7 +49,7 @@ def caveats_of(result: ContestResult, names: Mapping[int, str] | None) -> list[s
         caveats.append(f"Every figure leaves out {voids}.")
     if ranges := [
         f"{it.of.program} anywhere from {' to '.join(map(percent, bounds))}"
-        for it in excluded_by_program(result)
+        for it in voided_by_program(result)
         if it.abandoned and (bounds := it.bounds_if_abandoned_counted)
     ]:
         caveats.append(f"The games that hidden humans abandoned could put {listed(ranges)}.")

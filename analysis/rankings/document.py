@@ -7,7 +7,6 @@ from typing import Any
 from msgspec import json
 
 from analysis.rankings.caveats import caveats_of
-from analysis.rankings.excluded import excluded_by_program
 from analysis.rankings.experiment.document import rate_entry, study_document
 from analysis.rankings.findings import about_a_program
 from analysis.rankings.judges import JudgingRecord
@@ -17,6 +16,7 @@ from analysis.rankings.naming import Naming
 from analysis.rankings.outcome import headline
 from analysis.rankings.results import ContestResult, ProgramResult
 from analysis.rankings.tables import as_float
+from analysis.rankings.voided import voided_by_program
 from contest.models import Contest
 
 FORMAT = "parlour-results"
@@ -102,7 +102,7 @@ def _left_out(result: ContestResult, naming: Naming) -> dict[str, Any]:
                 "abandoned": it.abandoned,
                 "bounds_with_abandoned": it.bounds_if_abandoned_counted,
             }
-            for it in excluded_by_program(result)
+            for it in voided_by_program(result)
         ],
         "voided_pairings": [
             {

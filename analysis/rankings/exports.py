@@ -58,11 +58,11 @@ def ranking_rows(result: ContestResult) -> Iterator[list[Cell]]:
             *(rate.value, *(rate.interval or (None, None))),
             *(rate.p_against_half, rate.p_above_turings_rate, *gaps),
             *(row.tested.p_against_half, row.tested.p_above_turings_rate),
-            *(excluded_games(result), result.format.key),
+            *(count_excluded(result), result.format.key),
         ]
 
 
-def excluded_games(result: ContestResult) -> int:
+def count_excluded(result: ContestResult) -> int:
     return result.study.games_excluded if result.study else 0
 
 

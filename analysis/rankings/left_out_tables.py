@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
-from analysis.rankings.excluded import excluded_by_program
 from analysis.rankings.naming import Naming
 from analysis.rankings.results import ContestResult
+from analysis.rankings.voided import voided_by_program
 from analysis.tables import Cell, Column, Table
 from contest.wording import listed
 
@@ -15,7 +15,7 @@ def by_program(result: ContestResult) -> Table:
         low = Column(f"Lowest with {games}", 0, "percent")
         return [low, replace(low, title=f"Highest with {games}", closes=f"Rate if {games} counted")]
 
-    programs = excluded_by_program(result)
+    programs = voided_by_program(result)
     rows: list[list[Cell]] = [
         [
             *(str(it.of.program), it.of.rate.total, it.games, it.abandoned, it.of.rate.value),

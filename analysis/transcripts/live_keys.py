@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from analysis.transcripts.records import ERASE, JUDGE, NEWLINE, PARTNER, Keys, PaneRecord, Record
-from bots.protocol import BACKSPACE, RETURN
+from analysis.transcripts.records import JUDGE, PARTNER, Keys, PaneRecord, Record
+from bots.keynames import CHARACTER_OF_KEY
+from bots.protocol import RETURN
 from bots.teletype import UnfinishedLine
-
-CHARACTERS = {BACKSPACE: ERASE, RETURN: NEWLINE}
 
 
 class TimedEdit(NamedTuple):
@@ -38,7 +37,7 @@ def keys_of(edits: Iterable[TimedEdit], whole_messages: bool = False) -> Keys:
             keys = lines[typist].edit(edit.at, edit.deleted, edit.text, edit.composing)
         if whole_messages:
             keys = [*message, RETURN] if message else []
-        struck += [(time, typist, CHARACTERS.get(key, key)) for key in keys]
+        struck += [(time, typist, CHARACTER_OF_KEY.get(key, key)) for key in keys]
     struck.sort(key=lambda stroke: stroke[:2])
     return Keys(
         [time for time, _, _ in struck],

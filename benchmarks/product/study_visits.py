@@ -7,7 +7,7 @@ from typing import get_args
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.annotation.drawing import Figure
-from analysis.annotation.files.bundle import write_bundle
+from analysis.annotation.files.bundle_writing import write_bundle
 from analysis.annotation.files.writing import WRITERS
 from analysis.annotation.studies import set_closed
 from analysis.api.operations import ACTIONS, FileName

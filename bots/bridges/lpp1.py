@@ -12,7 +12,7 @@ from pathlib import Path
 from bots.bridges.turns import one_at_a_time, type_out
 from bots.chat import Chat
 from bots.errors import UserError
-from bots.keynames import ERASE, NEWLINE, key_named, name_of
+from bots.keynames import CHARACTER_OF_KEY, ERASE, NEWLINE, key_named, name_of
 from bots.protocol import BACKSPACE, RETURN
 from bots.terminal import Tell, hold_seat
 
@@ -22,7 +22,6 @@ POLL_SECONDS = 0.01
 SHORT_NUMBERS = 999_999
 _KEY = re.compile(r"([0-9]+)\.(.+)\.(judge|other)", re.DOTALL)
 _TO_SEAT = {ERASE: BACKSPACE, NEWLINE: RETURN}
-_FROM_SEAT = {BACKSPACE: ERASE, RETURN: NEWLINE}
 
 
 class Folders:
@@ -47,7 +46,7 @@ class Folders:
             self._written = max(self._written + 1, time.time_ns() // 1_000)
             number = "{:011}{:07}".format(*divmod(self._written, 1_000_000))
         try:
-            (self._for_judge / f"{number}.{name_of(_FROM_SEAT.get(key, key))}.judge").mkdir()
+            (self._for_judge / f"{number}.{name_of(CHARACTER_OF_KEY.get(key, key))}.judge").mkdir()
         except (OSError, UnicodeError) as error:
             logger.warning("One of the judge's keys could not be written: %s", error)
 

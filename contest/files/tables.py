@@ -48,6 +48,10 @@ class InputTable:
                 return positions[0]
         return None
 
+    def found(self, *names: str) -> list[int]:
+        """As `find`, in the form that a layout's role takes."""
+        return [] if (at := self.find(*names)) is None else [at]
+
     @cached_property
     def keys(self) -> list[str]:
         return [column_key(title) for title in self.header]

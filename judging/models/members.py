@@ -20,6 +20,14 @@ class Ending(models.TextChoices):
 OWED_IN_FULL = (Ending.FINISHED, Ending.STRANDED)
 
 
+def payment_for(ending: str, has_begun: bool) -> str:
+    if not ending:
+        return "not yet"
+    if ending in OWED_IN_FULL:
+        return "in full"
+    return "in part" if has_begun and ending != Ending.REMOVED else "nothing"
+
+
 class Member(models.Model):
     """How far one person has come. Their Participant judges in some games and hides in others."""
 
@@ -83,11 +91,7 @@ class Member(models.Model):
     @property
     def payment_owed(self) -> str:
         """A partner who walks out costs nobody their pay: the game is still one of theirs."""
-        if not self.ending:
-            return "not yet"
-        if self.ending in OWED_IN_FULL:
-            return "in full"
-        return "in part" if self.games_begun and self.ending != Ending.REMOVED else "nothing"
+        return payment_for(self.ending, has_begun=self.games_begun > 0)
 
     @property
     def minutes_spent(self) -> float | None:

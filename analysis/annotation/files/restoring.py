@@ -9,7 +9,8 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from analysis.annotation.files.bundle import Bundle, BundledDialogue, read_bundle
+from analysis.annotation.files.bundle import Bundle, BundledDialogue
+from analysis.annotation.files.bundle_reading import read_bundle
 from analysis.models import Annotator, Dialogue, Sheet, Study, StudyItem
 from analysis.transcripts.editing import freeze_dialogues
 from analysis.transcripts.records import Line, PaneRecord, Record, Rule, as_kind

@@ -10,6 +10,7 @@ from analysis.agreement.ratings import MISSING, Integers, Ratings
 from analysis.annotation.report.data import StudyData
 from analysis.models import ModelRater, ModelReply, Study
 from analysis.models.questions import Question
+from analysis.rankings.rate_tables import rate_cells
 from analysis.rankings.samples import rate_of
 from analysis.tables import Cell, Column, Table, interval_columns
 
@@ -54,7 +55,7 @@ def _against_the_majority(data: StudyData, beside: dict[ModelRater, Ratings]) ->
         items = data.entry_of_line[both].tolist()
         rate = rate_of((same, item, None) for same, item in zip(alike, items, strict=True))
         kappa = cohen_kappa(ratings, 0, 1).value
-        rows.append([*counts, rate.total, rate.value, *(rate.interval or (None, None)), kappa])
+        rows.append([*counts, *rate_cells(rate)[1:], kappa])
     columns = [*answered.columns, "Compared", Column("Same as the majority", 0, "percent")]
     note = (
         "A missing answer is one whose reply could not be read. “Compared” counts the"

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from analysis.annotation.studies import holding
+from analysis.annotation.studies import locking
 from analysis.models import ReadingTest, Study
 from analysis.models.reading import ReaderRecruitment
 from bots.errors import UserError
@@ -14,7 +14,7 @@ FIXED_ONCE_JOINED = ("consent", "identification", "id_parameter")
 
 
 def configure_link(test: ReadingTest, **choices: Any) -> None:
-    with holding(test.study):
+    with locking(test.study):
         test.refresh_from_db(fields=["document"])
         before = msgspec.to_builtins(test.design)
         try:

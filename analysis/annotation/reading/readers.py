@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 from analysis.annotation.assignment import hand_on, has_items_for
 from analysis.annotation.panel import add_annotators
 from analysis.annotation.reading.own_games import bar_own_games
-from analysis.annotation.studies import holding
+from analysis.annotation.studies import locking
 from analysis.models import Annotator, Reader, ReadingTest, Sheet
 from bots.errors import UserError
 from contest import clock
@@ -73,7 +73,7 @@ def join(
     arrivals = salted_hmac("arrival", f"{test.token} {address}").hexdigest()
     if cache.get(arrivals, 0) >= joining.ARRIVALS_AN_ADDRESS:
         raise joining.TooManyArrivals(joining.TOO_MANY)
-    with holding(study := test.study):
+    with locking(study := test.study):
         test.refresh_from_db(fields=["document", "is_admitting"])
         if twin := with_ticket(test, identity, ticket):
             return twin
@@ -110,7 +110,7 @@ def _ending_due(annotator: Annotator) -> Ending:
 
 def end(reader: Reader) -> None:
     """Their finished verdicts stay, and the rest of their share goes to others."""
-    with holding(reader.annotator.study):
+    with locking(reader.annotator.study):
         if Reader.objects.filter(pk=reader.pk).exclude(ending="").exists():
             return
         ending = _ending_due(reader.annotator)
@@ -123,7 +123,7 @@ def end(reader: Reader) -> None:
 
 def erase(reader: Reader, *, with_id: bool = False) -> None:
     """Allowed at every stage. Unless it is asked for, their id stays, so that they can be paid."""
-    with holding(reader.annotator.study):
+    with locking(reader.annotator.study):
         note_erasure(reader.key)
         end(reader)
         hand_on(reader.annotator.sheets.all())

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from analysis.annotation.reading.verdicts import Reading, StudyReadings
+from analysis.annotation.reading.verdicts import PaneVerdict, StudyReadings
 from analysis.models import Annotator, Study
 from analysis.models.questions import Unit
 from analysis.rankings.caveats import SIMULATED_PEOPLE
@@ -25,7 +25,7 @@ CLUSTERED = (
 )
 
 
-def _passes(readings: Iterable[Reading]) -> defaultdict[str, list[Outcome]]:
+def _passes(readings: Iterable[PaneVerdict]) -> defaultdict[str, list[Outcome]]:
     """By program, with the humans under a blank name."""
     passes = defaultdict(list)
     for one in readings:
@@ -37,7 +37,7 @@ def _columns(count: str, value: str = "Rate") -> list[Column | str]:
     return rate_columns(count, "Verdicts", value)
 
 
-def _accuracy_in(readings: Iterable[Reading]) -> Rate:
+def _accuracy_in(readings: Iterable[PaneVerdict]) -> Rate:
     return rate_of(one.outcome(one.is_right) for one in readings)
 
 
@@ -134,7 +134,10 @@ class ReadingResults:
         return Table("By turns read", ["Player", "Read", *_columns("Taken for human")], rows, note)
 
     def _accuracy(self) -> Table:
-        groups: Sequence[tuple[str, list[Reading]]] = [(READERS, self.readers), (LIVE, self.live)]
+        groups: Sequence[tuple[str, list[PaneVerdict]]] = [
+            (READERS, self.readers),
+            (LIVE, self.live),
+        ]
         rows = [
             [name, *rate_cells(_accuracy_in(readings))]
             for name, readings in (*groups, *self.models)

@@ -25,7 +25,7 @@ class KnownPane(NamedTuple):
     """Blank for a human."""
 
 
-class Reading(NamedTuple):
+class PaneVerdict(NamedTuple):
     """One verdict on a game is a reading of its program's pane."""
 
     pane: KnownPane
@@ -60,7 +60,7 @@ def known_panes(dialogues: QuerySet[Dialogue]) -> dict[int, KnownPane]:
     }
 
 
-def live_readings(panes: Iterable[KnownPane], pairings: QuerySet[Pairing]) -> list[Reading]:
+def live_readings(panes: Iterable[KnownPane], pairings: QuerySet[Pairing]) -> list[PaneVerdict]:
     """Without the games that their own study excludes, so that the rates are its results'."""
     judged, seats = judged_panes(pairings), defaultdict[int | None, list[JudgedPane]](list)
     studies = OpenStudy.objects.filter(contest__in=pairings.values("round__contest"))
@@ -74,7 +74,7 @@ def live_readings(panes: Iterable[KnownPane], pairings: QuerySet[Pairing]) -> li
         for seat in alike:
             if seat.taken_for_human is not None and (len(alike) == 1 or seat.side == pane.side):
                 human = next((x.player for x in (seat, *seats[pane.pairing]) if x.is_human), None)
-                readings.append(Reading(pane, seat.taken_for_human, seat.judge, human))
+                readings.append(PaneVerdict(pane, seat.taken_for_human, seat.judge, human))
     return readings
 
 
@@ -92,25 +92,25 @@ class StudyReadings:
                 if (pane := self.panes.get(dialogue)) and pane.program:
                     self._asked[item] = pane, answer
 
-    def on(self, sheets: QuerySet[Sheet]) -> list[Reading]:
+    def on(self, sheets: QuerySet[Sheet]) -> list[PaneVerdict]:
         rows = sheets.order_by().values_list("item", "annotator", "turns", "tags")
         return [
-            Reading(asked[0], tags[0] == asked[1], rater, asked[0].game, turns)
+            PaneVerdict(asked[0], tags[0] == asked[1], rater, asked[0].game, turns)
             for item, rater, turns, tags in rows
             if (asked := self._asked.get(item)) and tags[0]
         ]
 
     @cached_property
-    def by_readers(self) -> list[Reading]:
+    def by_readers(self) -> list[PaneVerdict]:
         return self.on(Sheet.objects.counted(self.study).filter(finished=True))
 
-    def by_model(self, annotator_id: int) -> list[Reading]:
+    def by_model(self, annotator_id: int) -> list[PaneVerdict]:
         """Each reply is made afresh, so two have only their game in common."""
         readings = self.on(Sheet.objects.filter(annotator=annotator_id))
         return [reading._replace(rater=None) for reading in readings]
 
     @cached_property
-    def by_live_judges(self) -> list[Reading]:
+    def by_live_judges(self) -> list[PaneVerdict]:
         pairings = Pairing.objects.filter(transcript__in=self._items.values("dialogue__transcript"))
         return live_readings((pane for pane, _ in self._asked.values()), pairings)
 

@@ -54,7 +54,7 @@ class AnswersReport:
     @cached_property
     def _rated(self) -> Integers:
         """A unit that nobody has answered belongs in no share: readers may see only a few."""
-        is_rated = self.data.ratings.votes.any(axis=1)
+        is_rated = self.data.ratings.votes.sum(axis=1) > 0
         is_rated[list(self.data.rulings) if self.adjudicated else []] = True
         return np.flatnonzero(is_rated)
 

@@ -14,7 +14,7 @@ from analysis.agreement.summary import Agreement, Level
 from analysis.annotation.answers import as_answer
 from analysis.annotation.panel import aliases
 from analysis.annotation.report.work import work_of
-from analysis.annotation.sample import Entry, entries_of
+from analysis.annotation.sample import SampleItem, entries_of
 from analysis.annotation.units import Said
 from analysis.models import Annotator, Sheet, Study
 from analysis.models.codebook import NO_TAG
@@ -119,7 +119,7 @@ class StudyData:
         return "incomplete" if self.study.is_closed else "provisional"
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[SampleItem]:
         return entries_of(self.study)
 
     @cached_property

@@ -10,7 +10,7 @@ from analysis.agreement.ratings import MISSING
 from analysis.annotation.adjudication import ruling_buttons
 from analysis.annotation.answers import allowed_codes
 from analysis.annotation.report.data import StudyData
-from analysis.annotation.sample import Entry
+from analysis.annotation.sample import SampleItem
 from analysis.annotation.units import Said
 from analysis.models.questions import Question
 
@@ -19,7 +19,7 @@ LINES_OF_CONTEXT = 3
 
 @dataclass
 class Dispute:
-    entry: Entry
+    entry: SampleItem
     number: int
     context: list[Said]
     line: Said

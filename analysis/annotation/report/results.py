@@ -10,7 +10,7 @@ import numpy as np
 from analysis.agreement.dnc import SPEAKERS, Degrees, degrees_of, pooled
 from analysis.agreement.fleiss import Kappa
 from analysis.annotation.report.data import StudyData
-from analysis.annotation.sample import UNNAMED, Entry
+from analysis.annotation.sample import UNNAMED, SampleItem
 from analysis.models import Study
 from contest.wording import natural_order
 
@@ -25,12 +25,12 @@ GROUPINGS = {
 
 
 @dataclass
-class Pool:
+class PartnerRounds:
     """The rounds of one program in one contest, or of the humans who sat beside it."""
 
     edition: str
     player: str
-    entries: list[Entry]
+    entries: list[SampleItem]
     degrees: Degrees
 
     @property
@@ -89,13 +89,15 @@ class StudyReport:
         }
 
     @cached_property
-    def pools(self) -> list[Pool]:
+    def pools(self) -> list[PartnerRounds]:
         """Contest by contest, the best program first, and the humans last."""
         members = defaultdict(list)
         for entry in sorted(self.data.entries, key=lambda entry: natural_order(entry.round)):
             members[entry.edition, entry.player].append(entry)
         pools = [
-            Pool(edition, player, own, pooled(self.by_dialogue[entry.number] for entry in own))
+            PartnerRounds(
+                edition, player, own, pooled(self.by_dialogue[entry.number] for entry in own)
+            )
             for (edition, player), own in members.items()
         ]
         pools.sort(key=lambda it: (it.is_human, self._merit(it), natural_order(it.player)))
@@ -105,7 +107,7 @@ class StudyReport:
     def better(self) -> str:
         return "lower" if self.study.low_score_is_best else "higher"
 
-    def _merit(self, pool: Pool) -> float:
+    def _merit(self, pool: PartnerRounds) -> float:
         """Lower is better."""
         if pool.score is None:
             return float("inf")
@@ -119,7 +121,7 @@ class StudyReport:
                 merits[pool.edition].append(self._merit(pool))
         return merits
 
-    def rank_of(self, pool: Pool) -> str:
+    def rank_of(self, pool: PartnerRounds) -> str:
         """Among the programs that this study takes from the same contest."""
         merits = self._merits[pool.edition]
         if pool.score is None or len(merits) < 2:
@@ -130,7 +132,7 @@ class StudyReport:
         ends = {merits[0]: "best", merits[-1]: "worst"}
         return ends.get(merit, f"{merits.index(merit) + 1} of {len(merits)}")
 
-    def shared_with(self, other: "StudyReport") -> list[tuple[Pool, Pool]]:
+    def shared_with(self, other: "StudyReport") -> list[tuple[PartnerRounds, PartnerRounds]]:
         theirs = {(pool.edition, pool.player): pool for pool in other.pools}
         pairs = ((pool, theirs.get((pool.edition, pool.player))) for pool in self.pools)
         return [(ours, match) for ours, match in pairs if match]

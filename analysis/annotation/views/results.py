@@ -13,7 +13,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
 from analysis.annotation.drawing import figure_at
-from analysis.annotation.files.bundle import write_bundle
+from analysis.annotation.files.bundle_writing import write_bundle
 from analysis.annotation.publishing import publishing_of
 from analysis.annotation.views.setup import own_study
 from analysis.charts import chart_response

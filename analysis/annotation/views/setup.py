@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from analysis.annotation import panel, studies
-from analysis.annotation.design_forms import SettingsForm
+from analysis.annotation.design_forms import StudySettingsForm
 from analysis.annotation.forms import AnnotatorForm, Codebook
 from analysis.annotation.practice import usable_practice
 from analysis.models import Annotator, Dialogue, Study
@@ -149,7 +149,7 @@ def dialogues(request: HttpRequest, study_id: int) -> HttpResponse:
 
 def settings(request: HttpRequest, study_id: int) -> HttpResponse:
     study = own_study(request, study_id)
-    form = SettingsForm(study, request.POST or None)
+    form = StudySettingsForm(study, request.POST or None)
     if form.is_valid():
         with refusals_as_messages(request):
             studies.change_settings(study, **form.settings())

@@ -67,7 +67,7 @@ def home(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 
 
 @for_link_holders
-def carry_on(request: HttpRequest, annotator: Annotator) -> HttpResponse:
+def next_item(request: HttpRequest, annotator: Annotator) -> HttpResponse:
     if sheet := next_sheet(annotator):
         return redirect("annotate-dialogue", annotator.token, sheet.key)
     return redirect(annotator)

@@ -4,7 +4,7 @@ from typing import Any
 
 from analysis.rankings.experiment.planner import (
     AssumptionsForm,
-    Plan,
+    SizePlan,
     comparisons_to_plan,
     plan_for,
 )
@@ -30,7 +30,7 @@ class Command(ParlourCommand):
             raise UserError(f"--{name}: {errors[0]}")
         source = InputFile.open(options["file"])
         file = read_study_file(source.text, str(options["file"]))
-        comparisons, plans = comparisons_to_plan(file), list[Plan]()
+        comparisons, plans = comparisons_to_plan(file), list[SizePlan]()
         with progress_bar() as progress:
             for comparison in comparisons:
                 progress(len(plans) / len(comparisons), comparison.name)

@@ -144,7 +144,7 @@ def _write(archive: ZipFile, name: str, pieces: Content, is_huge: bool) -> None:
         if isinstance(pieces, bytes):
             member.write(pieces)
             return
-        with BufferedWriter(member) as buffered:  # type: ignore[type-var]
+        with BufferedWriter(member) as buffered:
             # Excel wants a byte-order mark, but R would make it part of the first column's name.
             buffered.writelines(force_bytes(piece) for piece in pieces if piece != BYTE_ORDER_MARK)
 

@@ -10,7 +10,7 @@ from analysis.rankings.experiment.order import JudgesTurn
 from analysis.rankings.judges import accuracy_in
 from analysis.rankings.maths.clusters import clustered_rate, compared
 from analysis.rankings.maths.programs import ProgramRate, rates_tested
-from analysis.rankings.maths.rates import Contrast, Outcomes, Rate, holm
+from analysis.rankings.maths.rates import Difference, Outcomes, Rate, holm
 from analysis.rankings.maths.trend import clustered_trend
 from analysis.rankings.play import CountedPairing
 from analysis.rankings.samples import Outcome, hidden_human, rate_of
@@ -28,14 +28,14 @@ class ComparisonResult(NamedTuple):
     of: Comparison
     first: Rate
     second: Rate | None
-    gap: Contrast | None
+    gap: Difference | None
     p_adjusted: float | None
 
 
 class Trend(NamedTuple):
     format: Format
     by_game: dict[int, Rate]
-    slope: Contrast | None
+    slope: Difference | None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from analysis.rankings.maths.rates import Contrast, is_shown
+from analysis.rankings.maths.rates import Difference, is_shown
 from contest.formats.format import Format
 from contest.wording import counted, percent, rounded
 
@@ -69,7 +69,7 @@ def about_formats(study: "StudyResult", ranked: Format) -> list[str]:
     return [said] * study.mixes_formats
 
 
-def _points(gap: Contrast, places: int) -> str:
+def _points(gap: Difference, places: int) -> str:
     value, low, high = (
         f"{rounded(100 * one, places) + 0}".replace("-", "−")
         for one in (gap.difference, *gap.interval)

@@ -64,7 +64,7 @@ class AssumptionsForm(forms.Form):
 
 
 @dataclass(frozen=True)
-class Plan:
+class SizePlan:
     comparison: Comparison
     rates: tuple[float, float]
     needed: "PeopleNeeded"
@@ -108,7 +108,7 @@ def comparisons_to_plan(file: StudyFile) -> list[Comparison]:
     ]
 
 
-def plan_for(file: StudyFile, comparison: Comparison, assumed: dict[str, Any]) -> Plan:
+def plan_for(file: StudyFile, comparison: Comparison, assumed: dict[str, Any]) -> SizePlan:
     """`assumed` is an `AssumptionsForm`'s clean data."""
     from analysis.rankings.maths.power import Arm, PlannedComparison
 
@@ -131,7 +131,7 @@ def plan_for(file: StudyFile, comparison: Comparison, assumed: dict[str, Any]) -
     planned = PlannedComparison(
         arms, file.games, rates, assumed["spread"], assumed["lost"] / 100, ALPHA / tests
     )
-    return Plan(comparison, rates, planned.people_needed(assumed["power"] / 100), file, tests)
+    return SizePlan(comparison, rates, planned.people_needed(assumed["power"] / 100), file, tests)
 
 
 def _formats(file: StudyFile) -> dict[str, Format]:

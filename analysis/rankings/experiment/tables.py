@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from analysis.rankings.maths.rates import Contrast, Rate
+from analysis.rankings.maths.rates import Difference, Rate
 from analysis.rankings.rate_tables import ABOUT_INTERVALS, INTERVAL, rate_cells, rate_columns
 from analysis.rankings.results import ContestResult
 from analysis.tables import Cell, Column, Table
@@ -102,7 +102,7 @@ def _each_condition(study: "StudyResult") -> Table:
     )
 
 
-def _gap_cells(gap: Contrast | None) -> list[Cell]:
+def _gap_cells(gap: Difference | None) -> list[Cell]:
     return [gap.difference, *gap.interval] if gap else [None] * 3
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.rankings.maths.distributions import Z, student_t
-from analysis.rankings.maths.rates import Contrast, Outcomes, Rate, contrast
+from analysis.rankings.maths.rates import Difference, Outcomes, Rate, contrast
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
@@ -86,7 +86,7 @@ def clustered_rate(games: Outcomes) -> Rate:
     return replace(plain, weight=min(weight, 1.0))
 
 
-def clustered_contrast(first: Outcomes, second: Outcomes) -> Contrast | None:
+def clustered_contrast(first: Outcomes, second: Outcomes) -> Difference | None:
     """The first rate less the second. People may play in both, or in one alone."""
     if not (len(first.values) and len(second.values)):
         return None
@@ -103,7 +103,7 @@ def clustered_contrast(first: Outcomes, second: Outcomes) -> Contrast | None:
     return contrast(*(replace(rate, weight=min(rate.weight * gain, 1.0)) for rate in rates))
 
 
-def compared(first: Outcomes, second: Outcomes | None) -> Contrast | None:
+def compared(first: Outcomes, second: Outcomes | None) -> Difference | None:
     """The first rate less the second or, with no second, less 50%."""
     if second is not None:
         return clustered_contrast(first, second)
@@ -111,7 +111,7 @@ def compared(first: Outcomes, second: Outcomes | None) -> Contrast | None:
     if rate.value is None or rate.interval is None or rate.p_against_half is None:
         return None
     low, high = rate.interval
-    return Contrast(rate.value - 0.5, (low - 0.5, high - 0.5), rate.p_against_half)
+    return Difference(rate.value - 0.5, (low - 0.5, high - 0.5), rate.p_against_half)
 
 
 def _errors(games: Outcomes) -> tuple[Floats, float]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from analysis.rankings.maths.clusters import clustered_contrast, clustered_rate
-from analysis.rankings.maths.rates import Contrast, Outcomes, Rate, holm, is_shown
+from analysis.rankings.maths.rates import Difference, Outcomes, Rate, holm, is_shown
 from analysis.rankings.maths.rules import Player
 
 
@@ -17,7 +17,7 @@ class ProgramRate:
     p_against_half: float | None = None
     p_above_turings_rate: float | None = None
     p_near_a_half: float | None = None
-    against_humans: Contrast | None = None
+    against_humans: Difference | None = None
     p_against_humans: float | None = None
 
 

@@ -102,7 +102,7 @@ class Rate:
         return self.count * self.weight, self.effective_total
 
 
-class Contrast(NamedTuple):
+class Difference(NamedTuple):
     """One rate less another."""
 
     difference: float
@@ -110,7 +110,7 @@ class Contrast(NamedTuple):
     p: float
 
 
-def contrast(first: Rate, second: Rate) -> Contrast | None:
+def contrast(first: Rate, second: Rate) -> Difference | None:
     """Newcombe's interval, and the two-sided test with Yates's correction."""
     if not (first.interval and second.interval):
         return None
@@ -122,7 +122,7 @@ def contrast(first: Rate, second: Rate) -> Contrast | None:
     shared, scale = (a * m + b * n) / (m + n), 1 / m + 1 / n
     gap = abs(a - b) - scale / 2
     p = 2 * NORMAL.cdf(-gap / sqrt(shared * (1 - shared) * scale)) if gap > 0 else 1.0
-    return Contrast(a - b, interval, p)
+    return Difference(a - b, interval, p)
 
 
 def holm(ps: Sequence[float | None]) -> list[float | None]:

@@ -7,12 +7,12 @@ import numpy as np
 
 from analysis.rankings.maths.clusters import Clusters, numbered
 from analysis.rankings.maths.distributions import NORMAL, Z
-from analysis.rankings.maths.rates import Contrast, Outcomes
+from analysis.rankings.maths.rates import Difference, Outcomes
 
 FEWEST_JUDGES = 5
 
 
-def clustered_trend(games: Outcomes, numbers: Sequence[int]) -> Contrast | None:
+def clustered_trend(games: Outcomes, numbers: Sequence[int]) -> Difference | None:
     """The change in the rate from one game to the next, by least squares.
 
     Each judge is compared with themselves, so it does not matter which of them stayed longest.
@@ -36,6 +36,6 @@ def clustered_trend(games: Outcomes, numbers: Sequence[int]) -> Contrast | None:
         return None
     clustered = Clusters.of(games).variance(x * residuals / spread).widened()
     error = sqrt(max(clustered, independent))
-    return Contrast(
+    return Difference(
         slope, (slope - Z * error, slope + Z * error), 2 * NORMAL.cdf(-abs(slope) / error)
     )

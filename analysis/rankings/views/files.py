@@ -13,8 +13,8 @@ from analysis.rankings.document import document_of, pretty_json
 from analysis.rankings.experiment.games_table import games_csv
 from analysis.rankings.exports import (
     RANKING_COLUMNS,
+    count_excluded,
     download_results,
-    excluded_games,
     ranking_rows,
     tables_to_keep,
 )
@@ -53,7 +53,7 @@ def results_file(request: HttpRequest, contest_id: int, extension: str) -> HttpR
         if key not in tables:
             raise Http404
         tables, title = {key: tables[key]}, f"{title} {tables[key].title}"
-    simulated, excluded = len(result.play.simulated), excluded_games(result)
+    simulated, excluded = len(result.play.simulated), count_excluded(result)
     return download_results(list(tables.values()), simulated, title, extension, excluded)
 
 

@@ -60,7 +60,9 @@ def _publishing(request: HttpRequest, contest: Contest) -> Publishing:
     public = Publication.objects.filter(contest=contest).first()
     reveal = f"reveal the {contest.kind.noun}", reverse("control-room", args=[contest.pk])
     return Publishing(
-        *(reverse(f"results-{it}", args=[contest.pk]) for it in ("publish", "preview", "withdraw")),
+        publish_url=reverse("results-publish", args=[contest.pk]),
+        preview_url=reverse("results-preview", args=[contest.pk]),
+        withdraw_url=reverse("results-withdraw", args=[contest.pk]),
         public_url=shareable_url(request, public.get_absolute_url()) if public else "",
         first_step=None if contest.stage == Stage.REVEALED else reveal,
     )

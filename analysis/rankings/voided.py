@@ -1,4 +1,4 @@
-"""The games that each program's rate leaves out, and how far they could move it."""
+"""The voided games that each program's rate leaves out, and how far they could move it."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -16,7 +16,7 @@ ABANDONED = {
 }
 
 
-class Excluded(NamedTuple):
+class VoidedGames(NamedTuple):
     of: ProgramResult
     games: int
     abandoned: int
@@ -31,8 +31,10 @@ class Excluded(NamedTuple):
         return self.of.rate.bounds(self.abandoned)
 
 
-def excluded_by_program(result: ContestResult) -> list[Excluded]:
+def voided_by_program(result: ContestResult) -> list[VoidedGames]:
     voids = [void for void in result.play.voids if void.format is result.format]
     games = Counter(player for void in voids for player in void.players)
     abandoned = Counter(one for void in voids if void.code in ABANDONED for one in void.players)
-    return [Excluded(row, games[row.program.pk], abandoned[row.program.pk]) for row in result.rows]
+    return [
+        VoidedGames(row, games[row.program.pk], abandoned[row.program.pk]) for row in result.rows
+    ]
