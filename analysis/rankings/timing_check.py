@@ -7,7 +7,6 @@ from typing import NamedTuple
 from django.db.models import F
 
 from analysis.rankings.charts import Dot, DotChart
-from analysis.timing.classifier import Classifier, each_alone
 from analysis.timing.features import Features, features_of
 from contest.models import Contest, Role
 from judging.keys import log
@@ -93,6 +92,9 @@ def _check(played: tuple[_Played, ...]) -> TimingCheck | None:
     programs, humans = (_features(_evenly(kind)) for kind in kinds)
     if min(len(programs), len(humans)) < FEWEST:
         return None
+    # Imported here because SciPy would double the time that the server takes to start.
+    from analysis.timing.classifier import Classifier, each_alone
+
     classifier, alone = Classifier(programs, humans), each_alone(programs, humans, FEWEST)
     return TimingCheck(
         programs=len(programs),

@@ -3,6 +3,8 @@ import resource
 import signal
 import socket
 import stat
+import subprocess
+import sys
 from itertools import product
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
@@ -126,3 +128,10 @@ def test_an_invitation_leads_to_the_server_that_is_running(db, settings, tmp_pat
     stopped = invitation()
     assert stopped.out.startswith("http://127.0.0.1:8000/")
     assert "No `parlour serve` is running" in stopped.err
+
+
+def test_a_start_waits_for_no_heavy_library():
+    code = "import sys, contest.site.asgi; print(*sys.modules)"
+    modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "analysis.rankings.views.pages" in modules
+    assert not {"celery", "matplotlib", "numba", "scipy", "tantivy"} & modules
