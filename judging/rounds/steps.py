@@ -18,12 +18,12 @@ UNSUSPECTING = [key for key, format_ in FORMATS.items() if format_.debrief]
 def owed_verdicts(judges: Collection[Participant]) -> QuerySet[Pairing]:
     still_unsuspecting = Pairing.objects.filter(
         counts(),
-        judge=OuterRef("judge"),
+        judge__in=judges,
         round__closed_at=None,
         round__rules__format_key__in=UNSUSPECTING,
     )
     return Pairing.objects.filter(
-        ~Exists(still_unsuspecting),
+        ~Q(judge__in=still_unsuspecting.values("judge")),
         counts(),
         judge__in=judges,
         round__closed_at__isnull=False,
