@@ -12,8 +12,10 @@ RATIOS = {
     "channels_baseline": ("parlour", "channels_baseline"),
     "python_socketio": ("parlour", "python_socketio"),
     "python_socketio_best": ("parlour_uvicorn", "python_socketio"),
+    "python_socketio_tuned": ("parlour_uvicorn", "python_socketio_tuned"),
     "node_socketio_best": ("parlour_uvicorn", "node_socketio"),
 }
+NAMES = list(dict.fromkeys(name for pair in RATIOS.values() for name in pair))
 
 
 def main() -> None:
@@ -23,8 +25,9 @@ def main() -> None:
     choice.add_argument(
         "--only",
         nargs="+",
-        choices=sorted({name for pair in RATIOS.values() for name in pair}),
-        help="measure these systems and no others",
+        choices=NAMES,
+        default=[name for name in NAMES if not name.endswith("_tuned")],
+        help="the systems to measure: unless told, all but python_socketio_tuned",
     )
     choice.add_argument(
         "--cluster",
@@ -41,7 +44,7 @@ def main() -> None:
         from contest.serving.startup import allow_many_sockets
 
         allow_many_sockets()
-        systems = {name: SYSTEMS[name] for name in options.only or SYSTEMS}
+        systems = {name: SYSTEMS[name] for name in options.only}
         if redis_url:
             os.environ["REDIS_URL"] = redis_url
             systems = {"one_server": SYSTEMS["parlour"], "two_servers": TWO_SERVERS}
@@ -70,7 +73,7 @@ def main() -> None:
         for name, count in counts.items():
             print(f"{name:<22}{count:>6} conversations")
         for name, ratio in ratios.items():
-            print(f"{' / '.join(RATIOS[name]):<36}{ratio}x")
+            print(f"{' / '.join(RATIOS[name]):<42}{ratio}x")
 
 
 if __name__ == "__main__":

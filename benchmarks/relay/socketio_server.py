@@ -1,5 +1,6 @@
 """The peer `python_socketio`: rooms and nothing else. It saves no keys."""
 
+import gc
 from typing import Any
 
 import socketio
@@ -20,3 +21,10 @@ async def key(sid: str, data: dict[str, Any]) -> None:
 
 
 application = socketio.ASGIApp(server)
+
+
+def tuned_application() -> socketio.ASGIApp:
+    """With the garbage collector set as Parlour sets it."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+    return application

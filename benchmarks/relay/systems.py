@@ -47,6 +47,11 @@ SYSTEMS = {
         partial(peers.connect, peers.SocketIoEnd),
         400,
     ),
+    "python_socketio_tuned": System(
+        [*UVICORN, "--factory", "benchmarks.relay.socketio_server:tuned_application"],
+        partial(peers.connect, peers.SocketIoEnd),
+        400,
+    ),
     "node_socketio": System(
         ["node", str(Path(__file__).with_name("node_server.js"))],
         partial(peers.connect, peers.SocketIoEnd),
