@@ -72,8 +72,8 @@ class Timing:
     """The share of a core that the typists took. Near 1, they were the limit and not the server."""
 
 
-def type_for(seconds: float, pairs: list[tuple[End, End]]) -> Timing:
-    """Stops early once too many keys have been late for the 99th percentile to be in time."""
+def type_for(seconds: float, pairs: list[tuple[End, End]], may_give_up: bool = False) -> Timing:
+    """It can give up once too many keys have been late for the 99th percentile to be in time."""
     ends = [end for pair in pairs for end in pair]
     for one, other in pairs:
         one.peer, other.peer = other, one
@@ -116,7 +116,7 @@ def type_for(seconds: float, pairs: list[tuple[End, End]]) -> Timing:
                 while (early := due - perf_counter()) > 0:
                     listen(early)
                 end.type_next(due)
-            if late > LATE_SHARE * seconds * KEYS_A_SECOND * len(ends):
+            if may_give_up and late > LATE_SHARE * seconds * KEYS_A_SECOND * len(ends):
                 break
         load_cpu = (process_time() - cpu_before) / (perf_counter() - start)
         listen_while(lambda end: end.awaited, DRAIN_SECONDS)

@@ -99,7 +99,7 @@ def trial(system: System, seconds: float, conversations: int) -> dict[str, Any]:
         )
         pairs = system.connect(port, conversations, *others)
         try:
-            timing = type_for(seconds, pairs)
+            timing = type_for(seconds, pairs, may_give_up=True)
         except ConnectionError as error:
             return {"conversations": conversations, "held": False, "error": str(error)}
         finally:
