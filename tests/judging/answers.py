@@ -6,6 +6,6 @@ def answer(client, judge):
         fields = {"human": "left", "left": "human", "right": "program", "confidence": 70}
         fields["round"] = page["state"].round
     else:
-        fields = {field.name: rank for rank, (field, _) in enumerate(page["cards"], start=1)}
+        fields = {field.name: rank for rank, (field, *_) in enumerate(page["cards"], start=1)}
         fields["humans"] = 1
     assert client.post(link, {"action": page["state"].step} | fields).status_code == 302
