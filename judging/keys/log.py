@@ -40,6 +40,7 @@ _FROM_JSON = ", ".join(f"json_extract(value, '$[{n}]')" for n in range(len(Logge
 
 def append(edits: Sequence[LoggedEdit]) -> None:
     """One statement, so all are saved or none."""
+    values: list[Any]
     if connection.vendor == "sqlite":
         # Binding each value would hold the interpreter's lock, and so the relay, for far longer.
         rows, values = f"SELECT {_FROM_JSON} FROM json_each(%s)", [json.encode(edits).decode()]
