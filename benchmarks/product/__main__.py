@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 from argparse import ArgumentParser
@@ -33,6 +34,9 @@ def measure(parts: list[str], home: Path) -> tuple[dict[str, dict[str, Timings]]
     for name, size in {"usual": USUAL, "ten_times": TEN_TIMES}.items():
         print(f"Building and timing: {name}", file=sys.stderr)
         site = install(size)
+        # Or a page would now and then pay for collecting what building the installation left.
+        gc.collect()
+        gc.freeze()
         if "pages" in parts:
             visits = list(visits_to(site))
             timed = measured["pages"][name] = time_pages(site.owner, visits)

@@ -71,12 +71,12 @@ class Clusters:
         return list(map(Variance, values.tolist(), freedoms.tolist()))
 
 
-def clustered_rate(games: Outcomes) -> Rate:
-    """Where nobody plays twice, it is the plain rate."""
+def clustered_rate(games: Outcomes, clusters: Clusters | None = None) -> Rate:
+    """Where nobody plays twice, it is the plain rate. `clusters` saves grouping them again."""
     plain = Rate(int(sum(games.values)), len(games.values))
     if not (_repeats(games.judges) or _repeats(games.humans)):
         return plain
-    clusters = Clusters.of(games)
+    clusters = clusters or Clusters.of(games)
     # At worst, all of a person's games are one game.
     weight = clusters.fewest / plain.total
     errors, independent = _errors(games)
@@ -91,15 +91,14 @@ def clustered_contrast(first: Outcomes, second: Outcomes) -> Difference | None:
     if not (len(first.values) and len(second.values)):
         return None
     (ones, one_alone), (others, other_alone) = _errors(first), _errors(second)
-
-    def variance(errors: Floats, independent: float, *samples: Outcomes) -> float:
-        return max(Clusters.of(*samples).variance(errors).value, independent)
-
-    apart = variance(ones, one_alone, first) + variance(others, other_alone, second)
-    together = variance(np.concatenate([ones, -others]), one_alone + other_alone, first, second)
+    of_first, of_second = Clusters.of(first), Clusters.of(second)
+    apart = max(of_first.variance(ones).value, one_alone)
+    apart += max(of_second.variance(others).value, other_alone)
+    both = Clusters.of(first, second).variance(np.concatenate([ones, -others]))
+    together = max(both.value, one_alone + other_alone)
     # Above 1 where the same people push both rates the same way, which cancels out.
     gain = apart / together if apart else 1.0
-    rates = clustered_rate(first), clustered_rate(second)
+    rates = clustered_rate(first, of_first), clustered_rate(second, of_second)
     return contrast(*(replace(rate, weight=min(rate.weight * gain, 1.0)) for rate in rates))
 
 
