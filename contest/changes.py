@@ -39,6 +39,17 @@ def announce_change(contest: Contest) -> None:
 
 
 @contextmanager
+def holding(contest: Contest, during: Stage | None = None) -> Iterator[None]:
+    """Holds the contest's row and reads it afresh, so that checks inside stay true."""
+    with transaction_in_turn():
+        announce_change(contest)
+        contest.refresh_from_db()
+        if during and contest.stage != during:
+            raise UserError(why_not_now(contest))
+        yield
+
+
+@contextmanager
 def changing(
     contest: Contest,
     actor: Actor,
@@ -49,7 +60,7 @@ def changing(
     note: str = "",
     **details: Any,
 ) -> Iterator[AuditEvent]:
-    """Holds the contest's row, so that checks inside stay true. Yields the audit row to add to."""
+    """As `holding`, with an audit row, which it yields to be added to."""
     event = AuditEvent(
         contest=contest,
         action=action.code,
@@ -59,10 +70,6 @@ def changing(
         details=details,
         note=note,
     )
-    with transaction_in_turn():
-        announce_change(contest)
-        contest.refresh_from_db()
-        if during and contest.stage != during:
-            raise UserError(why_not_now(contest))
+    with holding(contest, during):
         yield event
         event.save()

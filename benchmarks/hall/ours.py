@@ -80,7 +80,7 @@ def wait_until_prepared() -> None:
 async def admit(link: URL, as_browser: bool) -> Person:
     async with Browser([], as_browser) as browser:
         person = Person(browser, Record(KeyLedger()), 0, is_hurried=True)
-        await person.reach_waiting_page(link, with_socket=as_browser)
+        await person.reach_waiting_page(link, with_script=as_browser)
         await person.leave()
         return person
 

@@ -46,22 +46,31 @@ class Person:
         self._is_hurried = is_hurried
         self._socket: SeatSocket | None = None
         self._ready_at = 0.0
+        self._steps_taken: set[tuple[str, int | None]] = {("ready", 0), ("wait", 0)}
 
-    async def reach_waiting_page(self, link: URL, with_socket: bool = True) -> None:
-        self._with_socket = with_socket
+    async def reach_waiting_page(self, link: URL, with_script: bool = True) -> None:
+        """Without the page's script, there is no socket, and each form loads a whole page."""
         self._page = await self._browser.go(link)
-        await self._send_form("ready", action="agree")
+        await self._send_form("ready", action="agree", page_showing=token_hex())
+        if with_script:
+            socket = await self._browser.session.ws_connect(self._page.url)
+            self._socket = SeatSocket(socket, self._record.keys)
+        if self._socket and self._is_hurried:
+            await self._socket.next_state()
         await self._send_form("wait|chat", action="ready")
 
     async def play(self) -> None:
         while self._socket:
             state = await self._socket.next_state()
+            if (state.step, state.round) in self._steps_taken:
+                continue
+            self._steps_taken.add((state.step, state.round))
             if state.step == "chat":
                 self._record.pairing_seconds.append(monotonic() - self._ready_at)
                 await self._chat(self._socket)
                 continue
             if state.step != _step_of(self._page):
-                self._page = await self._browser.go(self._page.url, by_script=True)
+                await self._fetch()
             if state.step == "ready":
                 await self._send_form("wait|chat", action="ready")
             elif state.step == "verdict":
@@ -79,21 +88,17 @@ class Person:
             await asyncio.sleep(self._random.uniform(*READING_SECONDS))
         if fields["action"] == "ready":
             self._ready_at = monotonic()
-        form = self._page.hidden_fields | fields | {"page_showing": token_hex()}
-        self._page = await self._browser.go(self._page.url, form)
+        await self._fetch(self._page.hidden_fields | fields)
         if _step_of(self._page) not in expected_steps.split("|"):
             raise ConnectionError(f"{fields['action']} led to step {_step_of(self._page)!r}")
-        # A new page has a new socket.
-        await self.leave()
-        if self._with_socket:
-            socket = await self._browser.session.ws_connect(self._page.url)
-            self._socket = SeatSocket(socket, self._record.keys)
-        if self._socket and self._is_hurried:
-            await self._socket.next_state()
+
+    async def _fetch(self, form: dict[str, str] | None = None) -> None:
+        url = self._page.url.with_query(scene="") if self._socket else self._page.url
+        self._page = await self._browser.go(url, form, by_script=bool(self._socket))
 
     async def _chat(self, socket: SeatSocket) -> None:
         """The judge asks both panes at once and waits for both. A hidden human answers."""
-        panes = socket.panes
+        panes = [one for one in socket.panes if one.ends_at > monotonic()]
         is_judge = panes[0].is_judges
 
         async def listen() -> None:

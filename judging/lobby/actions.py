@@ -9,8 +9,7 @@ from bots.errors import UserError
 from contest import clock
 from contest.audit.actions import Action
 from contest.backup.erasures import WITH_ID, note_erasure
-from contest.changes import Actor, announce_change
-from contest.write_lock import transaction_in_turn
+from contest.changes import Actor, announce_change, holding
 from judging.erasure.finishing import finish_erasures
 from judging.erasure.people import erase_person
 from judging.lobby.games import (
@@ -75,13 +74,13 @@ def judge_game(
     member: Member, number: int, human_sides: Sequence[Side], confidence: int, reason: str
 ) -> None:
     """`number` counts the person's own games. A verdict is final, since the debrief follows."""
-    with transaction_in_turn():
-        announce_change(member.study.contest)
-        member.refresh_from_db()
+    with holding((study := member.study).contest):
+        member.refresh_from_db(from_queryset=Member.objects.select_related("game__round"))
         _expect(member, "verdict")
         if not member.game or number != member.games_begun:
             raise OutOfTurn("That game is over.")
         give_verdict(member.participant, member.game.round.number, human_sides, confidence, reason)
+        member.game.study = study
         wrap_up(member.game)
 
 

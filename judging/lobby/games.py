@@ -85,7 +85,7 @@ def end_for_silence(study: OpenStudy, round_id: int, participant_id: int) -> Non
 def wrap_up(game: Game) -> None:
     """Moves the players of a closed game on, and settles it unless a verdict is still to come."""
     with changing(game.study.contest, None, Action.WRAPPED_UP_GAME) as event:
-        game.refresh_from_db()
+        game.refresh_from_db(from_queryset=Game.objects.select_related("round", "study"))
         if game.is_settled or not game.round.closed_at:
             raise UserError(f"{game} has nothing to wrap up.")
         pairing = game.pairing
@@ -102,6 +102,7 @@ def _move_players_on(game: Game, pairing: Pairing) -> bool:
     wants_verdict = not (game.is_cut_short or pairing.verdicts.exists())
     judge_stays = False
     for member in game.players.filter(step__in=["chat", "verdict"]):
+        member.study = game.study
         if wants_verdict and member.participant_id == pairing.judge_id:
             judge_stays = True
             if member.step == "chat":

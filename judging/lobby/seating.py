@@ -1,4 +1,4 @@
-"""Starting a game: who is waiting, which programs can play, and the table that they make."""
+"""Starting games: who is waiting, which programs can play, and the tables that they make."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -9,52 +9,85 @@ from django.db.models import Count, Max, Q
 from bots.errors import UserError
 from contest import clock
 from contest.audit.actions import Action
-from contest.changes import changing
+from contest.changes import holding
 from contest.entries.records import tokens_spent
-from contest.models import Participant, Role, Stage, Status
+from contest.models import AuditEvent, Participant, Role, Stage, Status
 from judging.lobby.conditions import weights_in
 from judging.lobby.matching import Match, Program, WaitingPerson, next_match
 from judging.lobby.progress import move
-from judging.models import Conversation, OpenStudy
-from judging.rounds.pacing import start_clock
+from judging.models import Conversation, Game, OpenStudy, Round
+from judging.rounds.pacing import start_clocks
 from judging.rounds.seating import seat_at_tables
 
 # A built-in bot holds any number of conversations, so it always has room for both panes.
 SEATS_OF_A_BUILT_IN = 2
+# In one transaction, which on SQLite holds up everyone's keys.
+GAMES_AT_ONCE = 10
 
 
-def start_game(study: OpenStudy, condition: str) -> None:
+def start_games(study: OpenStudy, condition: str) -> bool:
+    """Returns whether more might follow."""
     contest = study.contest
-    with changing(contest, None, Action.STARTED_GAME, during=Stage.PLAYING) as event:
-        number = _next_number(study)
-        if not (table := plan_game(study, condition, number)):
+    with holding(contest, during=Stage.PLAYING):
+        first = _next_number(study)
+        matches, is_full = plan_games(study, condition, first)
+        if not matches:
             raise UserError("There is nobody to pair.")
-        players = contest.participants.in_bulk([table.judge, *table.partners])
-        round_ = contest.rounds.create(number=number, rules=study.rules_for(condition))
-        event.details["round"] = round_.number
-        seat_at_tables([(round_, players[table.judge], [players[pk] for pk in table.partners])])
-        game = study.games.create(round=round_, condition=condition)
-        for member in study.members.filter(participant__in=players):
-            member.game = game
-            member.games_begun += 1
-            member.games_as_judge += member.participant_id == table.judge
-            move(member, "chat")
-        start_clock(round_)
+        rules = study.rules_for(condition)
+        rounds = Round.objects.bulk_create(
+            Round(contest=contest, number=first + n, rules=rules) for n in range(len(matches))
+        )
+        games = Game.objects.bulk_create(
+            Game(study=study, round=round_, condition=condition) for round_ in rounds
+        )
+        _seat_players(study, dict(zip(games, matches, strict=True)))
+        start_clocks(rounds)
+        AuditEvent.objects.bulk_create(
+            AuditEvent(
+                contest=contest, action=Action.STARTED_GAME.code, details={"round": one.number}
+            )
+            for one in rounds
+        )
+    return is_full
 
 
-def plan_game(study: OpenStudy, condition: str, number: int = 0) -> Match | None:
-    """The table that could start now. The game's number decides who, but not whether."""
+def _seat_players(study: OpenStudy, matches: dict[Game, Match]) -> None:
+    games = {pk: game for game, one in matches.items() for pk in (one.judge, *one.partners)}
+    players = Participant.everyone.in_bulk(games)
+    seat_at_tables(
+        [
+            (game.round, players[one.judge], [players[pk] for pk in one.partners])
+            for game, one in matches.items()
+        ]
+    )
+    for member in study.members.filter(participant__in=games):
+        member.game = game = games[member.participant_id]
+        member.games_begun += 1
+        member.games_as_judge += member.participant_id == matches[game].judge
+        move(member, "chat")
+
+
+def plan_games(study: OpenStudy, condition: str, first_number: int = 0) -> tuple[list[Match], bool]:
+    """The tables that could start now, and whether that is as many as may start together."""
     present = study.members.filter(participant__connected_until__gt=clock.now())
     waiting = present.filter(ending="", step="wait", condition=condition).order_by("since", "pk")
     rows = list(waiting.values_list("participant", "games_begun", "games_as_judge"))
     if len(rows) < 2:
-        return None
+        return [], False
     met = meetings_of([pk for pk, games, _ in rows if games])
     people = [WaitingPerson(pk, games, as_judge, met[pk]) for pk, games, as_judge in rows]
-    random = Random(f"{study.contest.seed} {number}")
-    return next_match(
-        people, _programs(study, condition), study.rules_for(condition).format, random
-    )
+    programs, format_ = _programs(study, condition), study.rules_for(condition).format
+    # A program that has a single seat may be wanted by another condition next.
+    most = GAMES_AT_ONCE if all(one.free_seats == SEATS_OF_A_BUILT_IN for one in programs) else 1
+    matches: list[Match] = []
+    for number in range(first_number, first_number + most):
+        match = next_match(people, programs, format_, Random(f"{study.contest.seed} {number}"))
+        if not match:
+            break
+        matches.append(match)
+        people = [one for one in people if one.id not in (match.judge, *match.partners)]
+        programs = [p._replace(games=p.games + match.partners.count(p.id)) for p in programs]
+    return matches, len(matches) == most
 
 
 def meetings_of(participant_ids: Collection[int]) -> defaultdict[int, Counter[int]]:

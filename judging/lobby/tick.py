@@ -111,12 +111,11 @@ def _tasks(study: OpenStudy, now: datetime) -> Iterator[Task]:
             yield partial(_time_out, member, Ending.IDLE)
     # The conditions take turns, the longest wait first, since they may share a busy program.
     conditions = {member.condition: None for member in sorted(waiting, key=attrgetter("since"))}
-    turns = deque(condition for condition in conditions if seating.plan_game(study, condition))
+    turns = deque(condition for condition in conditions if seating.plan_games(study, condition)[0])
 
     def take_turn() -> None:
-        seating.start_game(study, condition := turns.popleft())
-        # Not reached once it has nobody to pair.
-        turns.append(condition)
+        if seating.start_games(study, condition := turns.popleft()):
+            turns.append(condition)
 
     while turns:
         yield take_turn

@@ -1,5 +1,6 @@
 """Starting a round, holding it, giving it more time, and ending it."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet, Value
@@ -26,14 +27,15 @@ def start_round(contest: Contest, number: int, actor: Actor) -> None:
         round_ = current_round(contest)
         if round_ is None or round_.number != number or round_.started_at:
             raise UserError(f"Round {number} is not the next to start.")
-        start_clock(round_)
+        start_clocks([round_])
 
 
-def start_clock(round_: Round) -> None:
-    round_.started_at = round_.watched_at = clock.now()
-    round_.ends_at = round_.started_at + timedelta(seconds=round_.rules.round_seconds)
-    round_.save()
-    fix_habits_for(round_)
+def start_clocks(rounds: Sequence[Round]) -> None:
+    """They are of one contest, and have the same rules."""
+    now, length = clock.now(), timedelta(seconds=rounds[0].rules.round_seconds)
+    rows = Round.objects.filter(pk__in=[one.pk for one in rounds])
+    rows.update(started_at=now, watched_at=now, ends_at=now + length)
+    fix_habits_for(rounds)
 
 
 def stop_clock(rounds: QuerySet[Round]) -> bool:

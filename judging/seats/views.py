@@ -18,8 +18,7 @@ from judging.seats.entrant.views import entrant_page
 @csrf_exempt
 @never_cache
 def seat(request: HttpRequest, token: str) -> HttpResponse:
-    seats = Participant.everyone.select_related("contest__rules", "member__study")
-    me = seats.filter(token=token).first()
+    me = _seat_with(token)
     if me is None or me.status == Status.EXAMINER:
         unknown = render(request, "judging/seat/unknown.html", status=404)
         unknown["HX-Refresh"] = "true"  # An entrant's open page learns that its link was revoked.
@@ -30,18 +29,23 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
     behaviour, form, refusal = behaviour_of(me.contest), None, ""
     if (seen := request.GET.get("seen")) and seen == behaviour.fingerprint_of_seat(me):
         return HttpResponse(status=204)
+    # The page's script asks for that alone, which spares a hall a redirect and a new socket each.
+    is_for_scene = "scene" in request.GET
     if request.method == "POST":
         try:
             form = behaviour.act_at_seat(request, me)
         except UserError as error:
             refusal = str(error)
         if not form and not refusal:
-            return redirect(me)
+            if not is_for_scene or not (changed := _seat_with(token)):
+                return redirect(me)
+            me = changed
     scene = behaviour.seat_scene(me, form)
     context = {
         "me": me,
         "contest": me.contest,
         "is_chatting": scene["state"].step in ("chat", "paused"),
+        "is_for_scene": is_for_scene,
         "refusal": refusal,
         "is_judge": me.role == Role.JUDGE,
         "sides": list(Side)[: scene["rules"].format.panes] if me.role == Role.JUDGE else [],
@@ -49,3 +53,8 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
         "max_line_chars": MAX_LINE_CHARS,
     }
     return render(request, behaviour.seat_template, context | scene)
+
+
+def _seat_with(token: str) -> Participant | None:
+    seats = Participant.everyone.select_related("contest__rules", "member__study")
+    return seats.filter(token=token).first()

@@ -10,7 +10,7 @@ from contest import clock
 from contest.changes import announce_change
 from contest.models import Participant, Role, Rules, Status
 from judging.models import Conversation, Round, Trial
-from judging.rounds.pacing import start_clock, stop_clock
+from judging.rounds.pacing import start_clocks, stop_clock
 from judging.rounds.seating import seat_at_tables
 from judging.trials.preflight import setup_digest
 
@@ -94,7 +94,7 @@ def move_trials_on() -> None:
 def _start(trial: Trial) -> None:
     announce_change(trial.entry.contest)
     for round_ in Round.objects.filter(trial=trial, started_at=None):
-        start_clock(round_)
+        start_clocks([round_])
 
 
 def _follow(trial: Trial, is_called_away: bool) -> None:

@@ -1,5 +1,6 @@
 """Which habits a contest's programs are given, and the organiser's say in that."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from bots.errors import UserError
@@ -23,11 +24,16 @@ def is_frozen(contest: Contest) -> bool:
     return TypingPool.objects.filter(contest=contest, frozen__isnull=False).exists()
 
 
-def fix_habits_for(round_: Round) -> None:
-    """A trial has no contest, and only its words matter."""
-    habits = habits_of(round_.contest) if round_.contest else brisk_habits()
-    fields = {"habits": asdict(habits), "awaits_pooling": round_.contest is not None}
-    RoundTyping.objects.update_or_create(round=round_, defaults=fields)
+def fix_habits_for(rounds: Sequence[Round]) -> None:
+    """They are of one contest, or of a trial, in which only the words matter."""
+    contest = rounds[0].contest
+    habits = asdict(habits_of(contest) if contest else brisk_habits())
+    RoundTyping.objects.bulk_create(
+        [RoundTyping(round=one, habits=habits, awaits_pooling=bool(contest)) for one in rounds],
+        update_conflicts=True,
+        unique_fields=["round"],
+        update_fields=["habits", "awaits_pooling"],
+    )
 
 
 def freeze_habits(contest: Contest, actor: Actor, habits: Habits) -> None:

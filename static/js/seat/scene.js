@@ -5,8 +5,10 @@ import { recall, remember } from "./storage.js";
 
 const RETRY_MS = 1_500;
 const AWAITING_MS = 2_000;
+const PATIENCE_MS = 30_000;
 
 let wanted = null;
+let isSending = false;
 
 const scene = () => document.getElementById("scene");
 const nameOf = ({ step, round }) => `${step} ${round ?? ""}`;
@@ -22,25 +24,60 @@ export function showScene(state) {
   wanted = state;
   // It is only hidden during a round, so a half-written verdict is still there afterwards.
   scene().hidden = isChatting(state);
-  if (!scene().hidden && nameOf(scene().dataset) !== nameOf(state)) fetchScene(state);
+  if (!scene().hidden && !isSending && nameOf(scene().dataset) !== nameOf(state)) fetchScene(state);
   else setTitle();
+}
+
+/** Null if the server sent none. */
+async function askForScene(query = {}, options = {}) {
+  const page = await fetch(`${location.pathname}?${new URLSearchParams({ scene: "", ...query })}`, options)
+    .then((response) => response.text())
+    .catch(() => "");
+  return new DOMParser().parseFromString(page, "text/html").getElementById("scene");
+}
+
+function replaceScene(fresh, takesFocus) {
+  // The socket says when a chat begins.
+  fresh.hidden = scene().hidden;
+  scene().replaceWith(fresh);
+  restoreDraft();
+  setTitle();
+  if (takesFocus) offerFocus(scene().querySelector("h1"));
 }
 
 /** With what an awaiting scene has `seen`, the server answers only if there is news. */
 async function fetchScene(state, seen) {
-  const page = await fetch(location.pathname + (seen ? `?${new URLSearchParams({ seen })}` : ""))
-    .then((response) => response.text())
-    .catch(() => "");
-  if (state !== wanted || (seen && !page)) return;
-  const fresh = new DOMParser().parseFromString(page, "text/html").getElementById("scene");
+  const shown = scene();
+  const fresh = await askForScene(seen && { seen });
+  if (state !== wanted || shown !== scene()) return;
   if (!fresh) return seen || setTimeout(() => state === wanted && fetchScene(state), RETRY_MS);
-  const isNew = nameOf(fresh.dataset) !== nameOf(scene().dataset);
-  if (!isNew && !seen && fresh.textContent === scene().textContent) return;
-  scene().replaceWith(fresh);
-  restoreDraft();
-  setTitle();
-  if (isNew) offerFocus(scene().querySelector("h1"));
+  const isNew = nameOf(fresh.dataset) !== nameOf(shown.dataset);
+  if (isNew || seen || fresh.textContent !== shown.textContent) replaceScene(fresh, isNew);
 }
+
+// A scene's form is sent without leaving the page, so the socket stays, and a failure loses nothing.
+addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (event.defaultPrevented || !form.matches("#scene form[method=post]:not([action])")) return;
+  event.preventDefault();
+  if (isSending) return;
+  const body = new URLSearchParams(new FormData(form));
+  if (submitter?.name) body.set(submitter.name, submitter.value);
+  // One showing of this page lasts for many games. Each of its steps can safely be sent twice.
+  body.delete("page_showing");
+  const stateBefore = wanted;
+  isSending = form.ariaBusy = true;
+  form.querySelector(".unsent")?.remove();
+  const fresh = await askForScene({}, { method: "POST", body, signal: AbortSignal.timeout?.(PATIENCE_MS) });
+  isSending = form.ariaBusy = false;
+  if (fresh) {
+    replaceScene(fresh, true);
+    scene().querySelector(".errorlist, [role=alert]")?.scrollIntoView({ block: "center" });
+  } else {
+    form.append(document.getElementById("unsent").content.cloneNode(true));
+  }
+  if (wanted !== stateBefore) showScene(wanted);
+});
 
 // A debrief changes when others give their verdicts or a class votes, of which the socket says nothing.
 async function awaitNews() {
