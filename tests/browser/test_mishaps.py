@@ -24,9 +24,10 @@ def click_again_before_the_answer_shows(page, name):
         route.fetch(url=route.request.url.replace("venue.test", "127.0.0.1"), max_redirects=0)
         route.fulfill(status=204)
 
-    page.route(page.url, swallow, times=1)
-    with page.expect_response(page.url):
+    page.route(f"{page.url}*", swallow, times=1)
+    with page.expect_response(f"{page.url}*"):
         page.get_by_role("button", name=name).click(no_wait_after=True)
+    expect(page.locator("form[aria-busy=true]")).to_have_count(0)
     page.get_by_role("button", name=name).click()
     expect(page.get_by_role("button", name=name)).to_have_count(0)
 
@@ -40,6 +41,23 @@ def test_a_verdict_sent_twice_is_one_version(server, new_page, organiser):
     page.get_by_role("radio").last.check()
     click_again_before_the_answer_shows(page, "Give your verdict")
     assert pairing.verdicts.count() == 1
+
+
+def test_a_verdict_that_does_not_get_through_stays_to_be_sent_again(server, new_page, organiser):
+    pairing = play_round(contest := make_contest(organiser)).pairings.get()
+    sockets = []
+    (page := new_page()).on("websocket", lambda socket: sockets.append(socket))
+    page.goto(server.venue_url + seats_of(contest)[0].get_absolute_url())
+    page.get_by_role("radio", name="Left").check()
+    page.get_by_role("radio").last.check()
+    page.locator("#scene textarea").fill("It had a cold.")
+    page.route(f"{page.url}*", lambda route: route.fulfill(status=204), times=1)
+    page.get_by_role("button", name="Give your verdict").click()
+    expect(page.get_by_text("That did not get through")).to_be_visible()
+    page.get_by_role("button", name="Give your verdict").click()
+    expect(page.locator("#scene:not([data-step=verdict]) h1")).to_be_focused()
+    assert pairing.verdicts.get().reason == "It had a cold."
+    assert len(sockets) == 1
 
 
 def test_a_double_click_adds_a_minute_and_a_later_click_another(server, desk, organiser):

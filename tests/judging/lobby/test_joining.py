@@ -82,7 +82,7 @@ def test_a_new_wording_must_be_read_and_agreed_to_before_the_next_game(client):
 
 
 def test_a_class_behind_one_address_gets_in_and_a_flood_only_waits(monkeypatch):
-    assert joining.ARRIVALS_AN_ADDRESS >= 300
+    assert joining.ARRIVALS_AN_ADDRESS >= 1_000
     monkeypatch.setattr(joining, "ARRIVALS_AN_ADDRESS", 3)
     study = make_study()
     link = study.get_absolute_url()
