@@ -17,7 +17,7 @@ from analysis.annotation.panel import add_annotators
 from analysis.annotation.sheets import save_answer
 from analysis.models import Sheet, Study
 from tests.factories import body_of, make_contest, play_round
-from tests.studies import make_games, make_study, make_transcripts, rows_of, table_of, text_of
+from tests.studies import make_games, make_study, make_transcripts, rows_of, table_of, tag, text_of
 
 
 def rate(study, answer):
@@ -221,3 +221,14 @@ def test_the_practice_still_opens_when_the_codebook_has_lost_a_feature(organiser
     assert "no longer fits 1 line of the practice" in saved.text
     practice = organiser_client.get(study.annotators.first().get_absolute_url() + "practice/")
     assert practice.text.count("data-answer=") == 12
+
+
+@pytest.mark.parametrize(
+    ("question", "finding"), [("tags", "No line has a majority"), ("scale", "No line is rated")]
+)
+def test_a_report_opens_when_only_a_note_has_been_saved(
+    organiser, organiser_client, question, finding
+):
+    study = make_study(organiser, 2, question=question)
+    tag(study.annotators.first(), "_ _", finish=False, notes={1: "Odd"})
+    assert finding in text_of(organiser_client.get(f"/studies/{study.pk}/report/"))
