@@ -22,10 +22,11 @@ def main() -> None:
         metavar=("DATABASE_URL", "REDIS_URL"),
         help="play on two servers, with an empty PostgreSQL database",
     )
+    parser.add_argument("--json", action="store_true", help="print one JSON document")
     options = parser.parse_args()
 
     database_url, redis_url = options.cluster or ("", "")
-    figures: dict[str, Any] = {}
+    figures: dict[str, Any] = {"people": options.people, "ratios": {}}
     with scratch_install(database_url) as home:
         from benchmarks.hall import admission, otree_peer, ours
         from contest.serving.startup import allow_many_sockets
@@ -36,11 +37,14 @@ def main() -> None:
         with ours.serving(2 if options.cluster else 1, choice) as servers:
             if options.only != "admission":
                 study = ours.new_study(options.people, options.engine, options.seconds)
-                figures["games"] = ours.play_hall(study, servers, options.over)
+                figures |= ours.play_hall(study, servers, options.over)
             if options.only != "games" and not options.cluster:
                 otree_peer.install(otree := options.otree or home / "otree-environment")
-                figures["admission"] = admission.compare(servers[0], otree, home, options.people)
-    print(json.dumps(figures, indent=2))
+                figures |= admission.compare(servers[0], otree, home)
+    if options.json:
+        print(json.dumps(figures))
+    else:
+        print(*(f"{name:<22}{value}" for name, value in figures.items()), sep="\n")
 
 
 if __name__ == "__main__":

@@ -6,36 +6,41 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
+from typing import Any
 
 from yarl import URL
 
 from benchmarks.hall import otree_peer, ours
+from judging.models import Ending
 
+PEOPLE = 200
 AT_ONCE = 20
 WARM_UP_PEOPLE = 20
 TRIALS = 3
-WAYS = {"as_browsers": True, "pages_alone": False}
+# Whether people also load the assets and open the sockets, as browsers do.
+WAYS = {"otree_joining": True, "otree_joining_pages_alone": False}
 
 
-def compare(server: URL, otree: Path, scratch: Path, people: int) -> dict[str, dict[str, float]]:
+def compare(server: URL, otree: Path, scratch: Path) -> dict[str, Any]:
     """The two take turns, each time with a new study, and the middle trial counts."""
-    figures = {}
+    rates, ratios = {}, {}
     for way, as_browser in WAYS.items():
         trials = []
         for _ in range(TRIALS):
-            study = ours.new_study(people + WARM_UP_PEOPLE, engine="")
+            study = ours.new_study(PEOPLE + WARM_UP_PEOPLE, engine="")
             link = server.with_path(study.get_absolute_url())
-            our_rate = asyncio.run(_rate(partial(ours.admit, link, as_browser), people))
-            study.members.update(ending="left")
-            with otree_peer.serving(otree, scratch / "otree", people + WARM_UP_PEOPLE) as link:
+            our_rate = asyncio.run(_rate(partial(ours.admit, link, as_browser)))
+            # So that its lobby costs the next trial nothing.
+            study.members.update(ending=Ending.LEFT)
+            with otree_peer.serving(otree, scratch / "otree", PEOPLE + WARM_UP_PEOPLE) as link:
                 admit = partial(otree_peer.admit, link, as_browser)
-                trials.append((our_rate, asyncio.run(_rate(admit, people))))
-        parlour, peer = (median(rates) for rates in zip(*trials, strict=True))
-        figures[way] = {"parlour": parlour, "otree": peer, "ratio": round(parlour / peer, 2)}
-    return figures
+                trials.append((our_rate, asyncio.run(_rate(admit))))
+        parlour, peer = map(median, zip(*trials, strict=True))
+        rates[way], ratios[way] = {"parlour": parlour, "otree": peer}, round(parlour / peer, 2)
+    return {"admitted_a_second": rates, "ratios": ratios}
 
 
-async def _rate(admit: Callable[[], Awaitable[object]], people: int) -> float:
+async def _rate(admit: Callable[[], Awaitable[object]]) -> float:
     async def admit_all(count: int) -> None:
         queue = iter(range(count))
 
@@ -47,5 +52,5 @@ async def _rate(admit: Callable[[], Awaitable[object]], people: int) -> float:
 
     await admit_all(WARM_UP_PEOPLE)
     began = perf_counter()
-    await admit_all(people)
-    return round(people / (perf_counter() - began), 1)
+    await admit_all(PEOPLE)
+    return round(PEOPLE / (perf_counter() - began), 1)

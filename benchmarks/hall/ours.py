@@ -77,12 +77,11 @@ def wait_until_prepared() -> None:
         time.sleep(1)
 
 
-async def admit(link: URL, as_browser: bool) -> Person:
+async def admit(link: URL, as_browser: bool) -> None:
     async with Browser([], as_browser) as browser:
         person = Person(browser, Record(KeyLedger()), 0, is_hurried=True)
         await person.reach_waiting_page(link, with_script=as_browser)
         await person.leave()
-        return person
 
 
 def play_hall(study: OpenStudy, servers: list[URL], over_seconds: float) -> dict[str, Any]:
@@ -116,6 +115,7 @@ def _figures(study: OpenStudy, record: Record) -> dict[str, Any]:
     by_programs = edits.filter(author=Author.PARTNER, conversation__partner__role=Role.PROGRAM)
     unsaved = keys.typed - (edits.count() - by_programs.count())
     unshown = by_programs.filter(late=False).count() - keys.from_programs
+    outages = contest.audit_events.filter(action=Action.GAVE_BACK_TIME.code)
     latest = contest.rules.release_delay_ms / 1000 + LATE_SECONDS
     return {
         "pages": len(record.page_seconds),
@@ -128,7 +128,7 @@ def _figures(study: OpenStudy, record: Record) -> dict[str, Any]:
         # These are not held back at all.
         "judges_keys_p95_ms": _p95_ms(keys.seconds_from_judges),
         "lost_keys": abs(unsaved) + abs(unshown) + keys.undelivered + keys.wrong,
-        "times_given_back": contest.audit_events.filter(action=Action.GAVE_BACK_TIME.code).count(),
+        "seconds_given_back": sum(event.details["seconds"] for event in outages),
         "errors": dict(record.errors),
         "games": study.games.count(),
         "verdicts": study.games.filter(round__pairings__verdicts__isnull=False).count(),

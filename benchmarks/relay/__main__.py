@@ -13,7 +13,7 @@ RATIOS = {
     "python_socketio": ("parlour", "python_socketio"),
     "python_socketio_best": ("parlour_uvicorn", "python_socketio"),
     "python_socketio_tuned": ("parlour_uvicorn", "python_socketio_tuned"),
-    "node_socketio_best": ("parlour_uvicorn", "node_socketio"),
+    "node_socketio": ("parlour_uvicorn", "node_socketio"),
 }
 NAMES = list(dict.fromkeys(name for pair in RATIOS.values() for name in pair))
 
