@@ -4,7 +4,7 @@ A ballot lists the players that one judge met, the most human first. Whoever is 
 programs is a human.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -86,13 +86,16 @@ def _by_ballots(
     # stood in for another, so humans are only counted.
     required = {program for program in programs if program in ranked}
     size = max([len(required), *(len(set(order)) for order in ballots.values())])
-    counted, incomplete = {}, {}
+    counted, incomplete, stretched = {}, {}, []
     for judge, order in ballots.items():
-        ranks = _ranks(order)
-        if len(order) >= size and required <= ranks.keys():
+        ranks, length = _ranks(order), len(order)
+        if length > size:
+            ranks, length = _renumbered(ranks), len(ranks)
+        if length == size and required <= ranks.keys():
             counted[judge] = ranks
         else:
             incomplete[judge] = [player for player in ranked if player not in ranks]
+            stretched.append(_stretched(ranks, length, size))
 
     scores = _scores(counted.values(), average)
     humans = [player for player in ranked if player not in required]
@@ -102,7 +105,6 @@ def _by_ballots(
 
     with_incomplete = []
     if incomplete:
-        stretched = [_stretched(ballots[judge], size) for judge in incomplete]
         with_incomplete = _standings(programs, _scores([*counted.values(), *stretched], average))
     return Ranking(
         standings, _standings(humans, scores), grand_prize, counted, incomplete, with_incomplete
@@ -117,10 +119,19 @@ def _ranks(order: Sequence[Player]) -> dict[Player, Rank]:
     return {one: ranks[0] if len(ranks) == 1 else _mean(ranks) for one, ranks in given.items()}
 
 
-def _stretched(order: Sequence[Player], size: int) -> dict[Player, Rank]:
+def _renumbered(ranks: Mapping[Player, Rank]) -> dict[Player, Rank]:
+    """From 1, a place a player. A judge who also played for another would count double without."""
+    ordered = sorted(ranks.values())
+    return {
+        player: Fraction(bisect_left(ordered, rank) + 1 + bisect_right(ordered, rank), 2)
+        for player, rank in ranks.items()
+    }
+
+
+def _stretched(ranks: Mapping[Player, Rank], length: int, size: int) -> dict[Player, Rank]:
     """The ranks to be expected if the missing players fell at random among the others."""
-    stretch = Fraction(size + 1, len(order) + 1)
-    return {player: rank * stretch for player, rank in _ranks(order).items()}
+    stretch = Fraction(size + 1, length + 1)
+    return {player: rank * stretch for player, rank in ranks.items()}
 
 
 def _mean(ranks: Sequence[Rank]) -> Fraction:

@@ -170,6 +170,15 @@ def test_a_substitute_judge_owes_the_ballot_of_a_no_show(organiser):
     assert caveats(result) == "1 substitute took part: Gil Reed."
 
 
+def test_a_judge_who_also_plays_for_another_cannot_outvote_the_third(organiser):
+    contest = unplayed(organiser, "loebner")
+    substitute(member(contest, "Cho Min"), None, member(contest, "Ada Quill"))
+    orders = {"Ada Quill": [*HUMANS, *PROGRAMS], "Ben Okoro": [*HUMANS, *reversed(PROGRAMS)]}
+    result = result_of(play_on(contest, orders=orders))
+    assert len(result.play.ballots[member(contest, "Ada Quill").pk]) == 12
+    assert [(row.place, row.score) for row in result.rows] == [(1, 2)] * 3
+
+
 def test_a_person_who_both_judges_and_hides_counts_as_a_human(organiser):
     contest = make_contest(organiser, format_key="viva-voce", judges=JUDGES, humans=0, draw=False)
     ada, ben, cho, program = contest.participants.all()
