@@ -1,8 +1,8 @@
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.db import Error
@@ -64,8 +64,7 @@ class Relay:
     async def watch_the_flow(self) -> None:
         """On the keys' own way, so it is held up by whatever holds them up, and by nothing else."""
         try:
-            async with asyncio.timeout(STALL_SECONDS):
-                await self.writer.prove_it_works()
+            await _unless_stalled(self.writer.prove_it_works())
         except TimeoutError:
             self._on_stall()
         except Error:
@@ -127,3 +126,19 @@ class Relay:
                 # The hub reports a database that is away.
                 with suppress(Error):
                     await self.check_the_log()
+
+
+async def _unless_stalled(work: Coroutine[Any, Any, None]) -> None:
+    """Waits in short steps, so that a pause of this whole process counts as only one of them.
+
+    Keys flow again as soon as such a pause ends, and reconnecting everyone would only add to it.
+    """
+    task = asyncio.create_task(work)
+    try:
+        for _ in range(round(STALL_SECONDS / FLOW_CHECK_SECONDS)):
+            await asyncio.wait([task], timeout=FLOW_CHECK_SECONDS)
+            if task.done():
+                return task.result()
+        raise TimeoutError
+    finally:
+        task.cancel()

@@ -1,7 +1,9 @@
 """From when to when keys are known to have flowed, which decides the time that is given back."""
 
 import asyncio
+import threading
 
+import pytest
 from django.db import OperationalError
 
 from judging.keys import log
@@ -32,3 +34,26 @@ def test_an_outage_lasts_until_the_database_answers_and_not_until_its_last_error
 
     ends = dict(sorted(asyncio.run(stretches())))
     assert ends == {0: 1, 3.4: 4.0, 4.2: 4.8}
+
+
+@pytest.mark.parametrize("is_database_stuck", [False, True])
+def test_seats_are_sent_away_by_a_stuck_database_and_not_by_a_pause_of_the_server(
+    monkeypatch, is_database_stuck
+):
+    answers, stalls = threading.Event(), []
+    monkeypatch.setattr(log, "probe", answers.wait)
+
+    async def pause_and_go_on():
+        loop, now = asyncio.get_running_loop(), 0
+        monkeypatch.setattr(loop, "time", lambda: now)
+        watched = relay.Relay("server", on_wake=None, on_stall=lambda: stalls.append(now))
+        watching = asyncio.create_task(watched.watch_the_flow())
+        for step in [0, *([0.25] * 16 if is_database_stuck else [60])]:
+            now += step
+            for _ in range(10):
+                await asyncio.sleep(0)
+        answers.set()
+        await watching
+
+    asyncio.run(pause_and_go_on())
+    assert [3 <= at <= 4 for at in stalls] == [True] * is_database_stuck
