@@ -15,18 +15,15 @@ def file_response(
     path: Path, headers: dict[str, str], delete: bool = False
 ) -> StreamingHttpResponse:
     # Now, since a kept backup may be thinned out before its turn comes.
-    file = _open(path)
+    file, length = _open(path), {"Content-Length": str(path.stat().st_size)}
+    if delete:
+        path.unlink()
 
     async def chunks() -> AsyncIterator[bytes]:
-        try:
-            with file:
-                while chunk := await sync_to_async(file.read)(CHUNK_BYTES):
-                    yield chunk
-        finally:
-            if delete:
-                path.unlink(missing_ok=True)
+        with file:
+            while chunk := await sync_to_async(file.read)(CHUNK_BYTES):
+                yield chunk
 
-    length = {"Content-Length": str(path.stat().st_size)}
     return StreamingHttpResponse(chunks(), headers=headers | length)
 
 

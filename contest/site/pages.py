@@ -5,7 +5,7 @@ passes it between that thread and the event loop twice for each middleware.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import Context
@@ -27,6 +27,9 @@ THREADS_FOR_PLAYERS = 4
 THREADS_FOR_OTHERS = 8
 DOWNLOADS_AT_ONCE = 8
 SLOW_SECONDS = 0.1
+
+Leaving = asyncio.Task[Any]
+"""Done once the visitor has gone, which servers also say when the response is complete."""
 
 
 class PageThreads:
@@ -61,17 +64,13 @@ class PageHandler(ASGIHandler):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         with suppress(RequestAborted):
             body = await self.read_body(receive)
-            answering = asyncio.create_task(self._answer(scope, body, send))
             leaving = asyncio.create_task(receive())
-            leaving.add_done_callback(lambda _: answering.cancel())
             try:
-                await asyncio.wait([answering])
+                await _until(leaving, self._answer(scope, body, send, leaving))
             finally:
                 leaving.cancel()
-            if not answering.cancelled():
-                answering.result()
 
-    async def _answer(self, scope: Scope, body: IO[bytes], send: Any) -> None:
+    async def _answer(self, scope: Scope, body: IO[bytes], send: Any, leaving: Leaving) -> None:
         is_a_form = scope["method"] not in ("GET", "HEAD")
         threads = self._players_forms if is_a_form else self._players_pages
         if not scope["path"].startswith(PLAYERS_PATHS):
@@ -79,7 +78,10 @@ class PageHandler(ASGIHandler):
         making = threads.run(partial(self._respond, scope, body))
         # A form that has arrived is acted on, even if its sender has gone.
         response = await (asyncio.shield(making) if is_a_form else making)
-        await (self._stream if response.streaming else self.send_response)(response, send)
+        if response.streaming:
+            await asyncio.shield(self._stream(response, send, leaving))
+        else:
+            await self.send_response(response, send)
 
     def _respond(self, scope: Scope, body: IO[bytes]) -> HttpResponseBase:
         with body:
@@ -92,11 +94,19 @@ class PageHandler(ASGIHandler):
                 response.close()
             return response
 
-    async def _stream(self, response: HttpResponseBase, send: Any) -> None:
+    async def _stream(self, response: HttpResponseBase, send: Any, leaving: Leaving) -> None:
         """On a thread and a connection of its own, since its reader may be slow."""
         async with self._downloads, ThreadSensitiveContext():
             try:
-                await self.send_response(response, send)
+                await _until(leaving, self.send_response(response, send))
             finally:
                 await sync_to_async(response.close)()
                 await sync_to_async(connections.close_all)()
+
+
+async def _until(leaving: Leaving, work: Coroutine[Any, Any, None]) -> None:
+    working = asyncio.create_task(work)
+    leaving.add_done_callback(lambda _: working.cancel())
+    await asyncio.wait([working])
+    if not working.cancelled():
+        working.result()
