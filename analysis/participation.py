@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponseBase
 from msgspec import json
 
 from analysis.downloads import csv_lines, download
-from analysis.known_names import names_in_contest
 from contest.access import own_contest
 from contest.audit.sentences import sentences
 from contest.models import Status
+from judging.known_names import names_in_contest
 from judging.lobby.payment import games_counted
 from judging.lobby.recruitment import code_for
 from judging.lobby.views.organiser import own_study

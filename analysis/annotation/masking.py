@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-from analysis.known_names import names_in_contest
 from analysis.models import Dialogue, Study, StudyItem, Utterance
 from contest.models import Contest, Participant
 from contest.names import NameFinder, parts_of
+from judging.known_names import names_in_contest
 
 Hider = Callable[[int, str], str]
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from analysis.known_names import names_in_contest
 from analysis.rankings.play import Play
 from contest.models import Contest
 from contest.names import NameFinder
 from contest.people import pseudonyms
+from judging.known_names import names_in_contest
 
 
 @dataclass(frozen=True)

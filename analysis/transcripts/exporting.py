@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
-from analysis.known_names import names_in_contest
 from analysis.models import Transcript
 from analysis.transcripts.pseudonyms import hide_in_text, pseudonymised
 from analysis.transcripts.records import Record
@@ -12,6 +11,7 @@ from analysis.transcripts.store import load_records, load_with_rows
 from analysis.transcripts.writers import ExportFormat
 from contest.models import Contest
 from contest.people import pseudonyms
+from judging.known_names import names_in_contest
 
 
 def export(

@@ -1,13 +1,13 @@
 import pytest
 
 from analysis.annotation.masking import RaterMask
-from analysis.known_names import names_in_contest
 from analysis.transcripts.live import catch_up
 from bots.errors import UserError
 from contest.audit.sentences import sentences
 from contest.models import Role
 from contest.person_details import change_role, rename_participant
 from judging.erasure.people import erase_person
+from judging.known_names import names_in_contest
 from judging.rounds.steps import states_of
 from judging.rounds.voiding import void_pairing
 from tests.factories import make_contest, play_round, seats_of

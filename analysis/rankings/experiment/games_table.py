@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from analysis.downloads import csv_lines
-from analysis.known_names import names_in_contest
 from analysis.rankings.experiment.exclusions import excluded_games
 from analysis.rankings.experiment.messages import message_counts
 from analysis.rankings.experiment.order import judges_turns
 from analysis.rankings.naming import Naming
 from contest.people import pseudonyms
+from judging.known_names import names_in_contest
 from judging.models import Author, OpenStudy, Pairing, Response, Verdict
 from judging.verdicts.judged import JudgedPane, judged_panes
 

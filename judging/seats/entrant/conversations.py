@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from bots.protocol import Row
-from contest.models import Participant, Role, Stage, Status
-from contest.names import NameFinder
+from contest.models import Participant, Stage, Status
+from judging.known_names import names_in_contest
 from judging.models import Conversation, Pairing, Verdict, counts
 from judging.verdicts.judged import judged_panes
 from judging.verdicts.review import rows_seen_by_judges
@@ -57,7 +57,7 @@ def with_verdicts(
     reasons = dict(Verdict.objects.filter(pairing__in=pairings).values_list("pairing", "reason"))
     # One reason covers both panes, and may quote the other's.
     beside_a_rival = {p.pairing for p in panes.values() if not p.is_human and p.player != entry.pk}
-    hide = _names_of_people(entry).hide
+    hide = names_in_contest(entry.contest).hide
     judged = []
     for one, rows in zip(conversations, rows_seen_by_judges(conversations), strict=True):
         pane, reason = panes[one.key], reasons.get(one.pairing_id, "")
@@ -73,10 +73,3 @@ def with_verdicts(
             )
         )
     return judged
-
-
-def _names_of_people(entry: Participant) -> NameFinder:
-    """Those who join by a link have only a number."""
-    roles = set(entry.contest.kind.listed_roles) - {Role.PROGRAM}
-    people = entry.contest.participants.filter(role__in=roles).exclude(status=Status.ERASED)
-    return NameFinder(people.values_list("name", flat=True))

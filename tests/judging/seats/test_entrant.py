@@ -8,6 +8,7 @@ from bots import terminal
 from contest.changes import announce_change
 from contest.models import Participant, Status
 from contest.people import replace_link
+from contest.person_details import rename_participant
 from judging.erasure.people import erase_person
 from judging.models import Conversation
 from judging.rounds.pacing import current_round
@@ -48,6 +49,7 @@ def read(client, contest, name="Alpha"):
 def test_after_the_reveal_an_entrant_reads_their_own_conversations_and_no_more(db, client):
     contest = played()
     assert not any(word in read(client, contest) for word in ("said-", "why-", "aken for"))
+    rename_participant(contest.participants.get(name="Jerome"), None, "Judge Two")
     reveal_contest(contest, None)
     page = read(client, contest)
     assert "taken for a human in 1 of 2 judged" in page
