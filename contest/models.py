@@ -13,6 +13,7 @@ from contest import clock
 from contest.formats import FORMATS
 from contest.formats.format import Format
 from contest.kinds import KINDS, SCHEDULE, Kind
+from contest.prepared import PreparedQuery
 
 # Letters and digits, less those that look alike.
 UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -110,7 +111,7 @@ class Contest(models.Model):
 
     @property
     def has_simulated_people(self) -> bool:
-        return self.participants.filter(simulated=True).exists()
+        return _simulated_people.count(self.pk) > 0
 
     @property
     def is_locked(self) -> bool:
@@ -234,6 +235,11 @@ class Participant(WithFault):
     @property
     def folder(self) -> Path:
         return Path(settings.DATA_HOME, "entries", str(self.pk))
+
+
+@PreparedQuery
+def _simulated_people(contest: int) -> models.QuerySet[Participant]:
+    return Participant.objects.filter(contest=contest, simulated=True)
 
 
 class Appearance(WithFault):

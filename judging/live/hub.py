@@ -5,6 +5,7 @@ import secrets
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.db import Error
@@ -13,6 +14,7 @@ from bots.protocol import CloseCode, Hello
 from contest.changes import contest_changed
 from contest.clock import now_ms
 from contest.models import Contest, Participant
+from contest.prepared import row_with
 from judging.live.claims import RENEWAL_SECONDS, claim_seats
 from judging.live.connection import SeatConnection
 from judging.live.database import DatabaseThread
@@ -56,7 +58,7 @@ class Hub:
     async def admit(self, token: str, hello: Hello, send_queue: SendQueue) -> SeatConnection | None:
         at_ms = now_ms()
         try:
-            participant = await self._arrivals.run(Participant.everyone.filter(token=token).first)
+            participant = await self._arrivals.run(partial(row_with, Participant, token=token))
         except Error:
             send_queue.close(CloseCode.TRY_AGAIN, TRY_AGAIN)
             return None

@@ -5,10 +5,11 @@ from random import Random
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from bots.errors import UserError
 from contest.models import Participant, Role, Status
+from contest.prepared import PreparedQuery
 from judging.models import OpenStudy
 from judging.models.design import Condition
 
@@ -20,25 +21,20 @@ class Assignment(NamedTuple):
 
 def weights_in(condition: Condition, programs: Iterable[Participant]) -> dict[Participant, float]:
     """Those of the programs that play in it."""
-    weights = condition.programs if isinstance(condition.programs, dict) else {}
-    return {p: weights.get(p.name, p.weight) for p in programs if _plays_in(condition, p.name)}
+    chosen = condition.programs
+    weights = chosen if isinstance(chosen, dict) else {}
+    return {p: weights.get(p.name, p.weight) for p in programs if not chosen or p.name in chosen}
 
 
-def _plays_in(condition: Condition, program: str) -> bool:
-    return not condition.programs or program in condition.programs
+@PreparedQuery
+def _programs_in(contest: int) -> QuerySet[Participant]:
+    return Participant.everyone.filter(contest=contest, role=Role.PROGRAM, status=Status.IN)
 
 
 def playable_conditions(study: OpenStudy) -> list[str]:
     """Those that still have a program."""
-    rows = Participant.everyone.filter(
-        contest=study.contest_id, role=Role.PROGRAM, status=Status.IN
-    )
-    programs, design = list(rows.order_by().values_list("name", flat=True)), study.design
-    return [
-        name
-        for name in design.condition_names
-        if any(_plays_in(design.condition(name), program) for program in programs)
-    ]
+    programs, design = _programs_in.all(study.contest_id), study.design
+    return [name for name in design.condition_names if weights_in(design.condition(name), programs)]
 
 
 def chosen_by_link(study: OpenStudy, query: Mapping[str, str]) -> Assignment | None:

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from bots.errors import UserError
@@ -13,6 +13,7 @@ from contest.backup.erasures import WITH_ID, note_erasure
 from contest.changes import changing
 from contest.models import Participant, Role, Stage, new_token
 from contest.people import delete_participant
+from contest.prepared import PreparedQuery
 from judging.erasure.finishing import empty_write_ahead_log
 from judging.lobby.conditions import Assignment, next_in_blocks, playable_conditions
 from judging.lobby.identity import Identity
@@ -45,13 +46,29 @@ def why_closed(study: OpenStudy, condition: str | None = None) -> str:
     playable = playable_conditions(study)
     if not playable or condition not in (None, *playable):
         return "This study cannot take anyone just now. Please try again later."
-    # Someone who went without playing gives their place back.
+    return "This study is full." if _with_a_place.count(study.pk) >= study.design.places else ""
+
+
+@PreparedQuery
+def _with_a_place(study: int) -> QuerySet[Member]:
+    """Someone who went without playing gives their place back."""
     holding = Q(ending="") | Q(games_begun__gt=0) | Q(ending=Ending.STRANDED)
-    return (
-        "This study is full."
-        if study.members.filter(holding).count() >= study.design.places
-        else ""
-    )
+    return Member.objects.filter(holding, study=study)
+
+
+@PreparedQuery
+def _members(study: int) -> QuerySet[Member]:
+    return Member.objects.filter(study=study)
+
+
+@PreparedQuery
+def _member_at_seat(study: int, token: str) -> QuerySet[Member]:
+    return Member.objects.filter(study=study, participant__token=token)
+
+
+@PreparedQuery
+def _named(contest: int, name: str) -> QuerySet[Participant]:
+    return Participant.objects.filter(contest=contest, name=name)
 
 
 def member_with_id(study: OpenStudy, identity: Identity) -> Member | None:
@@ -69,7 +86,7 @@ def may_resume(member: Member, identity: Identity, ticket: str) -> bool:
 
 def member_with_ticket(study: OpenStudy, identity: Identity, ticket: str) -> Member | None:
     """Whoever has joined from this very page, and may never have got the answer."""
-    return study.members.filter(participant__token=_seat_token(study, identity, ticket)).first()
+    return _member_at_seat.first(study.pk, _seat_token(study, identity, ticket))
 
 
 def join(
@@ -96,7 +113,7 @@ def join(
         if member_with_id(study, identity):
             raise UserError(TAKEN_PART)
         token = _seat_token(study, identity, ticket)
-        if Participant.everyone.filter(token=token).exists():
+        if _member_at_seat.count(study.pk, token):
             raise UserError("You have joined already.")
         assignment = assignment or next_in_blocks(study)
         wording = wording_shown(study, assignment.condition, version)
@@ -138,8 +155,8 @@ def wording_shown(study: OpenStudy, condition: str, version: int) -> Wording:
 
 
 def _next_name(study: OpenStudy) -> str:
-    number = study.members.count() + 1
-    while study.contest.participants.filter(name=f"Person {number}").exists():
+    number = _members.count(study.pk) + 1
+    while _named.count(study.contest_id, f"Person {number}"):
         number += 1
     return f"Person {number}"
 

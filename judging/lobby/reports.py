@@ -9,6 +9,7 @@ from bots.errors import UserError
 from contest.audit.actions import Action
 from contest.changes import Actor, changing
 from contest.models import Participant, Status
+from contest.prepared import PreparedQuery
 from judging.lobby.games import REPORTING, walk_out
 from judging.lobby.progress import bring_to_an_end, changing_member, move_on
 from judging.models import AbuseReport, Conversation, Ending, Member
@@ -73,3 +74,13 @@ def shown(reports: QuerySet[AbuseReport], most: int | None = None) -> list[Shown
 def _others(report: AbuseReport, panes: list[Conversation]) -> list[Participant]:
     judge = panes[0].pairing.judge
     return [one.partner for one in panes] if judge == report.reporter.participant else [judge]
+
+
+def has_reported(member: Member) -> bool:
+    """Their latest game."""
+    return bool(member.game_id and _reports.count(member.pk, member.game_id))
+
+
+@PreparedQuery
+def _reports(reporter: int, game: int) -> QuerySet[AbuseReport]:
+    return AbuseReport.objects.filter(reporter=reporter, game=game)

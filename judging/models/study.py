@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from contest import clock
 from contest.models import Contest, Rules, Stage, new_token
+from contest.prepared import PreparedQuery
 from judging.models.design import Design
 from judging.models.play import Pairing, Round
 
@@ -66,7 +67,7 @@ class OpenStudy(models.Model):
 
     def wording_for(self, condition: str) -> "Wording":
         has_its_own = self.design.condition(condition).consent
-        return self.wordings.filter(condition=condition if has_its_own else "").latest("version")
+        return _latest_wording.all(self.pk, condition if has_its_own else "")[0]
 
 
 class EarlierDesign(models.Model):
@@ -105,6 +106,11 @@ class Wording(models.Model):
 
     def __str__(self) -> str:
         return f"Wording {self.version}"
+
+
+@PreparedQuery
+def _latest_wording(study: int, condition: str) -> models.QuerySet[Wording]:
+    return Wording.objects.filter(study=study, condition=condition).order_by("-version")[:1]
 
 
 class Game(models.Model):

@@ -9,6 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 from bots.errors import UserError
 from bots.protocol import MAX_LINE_CHARS
 from contest.models import Participant, Role, Status
+from contest.prepared import load_related, row_with
 from judging.kinds import behaviour_of
 from judging.models import Side
 from judging.seats.entrant.views import entrant_page
@@ -56,5 +57,6 @@ def seat(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _seat_with(token: str) -> Participant | None:
-    seats = Participant.everyone.select_related("contest__rules", "member__study")
-    return seats.filter(token=token).first()
+    if me := row_with(Participant, token=token):
+        load_related(me, "contest", "rules")
+    return me

@@ -10,6 +10,7 @@ from django.views.decorators.csrf import csrf_exempt
 from bots.errors import UserError
 from contest.access import client_address, number_in
 from contest.models import new_token
+from contest.prepared import load_related, row_with
 from judging.lobby import joining, recruitment
 from judging.lobby.conditions import Assignment, chosen_by_link, next_in_blocks, playable_conditions
 from judging.lobby.identity import Identity
@@ -26,10 +27,11 @@ DRAWN = "drawn"
 @csrf_exempt
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    studies = OpenStudy.objects.select_related("contest__rules")
-    study = studies.filter(token=token).first() or studies.filter(former_links__token=token).first()
+    study = row_with(OpenStudy, token=token)
+    study = study or OpenStudy.objects.filter(former_links__token=token).first()
     if study is None:
         return render(request, "judging/seat/unknown.html", status=404)
+    load_related(study, "contest", "rules")
     identity = recruitment.identity_in(study.design, request.GET)
     own, earlier = _recognise(request, study, identity)
     try:

@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from contest import clock
 from contest.access import number_in
 from contest.models import Participant, Role
+from contest.prepared import load_related
 from judging.lobby import actions, recruitment, reports, voting
 from judging.lobby.debrief import debrief_of, has_debrief
 from judging.lobby.questionnaires import QuestionnaireForm, questions_for
@@ -30,6 +31,7 @@ PLAIN_ACTIONS = {
 
 def _member_of(me: Participant) -> Member:
     """With the contest that has been read already."""
+    load_related(me, "member", "study")
     me.member.study.contest = me.contest
     return me.member
 
@@ -80,7 +82,7 @@ def scene(me: Participant, form: Form | None) -> dict[str, Any]:
         "member": member,
         "study": study,
         "witness_instructions": rules.points_for(Role.CONFEDERATE),
-        "has_reported": member.game_id and member.reports.filter(game=member.game_id).exists(),
+        "has_reported": reports.has_reported(member),
     }
     match member.step:
         case "verdict" if member.game:

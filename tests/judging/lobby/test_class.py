@@ -83,10 +83,10 @@ def test_a_game_is_revealed_to_its_players_only_once_its_verdict_is_in():
     assert str(witness) not in page and "data-awaiting" not in page
 
 
-def test_a_phone_that_asks_for_news_costs_three_queries(django_assert_num_queries):
+def test_a_phone_that_asks_for_news_costs_five_small_queries(django_assert_num_queries):
     _, judge, *_ = with_a_vote()
     seen = fingerprint_of_debrief(judge.participant)
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(5):
         assert phone(judge, seen=seen).status_code == 204
 
 
