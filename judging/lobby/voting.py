@@ -4,12 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db import transaction
-
 from bots.errors import UserError
 from contest.formats.format import Format
+from contest.write_lock import transaction_in_turn
 from judging.models import Ending, Member, OpenStudy, Pairing, Phase, Side, Vote, counts
-from judging.verdicts.reveal import RevealedGame, Tally, add_transcripts, reveal_of
+from judging.verdicts.reveal import AnswerCount, RevealedGame, add_transcripts, reveal_of
 
 
 class Option(NamedTuple):
@@ -35,9 +34,9 @@ class ClassVote:
         return member.participant_id in players
 
     @property
-    def score(self) -> Tally:
+    def score(self) -> AnswerCount:
         right = sum(option.votes for option in self.options if option.is_right)
-        return Tally(right, sum(option.votes for option in self.options))
+        return AnswerCount(right, sum(option.votes for option in self.options))
 
     @property
     def outcome(self) -> str:
@@ -80,7 +79,7 @@ def may_vote(member: Member) -> bool:
     return not member.participant.erased and member.ending != Ending.REMOVED
 
 
-@transaction.atomic
+@transaction_in_turn()
 def cast_vote(member: Member, number: int, choice: str) -> None:
     """It can be changed until the vote closes.
 

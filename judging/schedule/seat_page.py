@@ -3,13 +3,13 @@
 from contextlib import suppress
 from typing import Any
 
-from django.db import transaction
 from django.forms import Form
 from django.http import HttpRequest
 
 from bots.errors import UserError
 from bots.protocol import State
 from contest.models import Participant, Role
+from contest.write_lock import transaction_in_turn
 from judging.rounds.pacing import end_round, may_end_early
 from judging.rounds.steps import states_of
 from judging.rounds.voiding import pairings_of
@@ -32,7 +32,7 @@ def act(request: HttpRequest, me: Participant) -> Form | None:
             if not verdict.is_valid():
                 return verdict
             typed, sides = verdict.cleaned_data, verdict.human_sides()
-            with transaction.atomic():
+            with transaction_in_turn():
                 give_verdict(me, typed["round"], sides, typed["confidence"], typed["reason"])
                 reveal_finished_demo(me.contest)
         case "ballot" if is_judge and format_.ballot:

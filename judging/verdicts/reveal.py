@@ -20,12 +20,12 @@ from judging.verdicts.judged import JudgedPane, revealed_panes
 from judging.verdicts.review import SeenPane, transcripts_for
 
 
-class Tally(NamedTuple):
+class AnswerCount(NamedTuple):
     right: int
     total: int
 
     @classmethod
-    def of(cls, answers: Iterable[bool]) -> "Tally":
+    def of(cls, answers: Iterable[bool]) -> "AnswerCount":
         given = list(answers)
         return cls(sum(given), len(given))
 
@@ -97,12 +97,14 @@ class Reveal:
     """In a contest between programs: those that its rule puts first."""
 
     @property
-    def as_judge(self) -> Tally:
-        return Tally.of(one for game in self.games if not game.reader_hid for one in game.answers)
+    def as_judge(self) -> AnswerCount:
+        return AnswerCount.of(
+            one for game in self.games if not game.reader_hid for one in game.answers
+        )
 
     @property
-    def as_hidden_human(self) -> Tally:
-        return Tally.of(one for game in self.games if game.reader_hid for one in game.answers)
+    def as_hidden_human(self) -> AnswerCount:
+        return AnswerCount.of(one for game in self.games if game.reader_hid for one in game.answers)
 
     @property
     def winner(self) -> str:
@@ -111,7 +113,7 @@ class Reveal:
             return f"{listed(self.first_place)} share first place"
         if self.first_place:
             return f"{self.first_place[0]} wins the contest"
-        score = Tally.of(one for game in self.games for one in game.answers)
+        score = AnswerCount.of(one for game in self.games for one in game.answers)
         if not score.total:
             return ""
         if score.right >= score.wrong:
