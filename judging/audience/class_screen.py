@@ -8,7 +8,8 @@ from django.utils.crypto import salted_hmac
 
 from judging.lobby.joining import why_closed
 from judging.lobby.voting import vote_of
-from judging.models import OpenStudy, Pairing, Phase, Verdict, counts
+from judging.models import OpenStudy, Pairing, Phase, counts
+from judging.verdicts.judged import standing_reasons
 from judging.verdicts.reveal import Reveal, reveal_of
 
 MOST_DOTS = 300
@@ -85,9 +86,7 @@ def reveal_for_class(study: OpenStudy) -> Reveal:
 
 def reasons_in(study: OpenStudy, reveal: Reveal) -> list[GivenReason]:
     """In the order of the games."""
-    verdicts = Verdict.objects.filter(pairing__round__game__study=study)
-    # They come by version, so the last one stands.
-    texts = dict(verdicts.values_list("pairing", "reason"))
+    texts = standing_reasons(Pairing.objects.filter(round__game__study=study))
     picked = set(study.games.filter(is_reason_picked=True).values_list("round__number", flat=True))
     return [
         GivenReason(game.round, text, all(game.answers), game.round in picked)

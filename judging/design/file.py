@@ -1,14 +1,10 @@
 """An open study as a TOML file. See docs/study-file.md."""
 
 import hashlib
-import re
 import shutil
 import tomllib
-from bisect import bisect_left
 from collections.abc import Collection
-from contextlib import suppress
-from difflib import get_close_matches
-from typing import IO, Annotated, Any, get_args, get_type_hints
+from typing import IO, Annotated, Any
 
 import msgspec
 import tomli_w
@@ -22,13 +18,13 @@ from bots.llm import options as llm
 from bots.megahal import options as megahal
 from contest.entries.setup import configure_entry
 from contest.files.text import decode_text
-from contest.models import Participant, Role, Status
+from contest.models import Participant, Role
 from contest.people import MAX_OF_A_ROLE, add_participants
-from judging.design.changes import cause_of, create_study, set_weights
+from judging.design.changes import create_study, set_weights
+from judging.design.file_mistakes import explain_mistake
 from judging.models import OpenStudy
 from judging.models.design import Design, RuleChoices
 from judging.models.fields import ONE_LINE, Name, Settings, Weight, check_distinct
-from judging.models.questions import StudyQuestion
 from judging.typists.habits import freeze_habits, habits_of, is_frozen
 
 FORMAT, VERSION = "parlour-open-study", 1
@@ -40,12 +36,6 @@ SETTINGS = {
     "llm": [*llm.Options.__struct_fields__, "token_cap"],
     "megahal": ["rule", "persona", "keep"],
 }
-# What may be open at the end of a line, in the middle of a long value.
-CLOSINGS = [
-    quotes + brackets
-    for brackets in ("", "]", "}", "]}", "}]", "]}]")
-    for quotes in ("", '"""', "'''")
-]
 
 
 class ProgramChoices(Settings, kw_only=True):
@@ -100,7 +90,7 @@ def read_study_file(text: str, name: str) -> StudyFile:
         check_distinct((program.name for program in file.programs), "programs")
         check_program_names(file, [program.name for program in file.programs])
     except msgspec.ValidationError as error:
-        raise UserError(_explained(error, text, name)) from None
+        raise UserError(explain_mistake(error, StudyFile, text, name)) from None
     except (ValueError, UserError) as error:
         raise UserError(f"{name}: {str(error).rstrip('.')}.") from None
     return file
@@ -125,49 +115,8 @@ def check_program_names(design: Design, known: Collection[str]) -> None:
             raise UserError(f"The {place} needs a program called “{name}”.")
 
 
-def _explained(error: msgspec.ValidationError, text: str, name: str) -> str:
-    cause, steps = cause_of(error), str(error).partition(" - at `$")[2].partition("`")[0]
-    path = [key or int(index) for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", steps)]
-    if unknown := re.match(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
-        path.append(unknown[1])
-        known = re.findall(r"'(\w+)': \{", str(msgspec.json.schema(StudyFile)))
-        close = [key for key in get_close_matches(unknown[1], known, 1) if key != unknown[1]]
-        cause = f"There is no setting called “{unknown[1]}” here." + "".join(
-            f" Did you mean {key}?" for key in close
-        )
-    elif wrong := re.match(r"Invalid enum value '(.*)'", cause):
-        allowed = get_args(get_type_hints(StudyQuestion if path[1:] else Design)[str(path[-1])])
-        cause = f"“{path[-1]}” cannot be “{wrong[1]}”. It is one of {', '.join(allowed)}."
-    elif error.__cause__ is None and path:
-        cause = f"“{path[-1] if isinstance(path[-1], str) else path[-2]}” is wrong. {cause}"
-    line = _line_of(path, text) if path else None
-    return f"{name}, line {line}: {cause}" if line else f"{name}: {cause}"
-
-
-def _line_of(path: list[Any], text: str) -> int | None:
-    """tomllib keeps no places, so this finds the shortest part of the file that has the key."""
-    lines = text.split("\n")
-
-    def has_it(count: int) -> bool:
-        for closing in CLOSINGS:
-            with suppress(tomllib.TOMLDecodeError):
-                value: Any = tomllib.loads("\n".join([*lines[:count], closing]))
-                with suppress(LookupError):
-                    for step in path:
-                        value = value[step]
-                    return True
-                return False
-        return False
-
-    return (
-        bisect_left(range(len(lines) + 1), True, key=has_it)
-        if len(text) < MAX_BYTES // 10
-        else None
-    )
-
-
 def file_of(study: OpenStudy) -> StudyFile:
-    programs = study.contest.participants.filter(role=Role.PROGRAM, status=Status.IN)
+    programs = study.programs
     named = {name for one in study.design.conditions for name in one.programs} | {
         name for one in study.design.contrasts for name in one.first_programs + one.second_programs
     }

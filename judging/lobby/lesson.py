@@ -7,9 +7,9 @@ from bots.errors import UserError
 from contest.audit.actions import Action
 from contest.changes import Actor, changing, why_not_now
 from contest.models import Stage
-from judging.lobby.games import cut_short
 from judging.lobby.progress import bring_to_an_end
-from judging.models import Ending, OpenStudy, Phase, VoidCode, counts
+from judging.lobby.studies import end_all_play
+from judging.models import Ending, OpenStudy, Phase, counts
 from judging.rounds.pacing import stop_clock
 
 CLOSING = [Phase.SCORE, Phase.VOTE, Phase.TALLY, Phase.ANSWER]
@@ -43,10 +43,7 @@ def show_score(study: OpenStudy, actor: Actor) -> None:
     """A game with no verdict yet does not count, so that nobody decides with the score in view."""
     with _moving(study, actor, Action.SHOWED_CLASS_SCORE, Phase.SCORE, list(Phase)):
         study.vote_game = None
-        for game in study.games.filter(is_settled=False, round__pairings__verdicts=None):
-            cut_short(game, VoidCode.STUDY_ENDED)
-        for member in study.members.filter(ending=""):
-            bring_to_an_end(member, Ending.FINISHED)
+        end_all_play(study, Ending.FINISHED)
 
 
 def open_vote(study: OpenStudy, actor: Actor, number: int) -> None:

@@ -34,10 +34,15 @@ def end_for_everyone(contest: Contest, actor: Actor) -> None:
     with changing(contest, actor, Action.ENDED_STUDY_FOR_EVERYONE, during=Stage.PLAYING):
         study = OpenStudy.objects.get(contest=contest)
         OpenStudy.objects.filter(pk=study.pk).update(is_admitting=False)
-        for game in study.games.filter(is_settled=False, round__pairings__verdicts=None):
-            cut_short(game, VoidCode.STUDY_ENDED)
-        for member in study.members.filter(ending=""):
-            bring_to_an_end(member, Ending.STRANDED)
+        end_all_play(study, Ending.STRANDED)
+
+
+def end_all_play(study: OpenStudy, ending: Ending) -> None:
+    """A game with no verdict yet does not count. The contest's row is held."""
+    for game in study.games.filter(is_settled=False, round__pairings__verdicts=None):
+        cut_short(game, VoidCode.STUDY_ENDED)
+    for member in study.members.filter(ending=""):
+        bring_to_an_end(member, ending)
 
 
 ACTIONS = {

@@ -5,7 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from contest import clock
-from contest.models import Contest, Rules, Stage, new_token
+from contest.models import Contest, Participant, Role, Rules, Stage, Status, new_token
 from contest.prepared import PreparedQuery
 from judging.models.design import Design
 from judging.models.play import Pairing, Round
@@ -56,6 +56,11 @@ class OpenStudy(models.Model):
     @property
     def has_opened(self) -> bool:
         return self.contest.stage != Stage.SETUP
+
+    @property
+    def programs(self) -> models.QuerySet[Participant]:
+        """Less those that have been dropped."""
+        return self.contest.participants.filter(role=Role.PROGRAM, status=Status.IN)
 
     def design_at(self, version: int) -> Design:
         earlier = version != self.version and self.earlier_designs.filter(version=version).first()

@@ -61,3 +61,8 @@ def revealed_panes(pairings: QuerySet[Pairing]) -> list[RevealedPane]:
     panes = judged_panes(pairings)
     partners = Participant.objects.in_bulk({pane.player for pane in panes})
     return [RevealedPane(pane, partners[pane.player]) for pane in panes]
+
+
+def standing_reasons(pairings: QuerySet[Pairing]) -> dict[int, str]:
+    """By pairing. Verdicts come by version, so the last one stands."""
+    return dict(Verdict.objects.filter(pairing__in=pairings).values_list("pairing", "reason"))

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 
 from bots.errors import UserError
 from contest.access import refusals_as_messages
-from contest.models import Role, Status
+from contest.models import Role
 from judging.design.changes import Document, cause_of, edit_design
 from judging.design.forms import DesignForm, WeightsForm
 from judging.lobby.questionnaires import QuestionnaireForm
@@ -55,7 +55,7 @@ def _condition(study: OpenStudy, item: Document, data: QueryDict | None) -> Edit
         fixed=names * is_open,
         blank="As in the study",
     )
-    programs = study.contest.participants.filter(role=Role.PROGRAM, status=Status.IN)
+    programs = study.programs
     chosen = item.get("programs", [])
     own = (
         chosen

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from bots.errors import UserError
 from contest.access import organiser
 from contest.contests import change_settings
-from contest.models import Role, Rules, Stage, Status
+from contest.models import Rules, Stage
 from judging.design.changes import FIXED_ONCE_OPEN, configure_study, set_weights
 from judging.design.forms import DesignForm, WeightsForm
 from judging.lobby.views.organiser import own_study
@@ -102,8 +102,7 @@ def section(request: HttpRequest, contest_id: int, name: str) -> HttpResponse:
 
 
 def weights_form(study: OpenStudy, data: Any = None) -> WeightsForm:
-    programs = study.contest.participants.filter(role=Role.PROGRAM, status=Status.IN)
-    return WeightsForm({one.name: one.weight for one in programs}, data, required=False)
+    return WeightsForm({one.name: one.weight for one in study.programs}, data, required=False)
 
 
 @require_POST

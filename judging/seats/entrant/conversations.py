@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from bots.protocol import Row
 from contest.models import Participant, Stage, Status
 from judging.known_names import names_in_contest
-from judging.models import Conversation, Pairing, Verdict, counts
-from judging.verdicts.judged import judged_panes
+from judging.models import Conversation, Pairing, counts
+from judging.verdicts.judged import judged_panes, standing_reasons
 from judging.verdicts.review import rows_seen_by_judges
 
 
@@ -53,8 +53,7 @@ def with_verdicts(
 ) -> list[JudgedConversation]:
     pairings = Pairing.objects.filter(pk__in=[one.pairing_id for one in conversations])
     panes = {pane.key: pane for pane in judged_panes(pairings)}
-    # They come by version, so the last one stands.
-    reasons = dict(Verdict.objects.filter(pairing__in=pairings).values_list("pairing", "reason"))
+    reasons = standing_reasons(pairings)
     # One reason covers both panes, and may quote the other's.
     beside_a_rival = {p.pairing for p in panes.values() if not p.is_human and p.player != entry.pk}
     hide = names_in_contest(entry.contest).hide
