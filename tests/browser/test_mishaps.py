@@ -4,10 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from contest import health
+from contest.models import Participant, Status
 from judging.rounds.pacing import start_round
 from tests.browsers import log_in
 from tests.contest.test_health import locked_database
 from tests.factories import make_contest, play_round, seats_of
+from tests.judging.lobby import studies
 from tests.studies import make_study, tag_all
 
 
@@ -51,13 +53,42 @@ def test_a_verdict_that_does_not_get_through_stays_to_be_sent_again(server, new_
     page.get_by_role("radio", name="Left").check()
     page.get_by_role("radio").last.check()
     page.locator("#scene textarea").fill("It had a cold.")
+    page.set_viewport_size({"width": 390, "height": 300})
     page.route(f"{page.url}*", lambda route: route.fulfill(status=204), times=1)
     page.get_by_role("button", name="Give your verdict").click()
-    expect(page.get_by_text("That did not get through")).to_be_visible()
+    expect(page.get_by_text("That did not get through")).to_be_in_viewport()
     page.get_by_role("button", name="Give your verdict").click()
     expect(page.locator("#scene:not([data-step=verdict]) h1")).to_be_focused()
     assert pairing.verdicts.get().reason == "It had a cold."
-    assert len(sockets) == 1
+    assert len(sockets) == 1 and page.evaluate("scrollY") == 0
+
+
+@pytest.mark.once
+def test_a_refused_answer_far_down_a_questionnaire_is_brought_into_view(server, new_page):
+    questions = [{"text": f"Number {n}?", "kind": "number", "when": "before"} for n in range(12)]
+    member = studies.arrive(studies.make_study(questions=questions), ready=False)
+    (page := new_page()).goto(server.venue_url + member.participant.get_absolute_url())
+    page.locator("#scene form").evaluate("form => form.noValidate = true")
+    page.locator("#scene [type=number]").last.evaluate("field => field.type = 'text'")
+    for field in page.locator("#scene [type=number]").all():
+        field.fill("1")
+    page.get_by_label("Number 11?").fill("many")
+    page.get_by_role("button", name="Go on").click()
+    expect(page.locator(".errorlist")).to_be_in_viewport()
+    expect(page.get_by_label("Number 11?")).to_be_focused()
+
+
+@pytest.mark.once
+def test_a_void_is_not_called_unsaved_when_only_its_replay_is_refused(server, desk, organiser):
+    pairing = play_round(contest := make_contest(organiser)).pairings.get()
+    desk.goto(f"{server.venue_url}/pairings/{pairing.pk}/")
+    desk.get_by_label("Reason for voiding").fill("He went home.")
+    desk.route("**/?seen=*", lambda route: route.fulfill(status=204))
+    Participant.objects.filter(pk=seats_of(contest)[1].pk).update(status=Status.LEFT)
+    with desk.expect_navigation():
+        desk.get_by_role("button", name="Void it").click()
+    expect(desk.get_by_role("alert")).to_contain_text("cannot be played again")
+    expect(desk.get_by_text("Not saved")).to_have_count(0)
 
 
 def test_a_double_click_adds_a_minute_and_a_later_click_another(server, desk, organiser):

@@ -36,13 +36,33 @@ async function askForScene(query = {}, options = {}) {
   return new DOMParser().parseFromString(page, "text/html").getElementById("scene");
 }
 
-function replaceScene(fresh, takesFocus) {
+const headingOf = (root) => root.querySelector("h1").textContent;
+const controlsOf = (root) => [...root.querySelectorAll("a, button, summary, .paper")];
+
+/** A new step is read from its top. In the same one, the reader keeps their place. */
+function replaceScene(fresh) {
+  const shown = scene();
+  const isNew = nameOf(fresh.dataset) !== nameOf(shown.dataset) || headingOf(fresh) !== headingOf(shown);
+  const focused = controlsOf(shown).indexOf(document.activeElement);
+  const scrolled = [...shown.querySelectorAll(".paper")].map((paper) => paper.scrollTop);
   // The socket says when a chat begins.
-  fresh.hidden = scene().hidden;
-  scene().replaceWith(fresh);
+  fresh.hidden = shown.hidden;
+  shown.replaceWith(fresh);
   restoreDraft();
   setTitle();
-  if (takesFocus) offerFocus(scene().querySelector("h1"));
+  if (isNew) {
+    offerFocus(fresh.querySelector("h1"));
+    scrollTo(0, 0);
+  } else {
+    fresh.querySelectorAll(".paper").forEach((paper, index) => (paper.scrollTop = scrolled[index] ?? 0));
+    controlsOf(fresh)[focused]?.focus({ preventScroll: true });
+  }
+}
+
+function showFirstMistake() {
+  const field = scene().querySelector("[aria-invalid=true]");
+  field?.focus({ preventScroll: true });
+  (field ?? scene().querySelector("[role=alert]"))?.scrollIntoView({ block: "center" });
 }
 
 /** With what an awaiting scene has `seen`, the server answers only if there is news. */
@@ -52,7 +72,7 @@ async function fetchScene(state, seen) {
   if (state !== wanted || shown !== scene()) return;
   if (!fresh) return seen || setTimeout(() => state === wanted && fetchScene(state), RETRY_MS);
   const isNew = nameOf(fresh.dataset) !== nameOf(shown.dataset);
-  if (isNew || seen || fresh.textContent !== shown.textContent) replaceScene(fresh, isNew);
+  if (isNew || seen || fresh.textContent !== shown.textContent) replaceScene(fresh);
 }
 
 // A scene's form is sent without leaving the page, so the socket stays, and a failure loses nothing.
@@ -71,10 +91,11 @@ addEventListener("submit", async (event) => {
   const fresh = await askForScene({}, { method: "POST", body, signal: AbortSignal.timeout?.(PATIENCE_MS) });
   isSending = form.ariaBusy = false;
   if (fresh) {
-    replaceScene(fresh, true);
-    scene().querySelector(".errorlist, [role=alert]")?.scrollIntoView({ block: "center" });
+    replaceScene(fresh);
+    showFirstMistake();
   } else {
     form.append(document.getElementById("unsent").content.cloneNode(true));
+    form.querySelector(".unsent").scrollIntoView({ block: "nearest" });
   }
   if (wanted !== stateBefore) showScene(wanted);
 });
@@ -102,7 +123,7 @@ showElapsed();
 setInterval(showElapsed, 250);
 
 function setTitle() {
-  const heading = scene().hidden ? "Your chat has begun" : scene().querySelector("h1").textContent;
+  const heading = scene().hidden ? "Your chat has begun" : headingOf(scene());
   document.title = `${heading} · Parlour`;
 }
 

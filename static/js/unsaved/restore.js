@@ -44,7 +44,9 @@ function show({ label, value }) {
 export function restore({ path, drafts }, files) {
   // A refusal may come as a message above an empty form, or as a request to log in again.
   const isRefused = document.querySelector("main > .notice.error[role=alert]:not([hidden]), [autocomplete=current-password]");
-  const wanted = drafts.filter(({ isSent }) => !isSent || isRefused);
+  // What was sent is saved if only a further step was refused, such as a void pairing's replay.
+  const isLost = isRefused && !document.querySelector("main > .notice.success");
+  const wanted = drafts.filter(({ isSent }) => !isSent || isLost);
   const { filled, placeless } = path === location.pathname ? putBack(wanted, files) : { filled: [], placeless: wanted };
   filled.forEach(markAsUnsaved);
   placeless.filter((draft) => draft.isWorthShowing && draft.value).forEach(show);
