@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
+from django_htmx.http import HttpResponseClientRefresh
 
 from bots.errors import UserError
 from contest import clock
@@ -41,7 +42,11 @@ def score(request: HttpRequest, token: str, number: int | None = None) -> HttpRe
     if request.method == "POST":
         return _save(request, me, number)
     # Answers that came in one by one would be known by when they came.
-    if selection.is_decided or is_asking(selection) or not scorable(selection).exists():
+    is_waiting = is_asking(selection) or not scorable(selection).exists()
+    if "HX-Request" in request.headers:
+        has_news = selection.is_decided or not is_waiting
+        return HttpResponseClientRefresh() if has_news else HttpResponse(status=204)
+    if selection.is_decided or is_waiting:
         return render(request, PAGE, {"me": me, "is_over": selection.is_decided})
     if number is not None:
         question = get_object_or_404(selection.questions, number=number)

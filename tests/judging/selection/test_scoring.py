@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from bots.errors import UserError
 from contest.models import Contest
 from contest.people import remove_participant
-from judging.models import Score
+from judging.models import Answer, Score
 from judging.selection import asking, ranking, scoring
 from judging.selection.lists import parse_questions
 from judging.selection.overview import record_of
@@ -74,6 +74,15 @@ def test_the_number_of_finalists_stays_as_scores_come_and_sending_early_asks(
     assert send.get_attribute("data-confirm") is None
     send.click()
     expect(page.locator("th:has(.badge) bdi")).to_have_text(["Bravo", "Charlie"])
+
+
+def test_a_scorer_who_came_early_is_moved_on_when_there_are_answers(selection, client):
+    link = selection.scorers.get(name="Sal").get_absolute_url()
+    (answers := Answer.objects.all()).update(text="")
+    assert "hx-trigger" in client.get(link).text
+    assert client.get(link, headers={"HX-Request": "true"}).status_code == 204
+    answers.update(text="Me")
+    assert client.get(link, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
 
 
 def test_the_organiser_reads_each_answer_with_its_entrant_and_scores(selection, organiser_client):
