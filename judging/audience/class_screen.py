@@ -59,8 +59,12 @@ def progress_of(study: OpenStudy) -> Progress:
 def fingerprint_of_screen(study: OpenStudy) -> str:
     """During play it changes only with what is shown, as the contest's revision tells more."""
     shown: list[object] = [study.phase, study.contest.name]
+    pairings = Pairing.objects.filter(counts(), round__game=study.vote_game_id or 0)
     if study.phase in (Phase.GAMES, Phase.LAST_VERDICTS):
         shown += [progress_of(study), study.token, why_closed(study)]
+    elif study.phase == Phase.VOTE and pairings.exists():
+        # Not the revision, or each latecomer would turn the transcripts back to their first page.
+        shown += [study.token, study.contest.stage, study.vote_game_id]
     else:
         shown.append(study.contest.revision)
     return salted_hmac("class screen", repr(shown)).hexdigest()[:16]

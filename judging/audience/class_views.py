@@ -19,7 +19,7 @@ from judging.models import OpenStudy, Phase, Vote
 
 def class_screen(request: HttpRequest, study: OpenStudy) -> HttpResponse:
     if "votes" in request.GET:
-        # Apart from the rest, so that the transcripts stay where they have been scrolled to.
+        # Apart from the rest, so that the transcripts stay on the page that is being read.
         votes = Vote.objects.filter(game=study.vote_game_id or 0).count()
         return render(request, "judging/classroom/votes_so_far.html", {"votes": votes})
     seen = request.GET.get("seen")

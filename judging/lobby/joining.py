@@ -17,14 +17,15 @@ from contest.prepared import PreparedQuery
 from judging.erasure.finishing import empty_write_ahead_log
 from judging.lobby.conditions import Assignment, next_in_blocks, playable_conditions
 from judging.lobby.identity import Identity
-from judging.lobby.progress import ask, changing_member
-from judging.models import Ending, Member, OpenStudy, Wording
+from judging.lobby.progress import ask, bring_to_an_end, changing_member
+from judging.models import Ending, Member, OpenStudy, Phase, Wording
 
 # Room for the largest lecture hall behind one address. Past it, joining slows down and never locks.
 ARRIVALS_AN_ADDRESS = 2_000
 ARRIVALS_WINDOW = timedelta(minutes=5)
 
 DECLINED = "You have not joined, and nothing is recorded."
+GAMES_OVER = "The games are over. If the class votes on one, scan the code on the big screen."
 TOO_MANY = "Many people are joining from your network. Try again in a minute."
 NEW_WORDING = "The wording changed while you were reading. Please read it again."
 TAKEN_PART = (
@@ -41,6 +42,8 @@ def why_closed(study: OpenStudy, condition: str | None = None) -> str:
     """Blank if someone could join now."""
     if study.contest.stage == Stage.SETUP:
         return "This study has not opened yet."
+    if study.contest.stage == Stage.PLAYING and study.phase != Phase.GAMES:
+        return "" if study.phase == Phase.VOTE else GAMES_OVER
     if study.contest.stage != Stage.PLAYING or not study.is_admitting:
         return "This study is not taking anyone new."
     playable = playable_conditions(study)
@@ -128,7 +131,10 @@ def join(
             **assignment._asdict(),
         )
         member.consents.create(wording=wording)
-        ask(member, "before")
+        if study.phase == Phase.VOTE:
+            bring_to_an_end(member, Ending.FINISHED)
+        else:
+            ask(member, "before")
         event.about, event.details["wording"] = [person.pk], version
     return member
 

@@ -66,7 +66,7 @@ def vote_of(study: OpenStudy) -> ClassVote | None:
     if not study.vote_game_id or not (reveal := reveal_of(pairings)).games:
         return None
     [game] = reveal.games
-    game.title = "The verdict in the game itself"
+    game.title = "The judge’s verdict"
     add_transcripts(game)
     humans = [pane.judged.side for pane in game.panes if pane.judged.is_human]
     answer = "both" if len(humans) == 2 else "".join(humans) or "neither"

@@ -12,7 +12,7 @@ const root = document.getElementById("show");
 const [status, tables, choice] = ["status", "tables", "choice"].map((id) => document.getElementById(id));
 const countdown = root.querySelector(".countdown");
 const isProjector = "projector" in root.dataset;
-const pager = isProjector && new Pager(tables, root.querySelector(".pager"), setColumns);
+const pager = isProjector && new Pager([tables], root.querySelector(".pager"), { arrange: setColumns });
 
 let panes = [];
 let deadline = 0;

@@ -123,7 +123,7 @@ def test_an_early_bell_keeps_the_games_that_get_a_verdict_and_lets_everyone_go()
         chat_in(judge.game)
     lesson.end_games(study, None)
     assert fresh(odd_one).ending == "finished"
-    with pytest.raises(UserError, match="not taking anyone"):
+    with pytest.raises(UserError, match="games are over"):
         arrive(study)
     time_runs_out(study)
     pick_the_human(quick)
@@ -212,6 +212,20 @@ def test_a_vote_has_one_right_answer_in_the_other_formats(format_key, humans, la
     lesson.show_score(study, None)
     lesson.open_vote(study, None, 1)
     assert [one.label for one in vote_of(study).options if one.is_right] == [label]
+
+
+def test_a_latecomer_can_join_while_a_vote_is_open_and_only_to_vote():
+    study, *_ = with_a_vote(voters=0)
+    link, late = study.get_absolute_url(), Client()
+    page = late.get(link)
+    assert "you can vote" in page.text
+    page = late.post(link, hidden_fields(page) | {"action": "agree"}, follow=True)
+    late.post(page.request["PATH_INFO"], hidden_fields(page) | {"choice": "left"})
+    voter = Vote.objects.get().member
+    assert (voter.step, voter.games_begun) == ("done", 0)
+    assert late.get(link).url == voter.participant.get_absolute_url()
+    lesson.close_vote(study, None)
+    assert "The games are over. If the class votes" in Client().get(link).text
 
 
 def test_a_tied_vote_is_called_a_tie():
