@@ -9,8 +9,10 @@ from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
 from contest.entries.wheel import wheel
+from contest.kinds import SCHEDULE
 from contest.models import Participant, Stage, Status
 from judging.seats.entrant.conversations import passes_of, revealed_conversations, with_verdicts
+from judging.verdicts.reveal import first_place_in
 
 CONVERSATIONS_A_PAGE = 20
 EXAMPLE_BOT = """\
@@ -38,6 +40,8 @@ def entrant_page(request: HttpRequest, entry: Participant) -> HttpResponse:
     conversations = revealed_conversations(entry)
     page = Paginator(conversations, CONVERSATIONS_A_PAGE).get_page(request.GET.get("page"))
     passes = passes_of(entry, conversations)
+    has_winner = entry.contest.stage == Stage.REVEALED and entry.contest.kind is SCHEDULE
+    first_place = first_place_in(entry.contest) if has_winner else []
     context = {
         "me": entry,
         "contest": entry.contest,
@@ -51,6 +55,8 @@ def entrant_page(request: HttpRequest, entry: Participant) -> HttpResponse:
         "conversations": with_verdicts(entry, list(page)) if page else [],
         "judged": len(passes),
         "passed": sum(passes),
+        "is_first": entry.name in first_place,
+        "is_shared": len(first_place) > 1,
     }
     return render(request, "judging/seat/entrant/page.html", context)
 

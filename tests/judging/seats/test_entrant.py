@@ -64,6 +64,13 @@ def test_after_the_reveal_an_entrant_reads_their_own_conversations_and_no_more(d
     assert f"here, q{ingrid.pk}?" not in page
 
 
+def test_only_the_winner_is_told_that_it_came_first(db, client):
+    reveal_contest(contest := played(format_key="three-party"), None)
+    for name in ("Alpha", "Bravo"):
+        page = client.get(contest.participants.get(name=name).get_absolute_url()).text
+        assert ("came first" in page) == (name == "Alpha")
+
+
 def test_a_reason_that_covers_another_entrant_is_withheld(db, client):
     contest = played(format_key="no-assumptions")
     pairing = contest.participants.get(name="Alpha").conversations.first().pairing
