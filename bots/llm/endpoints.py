@@ -19,6 +19,7 @@ from bots.replacing import replace_file
 
 FILE_NAME = "endpoints.json"
 UNNAMED = "default"
+MENU = "Tools › Language models"
 TIMEOUT_SECONDS = 30.0
 SHORTEST_SECRET = 8
 """A shorter key is a placeholder such as "test", and hiding that word would spoil replies."""
@@ -41,7 +42,7 @@ class Endpoint:
     def place_of(self, part: str) -> str:
         """Where its URL, KEY or TIMEOUT is set, for a message."""
         words = {"URL": "address", "KEY": "key", "TIMEOUT": "time limit"}
-        return self.prefix + part if self.prefix else f"the {words[part]} under Models"
+        return self.prefix + part if self.prefix else f"the {words[part]} under {MENU}"
 
     def without_secrets(self, text: str) -> str:
         """Some servers repeat the key in an error, and an address may hold a password."""
@@ -62,7 +63,7 @@ def endpoint_named(home: Path, name: str) -> Endpoint:
         return endpoint
     missing = "It has no endpoint" if name == UNNAMED else f"There is no endpoint called “{name}”"
     variable = "PARLOUR_LLM_URL" if name == UNNAMED else f"PARLOUR_LLM_{name.upper()}_URL"
-    raise UserError(f"{missing}. The administrator can add one under Models, or set {variable}.")
+    raise UserError(f"{missing}. The administrator can add one under {MENU}, or set {variable}.")
 
 
 def prefixes_in_environment() -> dict[str, str]:

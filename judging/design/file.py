@@ -30,6 +30,7 @@ from judging.typists.habits import freeze_habits, habits_of, is_frozen
 FORMAT, VERSION = "parlour-open-study", 1
 MAX_BYTES = 1_000_000
 BY_LINK = "link"
+_CURE = "Add that program, or change the study’s conditions or analysis."
 ENGINES = [*(key for key, bot in BUILT_INS.items() if not bot.plays_a_person), BY_LINK]
 # What a file may set for each engine. MegaHAL's training files stay on the server that has them.
 SETTINGS = {
@@ -112,7 +113,7 @@ def check_program_names(design: Design, known: Collection[str]) -> None:
     }
     for place, names in named.items():
         for name in sorted({*names} - {*known}):
-            raise UserError(f"The {place} needs a program called “{name}”.")
+            raise UserError(f"The {place} needs a program called “{name}”. {_CURE}")
 
 
 def file_of(study: OpenStudy) -> StudyFile:

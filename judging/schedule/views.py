@@ -95,7 +95,7 @@ def _described(handover: Handover) -> str:
     else:
         news = ["No pairing was left to play. A void one can be played again from its page."]
     if moved:
-        news.append(f"The schedule has changed: {moved} could not keep the same round.")
+        news.append(f"In the schedule, {counted(moved, 'pairing')} moved to another round.")
     if void:
         news.append(f"Still void, because a player is lacking: {counted(void, 'pairing')}.")
     return " ".join(news)

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from contest.access import own_contest, own_participant, refusals_as_messages, search_words
 from contest.audit.sentences import sentences
-from contest.models import Role
+from contest.models import Role, Stage
 from judging.kinds import behaviour_of
 from judging.schedule.views import player_page
 
@@ -68,8 +68,10 @@ def act(request: HttpRequest, contest_id: int, number: int | None = None) -> Htt
         elif action in behaviour.actions:
             if news := behaviour.actions[action](contest, request.user):
                 messages.info(request, news)
+            return redirect(contest)
         else:
             return HttpResponseBadRequest("No such action.")
     if number is not None:
         return redirect(reverse("control-room", args=[contest.pk], fragment="next"))
-    return redirect(contest)
+    # What keeps play from beginning is mostly mended on the list of players.
+    return redirect("people", contest.pk) if contest.stage == Stage.SETUP else redirect(contest)

@@ -87,6 +87,8 @@ def test_a_study_does_not_open_with_a_model_that_cannot_play(
     study = create_study(organiser, name="Study", format_key="three-party")
     [model] = add_participants(study.contest, organiser, "program", ["Jo"], engine="llm")
     assert "Jo is not set up. It has no model" in press(organiser_client, study, "open")
+    refused = organiser_client.post(reverse("act", args=[study.contest_id]), {"action": "open"})
+    assert refused.url == reverse("people", args=[study.contest_id])
     configure_entry(model, organiser, model="tiny")
     with monkeypatch.context() as patch:
         patch.delenv("PARLOUR_LLM_URL")

@@ -60,7 +60,7 @@ def test_someone_in_the_contest_steps_in_if_they_have_that_role(organiser, organ
     dev, sam = contest.participants.filter(role="confederate")
     assert "Jo cannot step in" in post(organiser_client, dev, "substitute", name="jo")
     assert "not both" in post(organiser_client, dev, "substitute", name="Bo", other=sam.pk)
-    assert "2 could not keep" in post(organiser_client, dev, "substitute", other=sam.pk)
+    assert "2 pairings moved" in post(organiser_client, dev, "substitute", other=sam.pk)
     assert (rounds_of(dev), rounds_of(sam)) == ([], [1, 2, 3, 4])
 
 
