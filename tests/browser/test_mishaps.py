@@ -53,21 +53,23 @@ def test_a_verdict_that_does_not_get_through_stays_to_be_sent_again(server, new_
     page.get_by_role("radio", name="Left").check()
     page.get_by_role("radio").last.check()
     page.locator("#scene textarea").fill("It had a cold.")
-    page.set_viewport_size({"width": 390, "height": 300})
     page.route(f"{page.url}*", lambda route: route.fulfill(status=204), times=1)
     page.get_by_role("button", name="Give your verdict").click()
-    expect(page.get_by_text("That did not get through")).to_be_in_viewport()
+    expect(page.get_by_text("That did not get through")).to_be_visible()
     page.get_by_role("button", name="Give your verdict").click()
     expect(page.locator("#scene:not([data-step=verdict]) h1")).to_be_focused()
     assert pairing.verdicts.get().reason == "It had a cold."
-    assert len(sockets) == 1 and page.evaluate("scrollY") == 0
+    assert len(sockets) == 1
 
 
 @pytest.mark.once
-def test_a_refused_answer_far_down_a_questionnaire_is_brought_into_view(server, new_page):
+def test_a_refused_answer_is_brought_into_view_and_the_next_step_starts_at_its_top(
+    server, new_page
+):
     questions = [{"text": f"Number {n}?", "kind": "number", "when": "before"} for n in range(12)]
     member = studies.arrive(studies.make_study(questions=questions), ready=False)
     (page := new_page()).goto(server.venue_url + member.participant.get_absolute_url())
+    page.set_viewport_size({"width": 390, "height": 400})
     page.locator("#scene form").evaluate("form => form.noValidate = true")
     page.locator("#scene [type=number]").last.evaluate("field => field.type = 'text'")
     for field in page.locator("#scene [type=number]").all():
@@ -76,6 +78,10 @@ def test_a_refused_answer_far_down_a_questionnaire_is_brought_into_view(server, 
     page.get_by_role("button", name="Go on").click()
     expect(page.locator(".errorlist")).to_be_in_viewport()
     expect(page.get_by_label("Number 11?")).to_be_focused()
+    page.get_by_label("Number 11?").fill("2")
+    page.get_by_role("button", name="Go on").click()
+    expect(page.get_by_role("heading", name="Next: game 1")).to_be_focused()
+    assert page.evaluate("scrollY") == 0
 
 
 @pytest.mark.once
