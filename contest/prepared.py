@@ -19,7 +19,7 @@ class PreparedQuery(Generic[Row]):
 
     def __init__(self, build: Callable[..., QuerySet[Row, Any]]) -> None:
         self._build = build
-        self._compiled: dict[bool, tuple[type[Row], str, tuple[Any, ...]]] = {}
+        self._compiled: dict[tuple[Argument, ...], tuple[type[Row], str, tuple[Any, ...]]] = {}
 
     def all(self, *arguments: Argument) -> list[Row]:
         """Without related rows."""
@@ -39,13 +39,13 @@ class PreparedQuery(Generic[Row]):
         self, arguments: tuple[Argument, ...], is_for_counting: bool
     ) -> tuple[type[Row], str, list[Any]]:
         given = {type(one)(-(10**9) - place): one for place, one in enumerate(arguments)}
-        if is_for_counting not in self._compiled:
+        if (shape := (is_for_counting, *given)) not in self._compiled:
             rows = self._build(*given)
             query = (rows.order_by().values("pk") if is_for_counting else rows).query
             sql, values = query.sql_with_params()
             assert given.keys() <= {*values}, "An argument was changed on its way to the filter."
-            self._compiled[is_for_counting] = rows.model, sql, values
-        model, sql, values = self._compiled[is_for_counting]
+            self._compiled[shape] = rows.model, sql, values
+        model, sql, values = self._compiled[shape]
         return model, sql, [given.get(value, value) for value in values]
 
 

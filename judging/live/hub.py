@@ -32,7 +32,7 @@ TICK_SECONDS = 0.5
 GATHER_SECONDS, GATHER_SECONDS_A_SEAT = 0.04, 0.001
 PANES_AT_ONCE = 50
 REPLACED = "This seat has been opened somewhere else."
-TRY_AGAIN = "The server cannot reach its database. Reconnect."
+TRY_AGAIN = "The server is held up. Reconnect."
 UNKNOWN_LINK = "This link does not work any more. Ask the organiser for a new one."
 
 

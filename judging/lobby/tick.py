@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
-from operator import attrgetter
 from time import monotonic
 
 from django.db import Error
@@ -61,16 +60,18 @@ def tick_lobbies() -> None:
 
 
 def tick(study: OpenStudy, now: datetime) -> None:
-    deadline = monotonic() + BUDGET_SECONDS
-    for task in _tasks(study, now):
-        # Someone acted in the meantime.
-        with suppress(UserError):
-            task()
-        if monotonic() > deadline:
-            return
+    # Each has the whole budget, or nobody would be paired while a hall's games are ending.
+    for tasks in (_ending_tasks(study, now), _pairing_tasks(study)):
+        deadline = monotonic() + BUDGET_SECONDS
+        for task in tasks:
+            # Someone acted in the meantime.
+            with suppress(UserError):
+                task()
+            if monotonic() > deadline:
+                break
 
 
-def _tasks(study: OpenStudy, now: datetime) -> Iterator[Task]:
+def _ending_tasks(study: OpenStudy, now: datetime) -> Iterator[Task]:
     def has_passed(since: datetime, seconds: float) -> bool:
         return (now - max(since, study.watched_since)).total_seconds() >= seconds
 
@@ -109,8 +110,12 @@ def _tasks(study: OpenStudy, now: datetime) -> Iterator[Task]:
         # A dropped connection gets time to come back, so that it does not cost anyone their pay.
         elif has_passed(member.since, study.design.wait_seconds + study.design.silence_seconds):
             yield partial(_time_out, member, Ending.IDLE)
-    # The conditions take turns, the longest wait first, since they may share a busy program.
-    conditions = {member.condition: None for member in sorted(waiting, key=attrgetter("since"))}
+
+
+def _pairing_tasks(study: OpenStudy) -> Iterator[Task]:
+    """The conditions take turns, the longest wait first, since they may share a busy program."""
+    waiting = study.members.filter(ending="", step="wait").order_by("since", "pk")
+    conditions = dict.fromkeys(waiting.values_list("condition", flat=True))
     turns = deque(condition for condition in conditions if seating.plan_games(study, condition)[0])
 
     def take_turn() -> None:
