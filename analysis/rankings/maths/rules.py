@@ -86,12 +86,14 @@ def _by_ballots(
     # stood in for another, so humans are only counted.
     required = {program for program in programs if program in ranked}
     size = max([len(required), *(len(set(order)) for order in ballots.values())])
+    # A schedule may itself have a judge meet one player twice.
+    longest = 1 + min((len(one) for one in ballots.values() if len(one) >= size), default=size)
     counted, incomplete, stretched = {}, {}, []
     for judge, order in ballots.items():
         ranks, length = _ranks(order), len(order)
-        if length > size:
+        if length > longest:
             ranks, length = _renumbered(ranks), len(ranks)
-        if length == size and required <= ranks.keys():
+        if length >= size and required <= ranks.keys():
             counted[judge] = ranks
         else:
             incomplete[judge] = [player for player in ranked if player not in ranks]

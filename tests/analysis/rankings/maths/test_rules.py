@@ -27,17 +27,18 @@ def test_humans_are_dropped_and_exact_ties_share_a_place():
 
 def test_a_player_met_twice_gets_the_mean_of_the_two_ranks():
     assert median_1991("A", numbered("xyA", "xAx")).counted[1] == {"x": 2, "A": 2}
-    assert mean_rank("AB", numbered("ABA")).counted[0] == {"A": 1.5, "B": 1.5}
+    assert places(mean_rank("AB", numbered("ABA")).programs) == {"A": (1, 2), "B": (1, 2)}
+    assert mean_rank("ABC", numbered("ABCA", "CBA")).counted[0] == {"A": 2.5, "B": 2, "C": 3}
 
 
 @given(some_ballots, st.sampled_from([mean_rank, median_1991]))
 def test_a_judge_who_met_everyone_twice_has_one_judges_say(orders, rule):
     doubled = [player for player in orders[0] for _ in range(2)]
-    assert rule("ABCD", numbered(doubled, *orders[1:])) == rule("ABCD", numbered(*orders))
+    assert rule("ABCD", numbered(doubled, *orders)) == rule("ABCD", numbered(orders[0], *orders))
 
 
 def test_meeting_some_players_twice_does_not_make_up_for_missing_another():
-    assert median_1991("A", numbered("xyA", "xxAA")).incomplete == {1: ["y"]}
+    assert median_1991("A", numbered("xyA", "xxxAA")).incomplete == {1: ["y"]}
 
 
 def test_a_short_ballot_is_set_aside_and_its_effect_is_shown():
