@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db import transaction
-from django.db.models import F
+from django.db import connection, transaction
 from django.dispatch import Signal
 
 from bots.errors import UserError
 from contest.audit.actions import Action
 from contest.models import AuditEvent, Contest, Participant, Stage
+from contest.prepared import reread
 from contest.write_lock import transaction_in_turn
 
 Actor = User | AnonymousUser | Participant | None
@@ -19,6 +19,8 @@ Actor = User | AnonymousUser | Participant | None
 
 contest_changed = Signal()
 """Sent after commit. It only saves time: other processes see `Contest.revision` rise."""
+
+_RAISE_REVISION = f"UPDATE {Contest._meta.db_table} SET revision = revision + 1 WHERE id = %s"
 
 WRONG_STAGE = {
     Stage.SETUP: "{kind.not_begun}",
@@ -34,7 +36,8 @@ def why_not_now(contest: Contest) -> str:
 
 def announce_change(contest: Contest) -> None:
     """For a change that live pages must see, and that is too slight for the audit log."""
-    Contest.objects.filter(pk=contest.pk).update(revision=F("revision") + 1)
+    with connection.cursor() as cursor:
+        cursor.execute(_RAISE_REVISION, [contest.pk])
     transaction.on_commit(lambda: contest_changed.send(sender=Contest))
 
 
@@ -43,7 +46,7 @@ def holding(contest: Contest, during: Stage | None = None) -> Iterator[None]:
     """Holds the contest's row and reads it afresh, so that checks inside stay true."""
     with transaction_in_turn():
         announce_change(contest)
-        contest.refresh_from_db()
+        reread(contest)
         if during and contest.stage != during:
             raise UserError(why_not_now(contest))
         yield

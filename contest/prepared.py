@@ -55,6 +55,15 @@ def row_with(model: type[Row], **unique: Argument) -> Row | None:
     return row
 
 
+def reread(row: Model) -> None:
+    """As `refresh_from_db`."""
+    if (fresh := row_with(type(row), pk=row.pk)) is None:
+        raise row.DoesNotExist
+    for field in row._meta.concrete_fields:
+        setattr(row, field.attname, getattr(fresh, field.attname))
+    row._state.fields_cache.clear()
+
+
 def load_related(row: Model, *path: str) -> None:
     """Follows these one-to-one or foreign keys, each from the last one's row."""
     for name in path:

@@ -5,6 +5,8 @@ The version is a folder of the address, so a module's relative imports have it t
 
 import gzip
 import hashlib
+import posixpath
+import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +24,10 @@ CONTENT_TYPES = {
     ".png": b"image/png",
     ".svg": b"image/svg+xml",
 }
+# A whole hall loads this at once, so it is sent as one file with the modules that it imports.
+# Their top-level names must therefore differ, and none may be imported under another name.
+SEAT_SCRIPT = "js/seat/main.js"
+IMPORT = re.compile(rb'^import .*"(.+)";\s', re.MULTILINE)
 FOR_GOOD = b"public, max-age=31536000, immutable"
 
 
@@ -32,12 +38,24 @@ class Asset(NamedTuple):
 
 @cache
 def _assets() -> dict[str, Asset]:
-    return {
+    assets = {
         Path(name).as_posix(): Asset(content_type, Path(storage.path(name)).read_bytes())
         for finder in get_finders()
         for name, storage in finder.list([])
         if (content_type := CONTENT_TYPES.get(Path(name).suffix))
     }
+    joined = b"".join(_with_imports(SEAT_SCRIPT, assets, {}).values())
+    return assets | {SEAT_SCRIPT: assets[SEAT_SCRIPT]._replace(plain=joined)}
+
+
+def _with_imports(name: str, assets: dict[str, Asset], found: dict[str, bytes]) -> dict[str, bytes]:
+    """By name, in the order in which a browser would run them."""
+    if name not in found:
+        for imported in IMPORT.findall(assets[name].plain):
+            path = posixpath.join(posixpath.dirname(name), imported.decode())
+            _with_imports(posixpath.normpath(path), assets, found)
+        found[name] = IMPORT.sub(b"", assets[name].plain)
+    return found
 
 
 @cache

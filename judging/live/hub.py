@@ -29,7 +29,7 @@ from judging.schedule.readiness import start_ready_rounds
 TICK_SECONDS = 0.5
 # A hall changes its study many times a second, and each change has every seat read again.
 # So changes gather for a moment, which is longer if there were many seats to read.
-GATHER_SECONDS, GATHER_SECONDS_A_SEAT = 0.04, 0.001
+GATHER_SECONDS, GATHER_SECONDS_A_SEAT = 0.06, 0.001
 PANES_AT_ONCE = 50
 REPLACED = "This seat has been opened somewhere else."
 TRY_AGAIN = "The server is held up. Reconnect."
@@ -108,8 +108,7 @@ class Hub:
         seats = list(self._seats.values())
         await self._claim(seats)
         contest_ids = {seat.contest_id for seat in seats}
-        await self._database.run(start_ready_rounds, contest_ids)
-        revisions = await self._database.run(_revisions_of, contest_ids)
+        revisions = await self._database.run(_start_rounds_and_read_revisions, contest_ids)
         changed = {pk for pk, revision in revisions.items() if self._revisions.get(pk) != revision}
         self._revisions = revisions
         stale = [
@@ -185,5 +184,8 @@ class Hub:
                 seat.open(replay)
 
 
-def _revisions_of(contest_ids: Collection[int]) -> dict[int, int]:
+def _start_rounds_and_read_revisions(contest_ids: Collection[int]) -> dict[int, int]:
+    if not contest_ids:
+        return {}
+    start_ready_rounds(contest_ids)
     return dict(Contest.objects.filter(pk__in=contest_ids).values_list("pk", "revision"))

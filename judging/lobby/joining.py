@@ -13,12 +13,12 @@ from contest.backup.erasures import WITH_ID, note_erasure
 from contest.changes import changing
 from contest.models import Participant, Role, Stage, new_token
 from contest.people import delete_participant
-from contest.prepared import PreparedQuery
+from contest.prepared import PreparedQuery, reread
 from judging.erasure.finishing import empty_write_ahead_log
 from judging.lobby.conditions import Assignment, next_in_blocks, playable_conditions
 from judging.lobby.identity import Identity
 from judging.lobby.progress import ask, bring_to_an_end, changing_member
-from judging.models import Ending, Member, OpenStudy, Phase, Wording
+from judging.models import Arrival, Ending, Member, OpenStudy, Phase, Wording
 
 # Room for the largest lecture hall behind one address. Past it, joining slows down and never locks.
 ARRIVALS_AN_ADDRESS = 2_000
@@ -74,6 +74,11 @@ def _named(contest: int, name: str) -> QuerySet[Participant]:
     return Participant.objects.filter(contest=contest, name=name)
 
 
+@PreparedQuery
+def _arrivals(study: int, address_digest: str) -> QuerySet[Arrival]:
+    return Arrival.objects.filter(study=study, address_digest=address_digest)
+
+
 def member_with_id(study: OpenStudy, identity: Identity) -> Member | None:
     digest = identity.digest(study.contest.seed)
     return study.members.filter(recruitment_digest=digest).first() if digest else None
@@ -104,12 +109,13 @@ def join(
     """The consent wording's `version` and the random `ticket` come from the page they saw."""
     contest, now = study.contest, clock.now()
     address_digest = salted_hmac("arrival", address, algorithm="sha256").hexdigest()
-    recent = study.arrivals.filter(address_digest=address_digest, at__gt=now - ARRIVALS_WINDOW)
     # Before the contest's row is taken, so that a flood is turned away without holding anyone up.
-    if recent.count() >= ARRIVALS_AN_ADDRESS:
-        raise TooManyArrivals(TOO_MANY)
+    if _arrivals.count(study.pk, address_digest) >= ARRIVALS_AN_ADDRESS:
+        recent = study.arrivals.filter(address_digest=address_digest, at__gt=now - ARRIVALS_WINDOW)
+        if recent.count() >= ARRIVALS_AN_ADDRESS:
+            raise TooManyArrivals(TOO_MANY)
     with changing(contest, None, Action.ADMITTED_PERSON) as event:
-        study.refresh_from_db()
+        reread(study)
         study.contest = contest
         if refusal := why_closed(study, assignment.condition if assignment else None):
             raise UserError(refusal)

@@ -8,6 +8,7 @@ from contest import clock
 from contest.audit.actions import Action
 from contest.changes import Actor, changing
 from contest.models import AuditEvent
+from contest.prepared import reread
 from judging.lobby.questionnaires import questions_for
 from judging.models import Ending, Member, Phase
 from judging.models.members import OWED_IN_FULL
@@ -18,7 +19,7 @@ from judging.models.questions import When
 def changing_member(member: Member, actor: Actor, action: Action) -> Iterator[AuditEvent]:
     """As `changing`, with the member read afresh."""
     with changing(member.study.contest, actor, action, about=[member.participant]) as event:
-        member.refresh_from_db()
+        reread(member)
         yield event
 
 

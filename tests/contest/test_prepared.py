@@ -1,7 +1,9 @@
 import pytest
 
 from contest.models import Participant
-from contest.prepared import PreparedQuery, load_related, row_with
+from contest.prepared import PreparedQuery, load_related, reread, row_with
+from judging.lobby.actions import enter_lobby
+from judging.models import Member
 from tests.factories import make_contest
 from tests.judging.lobby.studies import arrive, make_study
 
@@ -36,3 +38,14 @@ def test_related_rows_are_followed_both_ways(organiser, django_assert_num_querie
     with django_assert_num_queries(0):
         assert person.member.study.contest.created_at == study.contest.created_at
     assert row_with(Participant, token="nobody's") is None
+
+
+def test_a_row_that_is_read_again_forgets_its_related_rows(organiser):
+    member = arrive(make_study(organiser), ready=False)
+    enter_lobby(Member.objects.get())
+    Participant.objects.filter(member=member).update(name="Renamed")
+    reread(member)
+    assert (member.step, member.participant.name) == ("wait", "Renamed")
+    Member.objects.all().delete()
+    with pytest.raises(Member.DoesNotExist):
+        reread(member)

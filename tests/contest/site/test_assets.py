@@ -27,11 +27,19 @@ def get(server):
 
 def test_all_that_a_page_names_or_imports_may_be_kept_for_good(get):
     named = re.findall(r'"(/static/[^"]+)"', get("/login/").body.decode())
-    main = static("js/seat/main.js")
+    main = static("js/tagging/rating-page.js")
     imported = [urljoin(main, one) for one in re.findall(r'"(\./[^"]+)"', get(main).body.decode())]
-    assert len(named) > 3 and len(imported) > 3
+    assert len(named) > 3 and len(imported) > 1
     for path in named + imported:
         assert get(path).headers["Cache-Control"] == "public, max-age=31536000, immutable"
+
+
+def test_a_seats_script_comes_as_one_file_with_each_module_once_before_its_use(get):
+    script = get(static("js/seat/main.js")).body.decode()
+    assert not re.search("^import", script, re.MULTILINE)
+    names = re.findall(r"^(?:export )?(?:async )?(?:const|let|function|class) (\w+)", script, re.M)
+    assert len(names) == len(set(names))
+    assert names.index("showTimeLeft") < names.index("Chat") < names.index("connection")
 
 
 def test_a_script_is_zipped_only_for_whoever_asks(get, pytestconfig):
