@@ -30,7 +30,7 @@ CONTENT_TYPES = {
 BYTE_ORDER_MARK = "\ufeff"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 GUARDED_STARTS = {*FORMULA_STARTS, "'"}
-CHUNK_BYTES = 128 * 1024
+CHUNK_BYTES = 1024 * 1024
 
 Content = bytes | Iterable[str] | Iterable[bytes]
 """A whole file, or its pieces as they are made."""
