@@ -55,7 +55,7 @@ def row_with(model: type[Row], **unique: Argument) -> Row | None:
     return row
 
 
-def reread(row: Model) -> None:
+def reread(row: Any) -> None:
     """As `refresh_from_db`."""
     if (fresh := row_with(type(row), pk=row.pk)) is None:
         raise row.DoesNotExist

@@ -1,4 +1,5 @@
-import secrets
+"""A contest, its rules, and who takes part in it."""
+
 from pathlib import Path
 from typing import Any
 
@@ -9,24 +10,11 @@ from django.utils import timezone
 
 from bots.engine import BUILT_INS
 from bots.faults import describe_fault
-from contest import clock
 from contest.formats import FORMATS
 from contest.formats.format import Format
 from contest.kinds import KINDS, SCHEDULE, Kind
+from contest.models.tokens import new_seed, new_token
 from contest.prepared import PreparedQuery
-
-# Letters and digits, less those that look alike.
-UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
-
-
-def new_token() -> str:
-    """123 random bits, in a form that can be typed from a printed sheet."""
-    groups = ("".join(secrets.choice(UNMISTAKABLE) for _ in range(5)) for _ in range(5))
-    return "-".join(groups)
-
-
-def new_seed() -> int:
-    return secrets.randbits(31)
 
 
 class Stage(models.TextChoices):
@@ -240,110 +228,3 @@ class Participant(WithFault):
 @PreparedQuery
 def _simulated_people(contest: int) -> models.QuerySet[Participant]:
     return Participant.objects.filter(contest=contest, simulated=True)
-
-
-class Appearance(WithFault):
-    """A built-in entry in one conversation, for the record. A host that takes over adds another."""
-
-    entry = models.ForeignKey(Participant, models.CASCADE, related_name="appearances")
-    conversation = models.CharField(max_length=32, db_index=True)
-    in_trial = models.BooleanField(default=False)
-    started_at = models.DateTimeField(default=timezone.now)
-    settings = models.JSONField(default=dict)
-    replies = models.PositiveIntegerField(default=0)
-    failures = models.PositiveIntegerField(default=0)
-    tokens_in = models.PositiveBigIntegerField(default=0)
-    tokens_out = models.PositiveBigIntegerField(default=0)
-    estimated = models.BooleanField(default=False)
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return f"{self.entry} in {self.conversation}"
-
-
-class AuditEvent(models.Model):
-    """`contest.audit` makes its sentence when it is shown."""
-
-    contest = models.ForeignKey(Contest, models.CASCADE, related_name="audit_events")
-    at = models.DateTimeField(default=clock.now)
-    action = models.CharField(max_length=40, db_index=True)
-    # Who did it: an organiser, a player, someone who has no row any more, or else Parlour itself.
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    player = models.ForeignKey(Participant, models.SET_NULL, null=True, related_name="+")
-    actor_name = models.CharField(max_length=160, blank=True)
-    # The ids of the participants whom it concerns, or the names of those who have been removed.
-    about = models.JSONField(default=list)
-    details = models.JSONField(default=dict)
-    note = models.TextField(blank=True)
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.action
-
-
-class Invitation(models.Model):
-    """A one-time link to an organiser's account and, if it names one, to a contest."""
-
-    token = models.CharField(max_length=32, unique=True, default=new_token)
-    contest = models.ForeignKey(Contest, models.CASCADE, null=True, related_name="invitations")
-    expires_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return f"Invitation to {self.contest or 'Parlour'}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("welcome", args=[self.token])
-
-
-class ApiToken(models.Model):
-    """Lets a script act as its organiser. See `contest.api_tokens`."""
-
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="api_tokens")
-    name = models.CharField(max_length=80)
-    # Blank until its secret has been shown.
-    digest = models.CharField(max_length=64, blank=True, db_index=True)
-    created_at = models.DateTimeField(default=clock.now)
-    used_at = models.DateTimeField(null=True)
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class Job(models.Model):
-    """Long work. The row is the truth; Celery's message only says which row to look at."""
-
-    class State(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        DONE = "done"
-        FAILED = "failed"
-
-    title = models.CharField(max_length=200)
-    # With no owner it is the server's own work, which any organiser may watch.
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True)
-    subject = models.CharField(max_length=80, db_index=True, blank=True)
-    function = models.CharField(max_length=200)
-    arguments = models.JSONField(default=dict)
-    state = models.CharField(max_length=8, choices=State, default=State.QUEUED, db_index=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    share_done = models.FloatField(default=0)
-    # What it is doing, then how it ended.
-    note = models.TextField(blank=True)
-    touched_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.title
-
-    @property
-    def is_finished(self) -> bool:
-        return self.state in (self.State.DONE, self.State.FAILED)
