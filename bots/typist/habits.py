@@ -58,5 +58,10 @@ def leisure_of(habits: Habits) -> float:
 def brisk_habits() -> Habits:
     """For demos, trials and rehearsals, where someone is waiting to see a program work."""
     return replace(
-        fitted_habits(), stalls=0, reaction=4, reaction_spread=0.5, follow_ups=0, follow_up_wait=0.2
+        fitted_habits(),
+        stalls=0,
+        reaction=2.5,
+        reaction_spread=0.3,
+        follow_ups=0,
+        follow_up_wait=0.2,
     )

@@ -14,13 +14,13 @@ from tests.bots.games import Game
 SEEDS = range(20)
 
 
-def test_at_a_brisk_pace_it_mostly_begins_within_ten_seconds():
+def test_at_a_brisk_pace_it_mostly_begins_within_four_seconds():
     games = [Game([(1, "What did you have for breakfast?\n")], seed) for seed in range(100)]
     waits = sorted(game.began - 1 for game in games)
     assert all(game.said == ["1234 5678"] for game in games)
     assert waits[0] > 0.8
-    assert waits[80] < 10
-    assert waits[-1] < 20
+    assert waits[80] < 4
+    assert waits[-1] < 7
 
 
 def test_the_bots_own_latency_counts_as_thinking():
