@@ -1,11 +1,14 @@
 """Reading from the database what connected seats should have open."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import F, Q, TextField
+from django.db.models.functions import Cast
 
 from bots.protocol import State
 from bots.typist.habits import Habits
@@ -73,7 +76,7 @@ def _conversations_of(people: Collection[int], also: Collection[str]) -> list[An
         "closed_at": F("pairing__round__closed_at"),
         "delay_ms": F("pairing__round__rules__release_delay_ms"),
         "partners_role": F("partner__role"),
-        "habits": F("pairing__round__typing__habits"),
+        "habits": Cast("pairing__round__typing__habits", TextField()),
         "silence_seconds": F("pairing__round__contest__open_study__document__silence_seconds"),
         "whole_messages": F("pairing__round__rules__whole_messages"),
     }
@@ -102,7 +105,13 @@ def _pane(row: Any, author: Author, has_left: bool) -> Pane:
         ends_ms=unix_ms(row.ends_at),
         is_closed=bool(row.closed_at or row.void_code or has_left),
         is_erased=row.void_code in (VoidCode.ERASING, VoidCode.ERASED),
-        typist=Habits(**row.habits) if is_program and row.habits else None,
+        typist=_habits_in(row.habits) if is_program and row.habits else None,
         answer_within_ms=1000 * limit if is_program and limit else None,
         is_trial=not is_judge and row.trial is not None,
     )
+
+
+@lru_cache(maxsize=1024)
+def _habits_in(document: str) -> Habits:
+    """Kept, since each change in a hall has every running game read again."""
+    return Habits(**json.loads(document))

@@ -9,6 +9,7 @@ from bots.errors import UserError
 from contest import clock
 from contest.changes import announce_change
 from contest.models import Participant, Role, Rules, Status
+from contest.prepared import PreparedQuery
 from judging.models import Conversation, Round, Trial
 from judging.rounds.pacing import start_clocks, stop_clock
 from judging.rounds.seating import seat_at_tables
@@ -24,6 +25,9 @@ INTERRUPTED = "It was cut short, by a round or by the organiser. Try again."
 
 def unfinished_trials() -> QuerySet[Trial]:
     return Trial.objects.filter(Q(round__closed_at=None) | Q(passed=None)).order_by("pk")
+
+
+_unfinished = PreparedQuery(unfinished_trials)
 
 
 @transaction.atomic
@@ -74,6 +78,8 @@ def conclude(trial: Trial, passed: bool, outcome: str) -> bool:
 
 def move_trials_on() -> None:
     """Any server may call it, at any time. Only servers start and stop clocks."""
+    if not _unfinished.count():
+        return
     trials = unfinished_trials().annotate(
         is_in_a_round=Exists(_real_conversations(OuterRef("entry")))
     )
