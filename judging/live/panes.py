@@ -66,7 +66,7 @@ def situations_of(participant_ids: Collection[int], also: Collection[str]) -> di
 
 def _conversations_of(people: Collection[int], also: Collection[str]) -> list[Any]:
     """As named rows, because a busy contest has a thousand and models are slow to build."""
-    columns = {
+    columns: dict[str, F | Cast] = {
         "judge": F("pairing__judge"),
         "void_code": F("pairing__void_code"),
         "round": F("pairing__round"),
